@@ -1,0 +1,20 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: builder}
+---
+case: a plain account
+causes: []
+---
+case: an upper-case name
+new: {metadata: {name: Builder}}
+causes: [Invalid metadata.name]
+---
+case: a finalizer without a domain is added
+old: {}
+new: {metadata: {finalizers: [cleanup]}}
+causes: ["Invalid metadata.finalizers[0]"]
+---
+case: the deprecated annotation
+new: {metadata: {annotations: {kubernetes.io/enforce-mountable-secrets: "true"}}}
+causes: []
+warnings: [service-account-mountable-secrets]

@@ -1,0 +1,55 @@
+//! The defaults and rules of built-in kinds: a folder for each API group, a file for each kind or part of one.
+//!
+//! This crate is an internal part of `kratchet` and has no stable API of its own.
+
+mod admissionregistration;
+mod apiextensions;
+mod apiregistration;
+mod apps;
+mod authentication;
+mod authorization;
+mod autoscaling;
+mod batch;
+mod certificates;
+mod coordination;
+mod core;
+mod discovery;
+mod events;
+mod flowcontrol;
+mod kind;
+mod networking;
+mod node;
+mod policy;
+mod rbac;
+mod resource;
+mod scheduling;
+mod storage;
+pub mod shared;
+#[cfg(test)]
+mod testing;
+
+pub use kind::{BuiltIn, Kind};
+
+static GROUPS: &[&[&Kind]] = &[
+    admissionregistration::KINDS,
+    apiextensions::KINDS,
+    apiregistration::KINDS,
+    apps::KINDS,
+    authentication::KINDS,
+    authorization::KINDS,
+    autoscaling::KINDS,
+    batch::KINDS,
+    certificates::KINDS,
+    coordination::KINDS,
+    core::KINDS,
+    discovery::KINDS,
+    events::KINDS,
+    flowcontrol::KINDS,
+    networking::KINDS,
+    node::KINDS,
+    policy::KINDS,
+    rbac::KINDS,
+    resource::KINDS,
+    scheduling::KINDS,
+    storage::KINDS,
+];

@@ -1,0 +1,3 @@
+use crate::Kind;
+
+pub(crate) static KINDS: &[&Kind] = &[];

@@ -1,0 +1,3 @@
+//! Checks that several API groups share.
+
+pub mod metadata;

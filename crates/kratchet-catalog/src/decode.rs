@@ -1,0 +1,224 @@
+//! Strict decoding, with the result that Go's structs would hold.
+//!
+//! Afterwards nulls and plain zero values are unset, and quantities, times and bytes have one spelling each.
+//! So `==` on values is the server's semantic equality.
+
+use std::fmt::Display;
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use compact_str::{ToCompactString, format_compact};
+use kratchet_core::{Data, Finding, Gate, Map, Quantity, Reason, Releases, Run, Trail, Value, did_you_mean, time};
+
+use crate::{Field, Node, Shape, Struct};
+
+kratchet_core::rules! {
+    /// Every field is one that the kind has in this release, as with `kubectl --validate=strict`.
+    pub UNKNOWN_FIELD = "unknown-field";
+    /// Every value has the type of its field. In YAML, unquoted `no`, `on`, `0644` and `1e7` are not strings.
+    pub FIELD_TYPE = "field-type";
+    /// A field whose feature gate is off is dropped by the server without a word.
+    DROPPED_FIELD = "dropped-field".warning();
+}
+
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
+
+/// Decodes a value in place. `old_uses` tells whether the stored object has a field behind a gate.
+pub fn decode(node: &Node, value: &mut Value, trail: &Trail<'_>, run: &Run<'_>, old_uses: &dyn Fn(&Gate) -> bool) {
+    Decoder { run, old_uses }.value(node, value, trail);
+}
+
+impl Node {
+    /// Whether the value has a field that is behind this gate.
+    pub fn uses(&self, value: &Value, gate: &Gate) -> bool {
+        match self.shape {
+            Shape::Struct(shape) => value.entries().any(|(name, child)| {
+                shape.field_in_any_release(name).is_some_and(|field| {
+                    field.gate.is_some_and(|its| its.name == gate.name) || field.node.uses(child, gate)
+                })
+            }),
+            Shape::List(item) => value.items().iter().any(|child| item.uses(child, gate)),
+            Shape::Map(values) => value.entries().any(|(_, child)| values.uses(child, gate)),
+            _ => false,
+        }
+    }
+}
+
+struct Decoder<'a> {
+    run: &'a Run<'a>,
+    old_uses: &'a dyn Fn(&Gate) -> bool,
+}
+
+impl Decoder<'_> {
+    /// Tells whether the value is the zero value of its Go type.
+    fn value(&self, node: &Node, value: &mut Value, trail: &Trail<'_>) -> bool {
+        match (node.shape, &mut value.data) {
+            (Shape::String, Data::Str(text)) => text.is_empty(),
+            (Shape::Struct(shape), Data::Map(map)) => self.fields(shape, map, trail),
+            (Shape::List(item), Data::List(items)) => {
+                for (index, value) in items.iter_mut().enumerate() {
+                    self.value(item, value, &trail.index(index));
+                }
+                items.is_empty()
+            }
+            (Shape::Map(values), Data::Map(map)) => {
+                for (key, value) in map.iter_mut() {
+                    self.value(values, value, &trail.key(key));
+                }
+                map.is_empty()
+            }
+            (Shape::Bool, Data::Bool(flag)) => !*flag,
+            (Shape::Int64 | Shape::Float, Data::Int(number)) => *number == 0,
+            (Shape::Int32 | Shape::IntOrString, Data::Int(number)) if i32::try_from(*number).is_ok() => *number == 0,
+            (Shape::Float, Data::Float(_)) | (Shape::IntOrString, Data::Str(_)) => false,
+            (Shape::Either(object, _), Data::Map(_)) => self.value(object, value, trail),
+            (Shape::Either(_, other), _) => self.value(other, value, trail),
+            (shape, Data::Null) => {
+                value.data = zero(shape);
+                true
+            }
+            (Shape::Raw, _) => false,
+            (shape, data) => match respelled(shape, data) {
+                Some(text) => {
+                    let is_zero = text.is_empty() || (text == "0" && matches!(shape, Shape::Quantity));
+                    *data = Data::Str(text);
+                    is_zero
+                }
+                None => {
+                    self.wrong_type(shape, value, trail);
+                    false
+                }
+            },
+        }
+    }
+
+    fn fields(&self, shape: &Struct, map: &mut Map, trail: &Trail<'_>) -> bool {
+        let mut is_zero = true;
+        for (name, value) in map.iter_mut() {
+            let trail = trail.field(name);
+            let Some(field) = shape.field(name, self.run.cluster.release) else {
+                self.unknown_field(shape, name, value, &trail);
+                value.unset();
+                continue;
+            };
+            if value.is_null() || (self.value(&field.node, value, &trail) && !field.is_pointer) {
+                value.unset();
+            } else if field.gate.is_some() && self.is_dropped(field, value, &trail) {
+                value.data = Data::Null;
+                value.unset();
+            }
+            is_zero &= !value.is_set();
+        }
+        is_zero
+    }
+
+    fn is_dropped(&self, field: &Field, value: &Value, trail: &Trail<'_>) -> bool {
+        let cluster = self.run.cluster;
+        let Some(gate) = field.gate.filter(|gate| !cluster.is_on(gate) && !(self.old_uses)(gate)) else { return false };
+        let message = format_args!("is dropped by the server, since the feature gate {} is off", gate.name);
+        self.run.warn(Finding::new(&DROPPED_FIELD, Reason::Forbidden, trail.path(), value.position, message));
+        true
+    }
+
+    #[cold]
+    fn unknown_field(&self, shape: &Struct, name: &str, value: &Value, trail: &Trail<'_>) {
+        let release = self.run.cluster.release;
+        let type_name = shape.name.rsplit('.').next().unwrap_or_default();
+        let namesakes = shape.fields.iter().filter(|field| field.name == name);
+        let hint = match namesakes.map(|field| field.releases).reduce(Releases::or) {
+            Some(releases) => format!(" in Kubernetes {release}; it is in {releases}"),
+            None => {
+                let known = shape.fields.iter().filter(|field| field.releases.contains(release));
+                let hint = did_you_mean(name, known.map(|field| field.name));
+                if hint.is_empty() { deeper_home(shape, name).unwrap_or_default() } else { hint }
+            }
+        };
+        let message = format_args!("is no field of {type_name}{hint}");
+        self.run.deny(Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message));
+    }
+
+    #[cold]
+    fn wrong_type(&self, shape: Shape, value: &Value, trail: &Trail<'_>) {
+        let is_shown = !self.run.hides_values && !matches!(value.data, Data::List(_) | Data::Map(_));
+        let found: &dyn Display = if is_shown { &value.brief() } else { &value.type_name() };
+        let message = match (shape, &value.data) {
+            (Shape::String | Shape::Bytes, Data::Bool(_) | Data::Int(_) | Data::Float(_)) => {
+                format!("must be a string, but reads as {found}; put it in quotes")
+            }
+            (Shape::Bool | Shape::Int32 | Shape::Int64, Data::Str(text)) if is_bare_value(text) => {
+                format!("must be {}, but is a string; take the quotes away", expectation(shape))
+            }
+            (Shape::Bytes, Data::Str(_)) => "must be base64, with its padding and without spaces".into(),
+            _ => format!("must be {} (got {found})", expectation(shape)),
+        };
+        self.run.deny(Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message));
+    }
+}
+
+/// A field at the wrong level of indentation is as common as a misspelled one.
+fn deeper_home(shape: &Struct, name: &str) -> Option<String> {
+    let has_it = |node: &Node| matches!(node.shape, Shape::Struct(inner) if inner.field_in_any_release(name).is_some());
+    let mut homes = shape.fields.iter().filter(|field| match field.node.shape {
+        Shape::List(item) => has_it(item),
+        _ => has_it(&field.node),
+    });
+    homes.next().map(|home| format!("; does it belong under {:?}?", home.name))
+}
+
+fn is_bare_value(text: &str) -> bool {
+    text.parse::<i64>().is_ok() || text.parse::<bool>().is_ok()
+}
+
+/// What `null` becomes in a list or a map.
+fn zero(shape: Shape) -> Data {
+    match shape {
+        Shape::String | Shape::Bytes => Data::Str("".into()),
+        Shape::Bool => Data::Bool(false),
+        Shape::Int32 | Shape::Int64 | Shape::Float | Shape::IntOrString => Data::Int(0),
+        Shape::Quantity => Data::Str("0".into()),
+        Shape::Struct(_) | Shape::Map(_) => Data::Map(Map::new()),
+        Shape::List(_) => Data::List(Vec::new()),
+        Shape::Time | Shape::MicroTime | Shape::Raw | Shape::Either(..) => Data::Null,
+    }
+}
+
+/// The one spelling of a quantity, a time or bytes; `None` if the value is none. Go's zero time is empty.
+fn respelled(shape: Shape, data: &Data) -> Option<kratchet_core::Text> {
+    let quantity = |text: &str| Quantity::parse(text).map(|quantity| quantity.to_compact_string());
+    match (shape, data) {
+        (Shape::Quantity, Data::Str(text)) => quantity(text.trim_matches(' ')),
+        (Shape::Quantity, Data::Int(number)) => Some(Quantity::from_int(*number).to_compact_string()),
+        (Shape::Quantity, Data::Float(number)) => quantity(&format!("{number:e}")),
+        (Shape::Time | Shape::MicroTime, Data::Str(text)) => {
+            const ZERO_TIME: i64 = -62_135_596_800;
+            let digits = if matches!(shape, Shape::Time) { 0 } else { 6 };
+            let fraction = text.split_once(['.', ',']).map(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit));
+            let time = time::parse_rfc3339(text).filter(|_| digits == 0 || fraction.is_some_and(|it| it.count() == 6))?;
+            Some(if time.as_second() == ZERO_TIME { "".into() } else { format_compact!("{time:.digits$}") })
+        }
+        (Shape::Bytes, Data::Str(text)) => Some(BASE64.encode(BASE64.decode(text.replace(['\r', '\n'], "")).ok()?).into()),
+        (Shape::Bytes, Data::List(items)) => {
+            let byte = |item: &Value| if item.is_null() { Some(0) } else { u8::try_from(item.as_int()?).ok() };
+            Some(BASE64.encode(items.iter().map(byte).collect::<Option<Vec<u8>>>()?).into())
+        }
+        _ => None,
+    }
+}
+
+fn expectation(shape: Shape) -> &'static str {
+    match shape {
+        Shape::String => "a string",
+        Shape::Bool => "true or false",
+        Shape::Int32 => "a whole number that fits in 32 bits",
+        Shape::Int64 => "a whole number that fits in 64 bits",
+        Shape::Float => "a number",
+        Shape::Bytes => "a base64 string",
+        Shape::Quantity => "a quantity such as 2, 500m, 128Mi or 1G",
+        Shape::IntOrString => "a whole number of 32 bits or a string",
+        Shape::Time => "a time such as 2024-01-31T12:00:00Z",
+        Shape::MicroTime => "a time with microseconds, such as 2024-01-31T12:00:00.000000Z",
+        Shape::List(_) => "a list",
+        Shape::Raw | Shape::Struct(_) | Shape::Map(_) | Shape::Either(..) => "an object",
+    }
+}

@@ -1,0 +1,46 @@
+use kratchet_core::Releases;
+
+use crate::{Node, Shape, Topology, shapes};
+
+/// A built-in kind in one API version.
+#[derive(Debug)]
+pub struct Resource {
+    pub api_version: &'static str,
+    pub kind: &'static str,
+    pub root: Node,
+    pub plural: &'static str,
+    pub is_namespaced: bool,
+    pub has_status: bool,
+    /// A request that the server answers without storing it, such as a TokenReview.
+    pub is_transient: bool,
+    /// Where a server can be told to serve it.
+    pub known: Releases,
+    /// Where a server with default flags serves it.
+    pub served: Releases,
+    pub deprecated: Releases,
+    /// The `apiVersion` to use in its place.
+    pub replacement: Option<&'static str>,
+}
+
+impl Resource {
+    /// Ordered by kind, then by `apiVersion`.
+    pub fn all() -> &'static [Self] {
+        static ALL: &[Resource] = include!(concat!(env!("OUT_DIR"), "/kinds.rs"));
+        ALL
+    }
+
+    /// The versions of a kind, in any group.
+    pub fn of_kind(kind: &str) -> &'static [Self] {
+        let from_first = &Self::all()[Self::all().partition_point(|resource| resource.kind < kind)..];
+        &from_first[..from_first.iter().take_while(|resource| resource.kind == kind).count()]
+    }
+
+    pub fn find(api_version: &str, kind: &str) -> Option<&'static Self> {
+        Self::of_kind(kind).iter().find(|resource| resource.api_version == api_version)
+    }
+
+    /// Empty for the core group.
+    pub fn group(&self) -> &'static str {
+        self.api_version.split_once('/').map_or("", |(group, _)| group)
+    }
+}

@@ -1,0 +1,135 @@
+//! The descriptors of built-in types.
+
+use kratchet_core::{Gate, Layout, ListKey, Merge, Patch, Release, Releases, Scalar};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    String,
+    Bool,
+    Int32,
+    Int64,
+    Float,
+    /// Base64.
+    Bytes,
+    Quantity,
+    IntOrString,
+    Time,
+    MicroTime,
+    /// Any JSON.
+    Raw,
+    Struct(&'static Struct),
+    List(&'static Node),
+    Map(&'static Node),
+    /// The first for an object, and the second for all else.
+    Either(&'static Node, &'static Node),
+}
+
+/// A shape with the way it merges.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub shape: Shape,
+    pub topology: Topology,
+    pub patch: Option<&'static Patch<'static>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topology {
+    /// Objects merge by field, and lists are replaced.
+    Usual,
+    Atomic,
+    Set,
+    Keyed(&'static [(&'static str, KeyDefault)]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyDefault {
+    None,
+    Text(&'static str),
+    Number(i64),
+}
+
+pub struct Struct {
+    pub name: &'static str,
+    pub is_atomic: bool,
+    /// Ordered by name. A field whose shape changed between releases has an entry for each shape.
+    pub fields: &'static [Field],
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub node: Node,
+    /// Go tells its zero value from a missing one.
+    pub is_pointer: bool,
+    pub releases: Releases,
+    /// The server drops the field while this gate is off.
+    pub gate: Option<&'static Gate>,
+}
+
+impl Node {
+    pub const fn of(shape: Shape) -> Self {
+        Self { shape, topology: Topology::Usual, patch: None }
+    }
+}
+
+impl Struct {
+    #[inline]
+    pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
+        self.fields.iter().find(|field| field.name == name && field.releases.contains(release))
+    }
+
+    /// The field as the newest release that has it declares it.
+    pub fn field_in_any_release(&self, name: &str) -> Option<&'static Field> {
+        self.fields.iter().rfind(|field| field.name == name)
+    }
+}
+
+/// The name alone, since structs refer to each other in circles.
+impl std::fmt::Debug for Struct {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.name)
+    }
+}
+
+impl Layout for Node {
+    fn merge(&self) -> Merge<'_> {
+        match (self.shape, self.topology) {
+            (Shape::String | Shape::Bytes, _) => Merge::Scalar(Scalar::String),
+            (Shape::Bool, _) => Merge::Scalar(Scalar::Boolean),
+            (Shape::Int32 | Shape::Int64 | Shape::Float, _) => Merge::Scalar(Scalar::Number),
+            (Shape::Quantity | Shape::IntOrString | Shape::Time | Shape::MicroTime, _) => Merge::Scalar(Scalar::Any),
+            (Shape::Raw | Shape::Either(..), _) => Merge::Untyped,
+            (Shape::Struct(Struct { is_atomic: true, .. }), _) => Merge::AtomicMap,
+            (Shape::Struct(_) | Shape::Map(_), Topology::Atomic) => Merge::AtomicMap,
+            (Shape::Struct(_) | Shape::Map(_), _) => Merge::Fields,
+            (Shape::List(_), Topology::Set) => Merge::Set,
+            (Shape::List(_), Topology::Keyed(keys)) => Merge::Keyed(keys.iter().map(list_key).collect()),
+            (Shape::List(_), _) => Merge::AtomicList,
+        }
+    }
+
+    fn patch(&self) -> Patch<'_> {
+        self.patch.copied().unwrap_or_default()
+    }
+
+    fn member(&self, name: &str) -> Option<&dyn Layout> {
+        match self.shape {
+            Shape::Struct(shape) => Some(&shape.field_in_any_release(name)?.node),
+            Shape::Map(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    fn item(&self) -> Option<&dyn Layout> {
+        if let Shape::List(item) = self.shape { Some(item) } else { None }
+    }
+}
+
+fn list_key(&(name, default): &(&'static str, KeyDefault)) -> ListKey<'static> {
+    let default = match default {
+        KeyDefault::None => None,
+        KeyDefault::Text(text) => Some(text.into()),
+        KeyDefault::Number(number) => Some(number.into()),
+    };
+    ListKey { name, default }
+}

@@ -1,0 +1,123 @@
+//! What judging a write yields.
+
+use crate::{Path, Position, Rule};
+
+/// The server's word for a kind of cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reason {
+    Invalid,
+    Required,
+    Forbidden,
+    NotSupported,
+    Duplicate,
+    NotFound,
+    TooLong,
+    TooShort,
+    TooMany,
+    TooFew,
+    TypeInvalid,
+    Internal,
+}
+
+impl Reason {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Invalid => "FieldValueInvalid",
+            Self::Required => "FieldValueRequired",
+            Self::Forbidden => "FieldValueForbidden",
+            Self::NotSupported => "FieldValueNotSupported",
+            Self::Duplicate => "FieldValueDuplicate",
+            Self::NotFound => "FieldValueNotFound",
+            Self::TooLong => "FieldValueTooLong",
+            Self::TooShort => "FieldValueTooShort",
+            Self::TooMany => "FieldValueTooMany",
+            Self::TooFew => "FieldValueTooFew",
+            Self::TypeInvalid => "FieldValueTypeInvalid",
+            Self::Internal => "InternalError",
+        }
+    }
+}
+
+/// A cause, a warning or a forgiven fault.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub reason: Reason,
+    /// The real place.
+    pub path: Path,
+    /// The server's spelling of the place.
+    pub field: String,
+    pub message: String,
+    pub position: Position,
+    /// It objects to a change from the old object, not to the new object as such.
+    pub is_about_change: bool,
+}
+
+impl Finding {
+    /// A finding at a place that the server spells as it is.
+    pub fn new(rule: &'static Rule, reason: Reason, path: Path, position: Position, message: impl ToString) -> Self {
+        let (field, message) = (path.to_string(), message.to_string());
+        Self { rule, reason, path, field, message, position, is_about_change: false }
+    }
+}
+
+/// The answer to a write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    /// The server accepts it.
+    Allowed,
+    /// The server refuses it.
+    Denied,
+    /// kratchet lacks what it takes to tell, such as the CRD.
+    Unknown,
+}
+
+impl Verdict {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Allowed => "allowed",
+            Self::Denied => "denied",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub causes: Vec<Finding>,
+    /// What could not be judged.
+    pub doubts: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+    pub forgiven: Vec<Finding>,
+}
+
+impl Outcome {
+    pub fn denied(cause: Finding) -> Self {
+        Self { causes: vec![cause], ..Self::default() }
+    }
+
+    pub fn unknown(doubt: Finding) -> Self {
+        Self { doubts: vec![doubt], ..Self::default() }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match (self.causes.is_empty(), self.doubts.is_empty()) {
+            (false, _) => Verdict::Denied,
+            (true, false) => Verdict::Unknown,
+            (true, true) => Verdict::Allowed,
+        }
+    }
+
+    pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 4] {
+        [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.forgiven]
+    }
+
+    /// Drops repeats, since the server checks some things twice, and orders each list as the document reads.
+    pub fn tidy(&mut self) {
+        for findings in self.lists_mut().into_iter().filter(|findings| findings.len() > 1) {
+            let mut seen = rustc_hash::FxHashSet::default();
+            findings.retain(|it| seen.insert((it.reason, it.field.clone(), it.path.clone(), it.message.clone())));
+            findings.sort_by_key(|finding| finding.position);
+        }
+    }
+}

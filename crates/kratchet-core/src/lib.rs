@@ -1,0 +1,39 @@
+//! The engine behind kratchet: values, the reader, cursors, rules and the pipeline that judges a write.
+//!
+//! This crate is an internal part of `kratchet` and has no stable API of its own.
+
+mod cluster;
+mod cursor;
+mod finding;
+pub mod formats;
+mod layout;
+pub mod meta;
+mod model;
+pub mod net;
+mod path;
+pub mod pipeline;
+mod quantity;
+pub mod read;
+mod release;
+mod rule;
+mod run;
+pub mod selector;
+mod suggest;
+pub mod time;
+mod value;
+
+pub use cluster::{Cluster, Gate};
+pub use cursor::{Cursor, Unique};
+pub use finding::{Finding, Outcome, Reason, Verdict};
+pub use formats::Format;
+#[doc(hidden)]
+pub use inventory;
+pub use layout::{Layout, ListKey, Merge, Patch, Scalar};
+pub use model::{Model, Subresource, Write};
+pub use path::{Path, Segment, Step, Trail};
+pub use quantity::Quantity;
+pub use release::{Release, ReleaseError, Releases};
+pub use rule::{Condition, Policy, Rule, RuleTable};
+pub use run::Run;
+pub use suggest::{closest, did_you_mean};
+pub use value::{Data, Difference, Map, Position, Text, Value};

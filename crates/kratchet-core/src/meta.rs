@@ -1,0 +1,116 @@
+//! The metadata rules that every kind has.
+
+use crate::formats::{DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME};
+use crate::{Cursor, Format, Reason, selector};
+
+crate::rules! {
+    /// An object has a `name` or a `generateName` in the format of its kind, and its namespace is a DNS label.
+    pub NAME = "metadata-name";
+    /// Label keys are qualified names, and label values have at most 63 plain characters.
+    pub LABELS = "metadata-labels";
+    /// Annotation keys are qualified names, and keys and values together take at most 256 KiB.
+    pub ANNOTATIONS = "metadata-annotations";
+    /// An owner reference is complete, and at most one owner is the controller.
+    pub OWNERS = "metadata-owners";
+    /// Finalizers are qualified names, and none is added to an object that is being deleted.
+    pub FINALIZERS = "metadata-finalizers";
+    /// The fields that the server keeps (`uid`, `generation`, the timestamps) are not changed by a client.
+    pub SYSTEM_FIELDS = "metadata-system-fields";
+}
+
+pub const ANNOTATIONS_LIMIT: usize = 256 * 1024;
+
+/// An object's `metadata`, whose name must have the format.
+pub fn metadata(metadata: Cursor<'_>, names: &Format) {
+    metadata.rule(&NAME, |metadata| name(metadata, names));
+    metadata.field("generation").rule(&SYSTEM_FIELDS, |generation| _ = generation.non_negative());
+    metadata.field("labels").rule(&LABELS, selector::labels);
+    metadata.field("annotations").rule(&ANNOTATIONS, annotations);
+    metadata.field("ownerReferences").rule(&OWNERS, owners);
+    metadata.field("finalizers").rule(&FINALIZERS, finalizers);
+}
+
+fn name(metadata: Cursor<'_>, names: &Format) {
+    if let Some(prefix) = metadata.optional("generateName")
+        && !names.accepts(&as_name(prefix.str(), names))
+    {
+        prefix.invalid(format_args!("must be the start of a name, which is {}", names.description));
+    }
+    let name = metadata.field("name");
+    if name.is_empty() {
+        name.missing("is required, unless generateName is set");
+    } else {
+        name.check(names);
+    }
+    metadata.field("namespace").check_if_set(&DNS_LABEL);
+}
+
+/// What the server tests in place of a `generateName`: it swaps a final dash, and the byte before it, for a letter.
+fn as_name(prefix: &str, names: &Format) -> String {
+    match prefix.as_bytes() {
+        [b'.'] | [b'.', b'.'] if std::ptr::eq(names, &PATH_SEGMENT) => "a".into(),
+        [start @ .., _, b'-'] if !std::ptr::eq(names, &PATH_SEGMENT) => format!("{}a", String::from_utf8_lossy(start)),
+        _ => prefix.into(),
+    }
+}
+
+pub fn annotations(annotations: Cursor<'_>) {
+    let mut size = 0;
+    for (key, value) in annotations.value().entries() {
+        size += key.len() + value.len();
+        if !QUALIFIED_NAME.accepts(key) && !QUALIFIED_NAME.accepts(&key.to_lowercase()) {
+            annotations.key(key).unspelled().check_text(key, &QUALIFIED_NAME);
+        }
+    }
+    if size > ANNOTATIONS_LIMIT {
+        let message = format_args!("must take at most {ANNOTATIONS_LIMIT} bytes in all, but take {size}");
+        annotations.fail(Reason::TooLong, message);
+    }
+}
+
+fn owners(owners: Cursor<'_>) {
+    let mut has_controller = false;
+    for owner in owners.items().map(Cursor::unspelled) {
+        let api_version = owner.field("apiVersion");
+        let version = api_version.str().split_once('/').map_or(api_version.str(), |(_, version)| version);
+        if version.is_empty() || version.contains('/') {
+            api_version.invalid("must be a version, optionally after a group and '/'");
+        }
+        for part in ["kind", "name", "uid"].map(|name| owner.field(name)) {
+            if part.is_empty() {
+                part.invalid("must not be empty");
+            }
+        }
+        if matches!(api_version.str(), "v1" | "/v1") && owner.field("kind").str() == "Event" {
+            owner.invalid("must not be an Event, which cannot own objects");
+        }
+        if owner.field("controller").bool() && std::mem::replace(&mut has_controller, true) {
+            owner.invalid("is a second owner with `controller: true`; only one may have it");
+        }
+    }
+}
+
+pub fn finalizers(finalizers: Cursor<'_>) {
+    for finalizer in finalizers.items() {
+        finalizer.unspelled().check(&QUALIFIED_NAME);
+    }
+    let has = |name: &str| finalizers.value().items().iter().any(|finalizer| finalizer.str() == name);
+    if has("orphan") && has("foregroundDeletion") {
+        finalizers.invalid("must not have both \"orphan\" and \"foregroundDeletion\"");
+    }
+}
+
+/// What no update may change.
+pub fn metadata_update(metadata: Cursor<'_>) {
+    let finalizers = metadata.field("finalizers");
+    if metadata.old().has("deletionTimestamp") {
+        for finalizer in finalizers.items().filter(|it| !finalizers.old_value().items().contains(it.value())) {
+            finalizer.unspelled().rule(&FINALIZERS, |it| it.forbidden("cannot be added while the object is being deleted"));
+        }
+    }
+    metadata.rule(&SYSTEM_FIELDS, |metadata| {
+        for name in ["name", "namespace", "uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"] {
+            metadata.field(name).immutable();
+        }
+    });
+}

@@ -1,0 +1,118 @@
+//! The one path that every write takes: decode, default, prepare, rules.
+
+use std::cell::RefCell;
+
+use crate::formats::PATH_SEGMENT;
+use crate::{Cluster, Cursor, Model, Outcome, Rule, Run, Subresource, Text, Value, Write, meta};
+
+/// What stands in for the values that the server would draw at random or read off its clock.
+const UID: &str = "00000000-0000-4000-8000-000000000000";
+const CREATED: &str = "2000-01-01T00:00:00Z";
+const NAME_SUFFIX: &str = "x7k2p";
+
+/// Judges a POST (no old object) or a PUT. The old object is in hub form, as [`load`] and [`store`] return it.
+pub fn judge(model: &dyn Model, mut new: Value, write: Write<'_>) -> Outcome {
+    let api_version = Text::from(new.get("apiVersion").str());
+    let probe = || write.old.map(|old| broken_rules(model, old, &api_version, write)).unwrap_or_default();
+    let mut run = Run::new(write.cluster, &api_version);
+    (run.subresource, run.hides_values) = (write.subresource, model.hides_values());
+    run.probe = Some(&probe);
+
+    model.decode(&mut new, write.old, &run);
+    if run.cause_count() == 0 {
+        prepare(model, &mut new, write);
+        validate(model, run.cursor(&new, write.old, model.hub_layout()));
+    }
+    run.finish()
+}
+
+fn prepare(model: &dyn Model, object: &mut Value, write: Write<'_>) {
+    model.default(object, write.cluster);
+    model.convert_to_hub(object, write.cluster);
+    let metadata = object.child("metadata");
+    place_in_namespace(model, metadata);
+    match write.old {
+        None => begin_metadata(metadata),
+        Some(old) => carry_metadata(metadata, old.get("metadata")),
+    }
+    model.prepare(object, write);
+}
+
+fn validate(model: &dyn Model, object: Cursor<'_>) {
+    model.validate(object);
+    // After the kind's own rules the server checks what all kinds share; on a create only if those passed.
+    if object.is_update() || object.is_clean() {
+        meta::metadata(object.field("metadata"), &PATH_SEGMENT);
+    }
+    if object.is_update() {
+        meta::metadata_update(object.field("metadata"));
+    }
+}
+
+/// The rules that an object breaks when it is judged on its own.
+fn broken_rules(model: &dyn Model, object: &Value, api_version: &str, write: Write<'_>) -> Vec<&'static Rule> {
+    let mut run = Run::new(write.cluster, api_version);
+    (run.subresource, run.broken_rules) = (write.subresource, Some(RefCell::default()));
+    model.validate(run.cursor(object, None, model.hub_layout()));
+    run.broken_rules.map(RefCell::into_inner).unwrap_or_default()
+}
+
+fn place_in_namespace(model: &dyn Model, metadata: &mut Value) {
+    if !model.is_namespaced() {
+        metadata.remove("namespace");
+    } else if metadata.get("namespace").is_empty() {
+        metadata.set("namespace", "default");
+    }
+}
+
+fn begin_metadata(metadata: &mut Value) {
+    const LONGEST_PREFIX: usize = 58;
+    for name in ["deletionTimestamp", "deletionGracePeriodSeconds", "managedFields"] {
+        metadata.remove(name);
+    }
+    metadata.set("uid", UID);
+    metadata.set("creationTimestamp", CREATED);
+    let prefix = metadata.get("generateName");
+    if metadata.get("name").is_empty() && !prefix.is_empty() {
+        let start = &prefix.str()[..prefix.str().floor_char_boundary(LONGEST_PREFIX)];
+        let mut name = Value::from(format!("{start}{NAME_SUFFIX}"));
+        name.position = prefix.position;
+        metadata.set("name", name);
+    }
+}
+
+fn carry_metadata(metadata: &mut Value, old: &Value) {
+    for name in ["generation", "creationTimestamp", "resourceVersion"] {
+        metadata.copy_field(name, old);
+    }
+    if old.has("deletionTimestamp") {
+        metadata.copy_field("deletionTimestamp", old);
+    }
+    for name in ["uid", "deletionGracePeriodSeconds"] {
+        if !metadata.has(name) {
+            metadata.copy_field(name, old);
+        }
+    }
+}
+
+/// A stored object in hub form, as the server reads it from its database. Nothing is judged.
+pub fn load(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
+    stored.detach();
+    let as_read = stored.clone();
+    model.decode(&mut stored, Some(&as_read), &Run::new(cluster, ""));
+    model.default(&mut stored, cluster);
+    model.convert_to_hub(&mut stored, cluster);
+    place_in_namespace(model, stored.child("metadata"));
+    stored
+}
+
+/// What the server would hold, in hub form, after creating this manifest. Nothing is judged.
+pub fn store(model: &dyn Model, mut manifest: Value, cluster: &Cluster) -> Value {
+    manifest.detach();
+    model.decode(&mut manifest, None, &Run::new(cluster, ""));
+    prepare(model, &mut manifest, Write { cluster, old: None, subresource: Subresource::None });
+    model.allocate(&mut manifest, cluster);
+    manifest.child("metadata").set("resourceVersion", "1");
+    model.convert_from_hub(&mut manifest, cluster);
+    load(model, manifest, cluster)
+}

@@ -1,0 +1,93 @@
+//! Reads manifests as kubectl does: a stream is cut into documents, and each is parsed on its own.
+
+mod json;
+mod scalar;
+mod split;
+mod yaml;
+
+pub use split::{Documents, documents};
+
+use crate::{Position, Text, Value};
+
+/// How deep values may nest.
+pub const MAX_DEPTH: usize = 400;
+
+/// The text of one document, not yet parsed.
+#[derive(Clone, Copy, Debug)]
+pub struct Document<'a> {
+    pub text: &'a str,
+    /// The line of the stream on which it starts, from 1.
+    pub first_line: usize,
+    syntax: Syntax,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    Yaml,
+    Json,
+    /// A line that starts with `---` and goes on with more than a comment.
+    BadSeparator,
+}
+
+#[derive(Debug)]
+pub struct Parsed {
+    /// Null for an empty document.
+    pub value: Value,
+    /// Keys that were written twice, each at the place of the one that counts.
+    pub repeated_keys: Vec<(Text, Position)>,
+}
+
+/// Why a document cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct SyntaxError {
+    pub message: String,
+    pub position: Position,
+}
+
+impl SyntaxError {
+    fn new(message: impl ToString, position: Position) -> Self {
+        Self { message: message.to_string(), position }
+    }
+
+    fn too_deep(position: Position) -> Self {
+        Self::new(format_args!("values nest deeper than the limit of {MAX_DEPTH} levels"), position)
+    }
+}
+
+impl Document<'_> {
+    pub fn parse(&self) -> Result<Parsed, SyntaxError> {
+        match self.syntax {
+            Syntax::Yaml => yaml::parse(self.text),
+            Syntax::Json => json::parse(self.text),
+            Syntax::BadSeparator => Err(SyntaxError::new(
+                "kubectl takes nothing but a comment after `---`; start the document on the next line",
+                Position::at(0),
+            )),
+        }
+    }
+
+    /// The line in the stream and the column in characters, both from 1.
+    pub fn locate(&self, position: Position) -> (usize, usize) {
+        let before = &self.text[..self.text.floor_char_boundary(position.offset().unwrap_or(0))];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        (self.first_line + count_lines(before), before[line_start..].chars().count() + 1)
+    }
+}
+
+fn count_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+}
+
+/// The first value in a YAML or JSON text.
+pub fn parse(text: &str) -> Result<Value, SyntaxError> {
+    let mut values = documents(text).map(|document| document.parse().map(|parsed| parsed.value));
+    values.find(|value| !value.as_ref().is_ok_and(Value::is_null)).unwrap_or(Ok(Value::null()))
+}
+
+/// A text that must be JSON, such as an annotation's value.
+pub fn parse_json(text: &str) -> Result<Value, SyntaxError> {
+    let mut value = json::parse(text)?.value;
+    value.detach();
+    Ok(value)
+}

@@ -1,0 +1,50 @@
+//! Cuts a stream into documents without parsing their YAML.
+
+use super::{Document, Syntax, count_lines, json};
+
+/// The documents of a stream, in order.
+pub struct Documents<'a> {
+    rest: &'a str,
+    line: usize,
+    /// A stream that starts with `{` is JSON values one after another, for as long as it reads as such.
+    may_be_json: bool,
+}
+
+pub fn documents(text: &str) -> Documents<'_> {
+    Documents { rest: text, line: 1, may_be_json: true }
+}
+
+impl<'a> Documents<'a> {
+    fn take(&mut self, length: usize, syntax: Syntax) -> Document<'a> {
+        let (text, rest) = self.rest.split_at(length);
+        let document = Document { text, first_line: self.line, syntax };
+        (self.rest, self.line) = (rest, self.line + count_lines(text));
+        document
+    }
+}
+
+impl<'a> Iterator for Documents<'a> {
+    type Item = Document<'a>;
+
+    fn next(&mut self) -> Option<Document<'a>> {
+        if self.may_be_json {
+            match json::leading_object_length(self.rest) {
+                Some(length) => return Some(self.take(length, Syntax::Json)),
+                None => self.may_be_json = false,
+            }
+        }
+        while let Some(after) = self.rest.strip_prefix("---") {
+            let length = after.find('\n').map_or(after.len(), |newline| newline + 1);
+            let remark = after[..length].trim();
+            if !remark.is_empty() && !remark.starts_with('#') {
+                return Some(self.take(3 + length, Syntax::BadSeparator));
+            }
+            self.take(3 + length, Syntax::Yaml);
+        }
+        if self.rest.trim_start().is_empty() {
+            return None;
+        }
+        let separator = memchr::memmem::find(self.rest.as_bytes(), b"\n---");
+        Some(self.take(separator.map_or(self.rest.len(), |newline| newline + 1), Syntax::Yaml))
+    }
+}

@@ -1,0 +1,122 @@
+//! The rule table: ids, releases, gates and ratcheting policies.
+
+use crate::{Cluster, Gate, Releases};
+
+/// When a rule's failure is forgiven on an update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// Never.
+    Never,
+    /// When the value equals the old one at the matching place.
+    Unchanged,
+    /// When the value stands at this path in the old object under any list index.
+    InOldList,
+    /// When the old object breaks this rule anywhere.
+    OldViolates,
+}
+
+/// A feature gate's part in whether a rule holds.
+#[derive(Clone, Copy, Debug)]
+pub enum Condition {
+    Always,
+    GateOn(&'static Gate),
+    GateOff(&'static Gate),
+}
+
+/// One use of a check: its stable id, where it holds and how it ratchets. Declared with [`rules!`](crate::rules).
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    pub documentation: &'static str,
+    pub releases: Releases,
+    pub condition: Condition,
+    pub policy: Policy,
+    /// It only ever warns.
+    pub is_warning: bool,
+}
+
+impl Rule {
+    pub const fn new(id: &'static str, documentation: &'static str) -> Self {
+        let (releases, condition) = (Releases::ALL, Condition::Always);
+        Self { id, documentation, releases, condition, policy: Policy::Never, is_warning: false }
+    }
+
+    pub const fn since(self, minor: u8) -> Self {
+        Self { releases: self.releases.and(Releases::since(minor)), ..self }
+    }
+
+    /// The last release in which it holds.
+    pub const fn until(self, minor: u8) -> Self {
+        Self { releases: self.releases.and(Releases::until(minor)), ..self }
+    }
+
+    pub const fn with_gate(self, gate: &'static Gate) -> Self {
+        Self { condition: Condition::GateOn(gate), ..self }
+    }
+
+    pub const fn without_gate(self, gate: &'static Gate) -> Self {
+        Self { condition: Condition::GateOff(gate), ..self }
+    }
+
+    pub const fn forgive(self, policy: Policy) -> Self {
+        Self { policy, ..self }
+    }
+
+    pub const fn warning(self) -> Self {
+        Self { is_warning: true, ..self }
+    }
+
+    #[inline]
+    pub fn holds(&self, cluster: &Cluster) -> bool {
+        self.releases.contains(cluster.release)
+            && match self.condition {
+                Condition::Always => true,
+                Condition::GateOn(gate) => cluster.is_on(gate),
+                Condition::GateOff(gate) => !cluster.is_on(gate),
+            }
+    }
+
+    /// Every declared rule, by id.
+    pub fn all() -> Vec<&'static Self> {
+        let mut rules: Vec<_> = inventory::iter::<RuleTable>().flat_map(|table| table.0).copied().collect();
+        rules.sort_by_key(|rule| rule.id);
+        rules
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+/// The rules of one [`rules!`](crate::rules) block.
+#[doc(hidden)]
+pub struct RuleTable(pub &'static [&'static Rule]);
+
+inventory::collect!(RuleTable);
+
+/// Declares rules and enters them in the table. The doc comment is what users read in `kratchet explain`.
+///
+/// ```
+/// kratchet_core::rules! {
+///     /// The label selector of a topology spread constraint is well formed.
+///     SPREAD_SELECTOR = "example-spread-selector".since(27).forgive(OldViolates);
+/// }
+/// assert_eq!(SPREAD_SELECTOR.policy, kratchet_core::Policy::OldViolates);
+/// ```
+#[macro_export]
+macro_rules! rules {
+    ($($(#[doc = $doc:literal])+ $visibility:vis $name:ident = $id:literal $(.$option:ident($($argument:expr)?))*;)+) => {
+        $(
+            $(#[doc = $doc])+
+            $visibility static $name: $crate::Rule = {
+                #[allow(unused_imports)]
+                use $crate::Policy::*;
+                $crate::Rule::new($id, concat!($($doc),+))$(.$option($($argument)?))*
+            };
+        )+
+        $crate::inventory::submit! { $crate::RuleTable(&[$(&$name),+]) }
+    };
+}

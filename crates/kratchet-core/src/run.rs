@@ -1,0 +1,120 @@
+//! The state of judging one write, and the place where policies are applied.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use bumpalo::Bump;
+
+use crate::{Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, Subresource, Value};
+
+crate::rules! {
+    /// The object passes the checks of its kind that have no id of their own.
+    pub(crate) OBJECT = "object";
+}
+
+/// Lists the `OldViolates` rules that the old object breaks. It runs at most once, and only after such a rule failed.
+pub(crate) type Probe<'a> = &'a dyn Fn() -> Vec<&'static Rule>;
+
+/// Collects the findings of one write.
+pub struct Run<'a> {
+    pub cluster: &'a Cluster,
+    pub subresource: Subresource,
+    /// The request's `apiVersion`, which may not be the version that the rules are written for.
+    pub api_version: &'a str,
+    /// Values stay out of messages, as for a Secret.
+    pub hides_values: bool,
+    pub(crate) arena: Bump,
+    pub(crate) rule: Cell<&'static Rule>,
+    pub(crate) probe: Option<Probe<'a>>,
+    /// Set while this run is itself a probe: failures are noted here and not kept, so that no check is cut short.
+    pub(crate) broken_rules: Option<RefCell<Vec<&'static Rule>>>,
+    old_violations: OnceCell<Vec<&'static Rule>>,
+    outcome: RefCell<Outcome>,
+    cause_count: Cell<usize>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(cluster: &'a Cluster, api_version: &'a str) -> Self {
+        Self {
+            cluster,
+            subresource: Subresource::None,
+            api_version,
+            hides_values: false,
+            arena: Bump::with_capacity(16 * 1024 - 64),
+            rule: Cell::new(&OBJECT),
+            probe: None,
+            broken_rules: None,
+            old_violations: OnceCell::new(),
+            outcome: RefCell::default(),
+            cause_count: Cell::new(0),
+        }
+    }
+
+    /// A cursor at the root of an object. With a layout, debug builds check every field name that a rule asks for.
+    pub fn cursor(&'a self, new: &'a Value, old: Option<&'a Value>, layout: Option<&'a dyn Layout>) -> Cursor<'a> {
+        Cursor::root(self, new, old, layout)
+    }
+
+    pub fn deny(&self, cause: Finding) {
+        match &self.broken_rules {
+            Some(broken) if !broken.borrow().contains(&cause.rule) => broken.borrow_mut().push(cause.rule),
+            Some(_) => {}
+            None => {
+                self.cause_count.set(self.cause_count.get() + 1);
+                self.outcome.borrow_mut().causes.push(cause);
+            }
+        }
+    }
+
+    pub fn warn(&self, warning: Finding) {
+        self.outcome.borrow_mut().warnings.push(warning);
+    }
+
+    /// Notes what cannot be judged, which makes the verdict `unknown` unless there is a cause.
+    pub fn doubt(&self, doubt: Finding) {
+        self.outcome.borrow_mut().doubts.push(doubt);
+    }
+
+    /// How many unforgiven causes there are so far.
+    #[inline]
+    pub fn cause_count(&self) -> usize {
+        self.cause_count.get()
+    }
+
+    /// Whether one of the unforgiven causes so far passes the test.
+    pub fn has_cause(&self, test: impl FnMut(&Finding) -> bool) -> bool {
+        self.outcome.borrow().causes.iter().any(test)
+    }
+
+    /// Whether the old object breaks the rule anywhere. False on a create.
+    pub fn old_violates(&self, rule: &'static Rule) -> bool {
+        self.probe.is_some_and(|probe| self.old_violations.get_or_init(probe).contains(&rule))
+    }
+
+    /// Applies a policy to the causes from number `first` on, which arose at `place`.
+    #[cold]
+    pub(crate) fn ratchet(&self, rule: &'static Rule, policy: Policy, place: Cursor<'_>, first: usize) {
+        let is_forgiven = match policy {
+            Policy::Never => false,
+            Policy::Unchanged => place.is_unchanged(),
+            Policy::InOldList => place.is_in_old_list(),
+            Policy::OldViolates => self.old_violates(rule),
+        };
+        if is_forgiven {
+            let outcome = &mut *self.outcome.borrow_mut();
+            outcome.forgiven.extend(outcome.causes.drain(first..));
+            self.cause_count.set(first);
+        }
+    }
+
+    /// Takes back the causes from number `first` on.
+    pub(crate) fn withdraw(&self, first: usize) -> Vec<Finding> {
+        self.cause_count.set(first);
+        self.outcome.borrow_mut().causes.split_off(first)
+    }
+
+    pub fn finish(self) -> Outcome {
+        let mut outcome = self.outcome.into_inner();
+        outcome.tidy();
+        outcome
+    }
+}

@@ -1,0 +1,53 @@
+//! Times as Go reads them.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+
+/// Go's RFC 3339 layout: an upper-case `T`, seconds, an optional fraction, and `Z` or `±hh:mm`.
+pub fn parse_rfc3339(text: &str) -> Option<Timestamp> {
+    let (date, rest) = text.split_once('T')?;
+    let (clock, zone) = rest.split_at(rest.find(['Z', '+', '-'])?);
+    let (clock, fraction) = clock.split_once(['.', ',']).unwrap_or((clock, "0"));
+    let [year, month, day] = numbers(date, '-', [4, 2, 2])?;
+    // Go takes an hour of one digit.
+    let [hour, minute, second] = numbers(clock, ':', [2, 2, 2]).or_else(|| numbers(clock, ':', [1, 2, 2]))?;
+    let offset = match zone.split_at(1) {
+        ("Z", "") => 0,
+        ("Z", _) => return None,
+        (sign, rest) => {
+            let [hours, minutes] = numbers(rest, ':', [2, 2]).filter(|[hours, minutes]| *hours <= 24 && *minutes <= 60)?;
+            (i32::from(hours) * 3600 + i32::from(minutes) * 60) * if sign == "-" { -1 } else { 1 }
+        }
+    };
+    let nanoseconds = is_digits(fraction).then(|| format!("{fraction:0<9.9}").parse().ok())??;
+    let civil = DateTime::new(year, month as i8, day as i8, hour as i8, minute as i8, second as i8, nanoseconds).ok()?;
+    // The last day of the year 9999 is a common "never", and lies just past what a `Timestamp` holds.
+    Some(Offset::from_seconds(offset).ok()?.to_timestamp(civil).unwrap_or(Timestamp::MAX))
+}
+
+fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[i16; N]> {
+    let mut parts = text.split(separator);
+    let mut found = [0; N];
+    for (number, width) in found.iter_mut().zip(widths) {
+        *number = parts.next().filter(|part| part.len() == width && is_digits(part))?.parse().ok()?;
+    }
+    parts.next().is_none().then_some(found)
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_what_go_reads() {
+        assert_eq!(parse_rfc3339("2024-02-29T1:00:00.5+01:00"), "2024-02-29T00:00:00.5Z".parse().ok());
+        for text in ["2024-02-29", "2023-02-29T00:00:00Z", "2024-01-01t00:00:00z", "2024-01-01T00:00:60Z", "2024-01-01T00:00:00"] {
+            assert_eq!(parse_rfc3339(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,155 @@
+use super::{Text, Value};
+
+/// Up to this many entries a scan beats a search, and the document's order is kept. Larger maps are sorted.
+const SMALL: usize = 24;
+
+/// The entries of a JSON object. Unset entries are invisible except to the `written` methods.
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    entries: Vec<(Text, Value)>,
+}
+
+static EMPTY: Map = Map::new();
+
+impl Map {
+    pub const fn new() -> Self {
+        Self { entries: Vec::new() }
+    }
+
+    pub fn empty() -> &'static Self {
+        &EMPTY
+    }
+
+    /// Of entries with one key the last wins; `on_repeat` is given each winner and the value that it replaces.
+    pub fn from_entries(mut entries: Vec<(Text, Value)>, mut on_repeat: impl FnMut(&str, &Value, &Value)) -> Self {
+        let is_repeat = |index: usize| entries[..index].iter().any(|(key, _)| *key == entries[index].0);
+        if entries.len() > SMALL || (1..entries.len()).any(is_repeat) {
+            entries.sort_by(|left, right| left.0.cmp(&right.0));
+            entries.dedup_by(|later, earlier| {
+                let is_same = later.0 == earlier.0;
+                if is_same {
+                    on_repeat(&later.0, &later.1, &earlier.1);
+                    std::mem::swap(later, earlier);
+                }
+                is_same
+            });
+        }
+        Self { entries }
+    }
+
+    #[inline]
+    fn find(&self, key: &str) -> Result<usize, usize> {
+        if self.entries.len() <= SMALL {
+            self.entries.iter().position(|(name, _)| name.as_str() == key).ok_or(self.entries.len())
+        } else {
+            self.search(key)
+        }
+    }
+
+    #[cold]
+    fn search(&self, key: &str) -> Result<usize, usize> {
+        self.entries.binary_search_by(|(name, _)| name.as_str().cmp(key))
+    }
+
+    #[inline]
+    pub fn written(&self, key: &str) -> Option<&Value> {
+        self.find(key).ok().map(|index| &self.entries[index].1)
+    }
+
+    pub fn written_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
+        self.entries.iter_mut().map(|(key, value)| (key.as_str(), value))
+    }
+
+    #[inline]
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.written(key)?.if_set()
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
+        let index = self.find(key).ok()?;
+        Some(&mut self.entries[index].1).filter(|value| value.is_set())
+    }
+
+    /// The entry for a key, added as unset if there is none.
+    pub(super) fn slot(&mut self, key: &str) -> &mut Value {
+        let index = self.find(key).unwrap_or_else(|mut index| {
+            if self.entries.len() == SMALL {
+                self.entries.sort_by(|left, right| left.0.cmp(&right.0));
+                index = self.entries.partition_point(|(name, _)| name.as_str() < key);
+            }
+            self.entries.insert(index, (key.into(), Value::absent().clone()));
+            index
+        });
+        &mut self.entries[index].1
+    }
+
+    pub fn insert(&mut self, key: &str, value: Value) {
+        *self.slot(key) = value;
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Value> {
+        let index = self.find(key).ok()?;
+        Some(self.entries.remove(index).1).filter(Value::is_set)
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&str, &mut Value) -> bool) {
+        self.entries.retain_mut(|(key, value)| !value.is_set() || keep(key, value));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> + Clone {
+        self.entries.iter().filter(|(_, value)| value.is_set()).map(|(key, value)| (key.as_str(), value))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
+        self.written_mut().filter(|(_, value)| value.is_set())
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = (Text, Value)> {
+        self.entries.into_iter().filter(|(_, value)| value.is_set())
+    }
+
+    pub fn len(&self) -> usize {
+        self.iter().count()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+}
+
+impl<K: Into<Text>> FromIterator<(K, Value)> for Map {
+    fn from_iter<I: IntoIterator<Item = (K, Value)>>(entries: I) -> Self {
+        Self::from_entries(entries.into_iter().map(|(key, value)| (key.into(), value)).collect(), |_, _, _| {})
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_every_key_while_growing_past_the_small_size() {
+        let mut map = Map::new();
+        for number in (0..3 * SMALL as i64).rev() {
+            map.insert(&number.to_string(), number.into());
+            for earlier in number..3 * SMALL as i64 {
+                assert_eq!(map.get(&earlier.to_string()), Some(&earlier.into()));
+            }
+        }
+    }
+
+    #[test]
+    fn equality_ignores_order_and_unset_entries() {
+        let mut left: Map = [("a", 1.into()), ("b", 2.into()), ("c", 0.into())].into_iter().collect();
+        let right: Map = [("b", 2.into()), ("a", 1.into())].into_iter().collect();
+        assert_ne!(left, right);
+        left.get_mut("c").unwrap().unset();
+        assert_eq!(left, right);
+    }
+}

@@ -1,0 +1,301 @@
+//! The JSON tree that every stage works on.
+
+mod convert;
+mod difference;
+mod map;
+
+pub use difference::Difference;
+pub use map::Map;
+
+/// A string that is stored inline when it is short, as nearly all keys and values are.
+pub type Text = compact_str::CompactString;
+
+/// Where a value was written in its document: at its key, or at itself in a list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position(u32);
+
+impl Position {
+    /// The position of what no document holds, such as a default.
+    pub const NONE: Self = Self(0);
+
+    pub fn at(offset: usize) -> Self {
+        Self(u32::try_from(offset + 1).unwrap_or(0))
+    }
+
+    /// The byte offset in the document.
+    pub fn offset(self) -> Option<usize> {
+        (self.0 as usize).checked_sub(1)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self == Self::NONE { other } else { self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str(Text),
+    List(Vec<Value>),
+    Map(Map),
+}
+
+/// A JSON value with its position.
+///
+/// A field that Go cannot tell from a missing one (`hostNetwork: false`, `name: ""`) is *unset* by decoding. It
+/// then compares, iterates and prints as missing, but stays in the tree so that a cause can point at its line.
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub data: Data,
+    pub position: Position,
+    is_set: bool,
+}
+
+static ABSENT: Value = Value { data: Data::Null, position: Position::NONE, is_set: false };
+
+impl Value {
+    pub const fn new(data: Data, position: Position) -> Self {
+        Self { data, position, is_set: true }
+    }
+
+    /// What [`get`](Self::get) returns for a missing field.
+    pub fn absent() -> &'static Self {
+        &ABSENT
+    }
+
+    pub const fn null() -> Self {
+        Self::new(Data::Null, Position::NONE)
+    }
+
+    pub const fn empty_map() -> Self {
+        Self::new(Data::Map(Map::new()), Position::NONE)
+    }
+
+    /// Whether the value is there: a non-nil pointer, or a plain field that is not its zero value.
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        self.is_set
+    }
+
+    pub fn unset(&mut self) {
+        self.is_set = false;
+    }
+
+    #[inline]
+    pub fn if_set(&self) -> Option<&Self> {
+        self.is_set.then_some(self)
+    }
+
+    /// Whether it is missing or `null`. An empty list that was written out is neither, like a non-nil slice.
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        if let Data::Str(text) = &self.data { Some(text) } else { None }
+    }
+
+    #[inline]
+    pub fn as_int(&self) -> Option<i64> {
+        if let Data::Int(number) = self.data { Some(number) } else { None }
+    }
+
+    /// Any number.
+    pub fn as_float(&self) -> Option<f64> {
+        match self.data {
+            Data::Int(number) => Some(number as f64),
+            Data::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Data::Bool(flag) = self.data { Some(flag) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Self]> {
+        if let Data::List(items) = &self.data { Some(items) } else { None }
+    }
+
+    pub fn as_list_mut(&mut self) -> Option<&mut Vec<Self>> {
+        if let Data::List(items) = &mut self.data { Some(items) } else { None }
+    }
+
+    #[inline]
+    pub fn as_map(&self) -> Option<&Map> {
+        if let Data::Map(map) = &self.data { Some(map) } else { None }
+    }
+
+    pub fn as_map_mut(&mut self) -> Option<&mut Map> {
+        if let Data::Map(map) = &mut self.data { Some(map) } else { None }
+    }
+
+    /// The string, or Go's zero value. `int`, `bool`, `items` and `entries` fall back likewise.
+    #[inline]
+    pub fn str(&self) -> &str {
+        self.as_str().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn int(&self) -> i64 {
+        self.as_int().unwrap_or_default()
+    }
+
+    pub fn bool(&self) -> bool {
+        self.as_bool().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn items(&self) -> &[Self] {
+        self.as_list().unwrap_or_default()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.as_map().unwrap_or(Map::empty()).iter()
+    }
+
+    /// The bytes of a string, the items of a list or the entries of a map.
+    pub fn len(&self) -> usize {
+        match &self.data {
+            Data::Str(text) => text.len(),
+            Data::List(items) => items.len(),
+            Data::Map(map) => map.len(),
+            _ => 0,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.as_map().map_or_else(|| self.len() == 0, Map::is_empty)
+    }
+
+    /// The field, or an unset null; so lookups chain.
+    #[inline]
+    pub fn get(&self, key: &str) -> &Self {
+        self.as_map().and_then(|map| map.written(key)).unwrap_or(&ABSENT)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_set
+    }
+
+    /// The field if it is set.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        self.as_map_mut()?.get_mut(key)
+    }
+
+    /// The items of the list in this field.
+    pub fn items_mut(&mut self, key: &str) -> &mut [Self] {
+        self.get_mut(key).and_then(Self::as_list_mut).map(Vec::as_mut_slice).unwrap_or_default()
+    }
+
+    /// The object in this field, made if it is missing.
+    pub fn child(&mut self, key: &str) -> &mut Self {
+        let child = self.slot(key);
+        child.make_map();
+        child
+    }
+
+    /// Sets a field; where it was written stays its position.
+    pub fn set(&mut self, key: &str, value: impl Into<Self>) {
+        let (slot, value) = (self.slot(key), value.into());
+        *slot = Self { position: value.position.or(slot.position), ..value };
+    }
+
+    /// Sets a field unless it is set.
+    pub fn default(&mut self, key: &str, value: impl Into<Self>) {
+        let slot = self.slot(key);
+        if !slot.is_set {
+            *slot = Self { position: slot.position, ..value.into() };
+        }
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Self> {
+        self.as_map_mut()?.remove(key)
+    }
+
+    /// Makes a field what it is in `source`, missing included.
+    pub fn copy_field(&mut self, key: &str, source: &Self) {
+        match source.get(key).if_set() {
+            Some(value) => self.set(key, value.clone()),
+            None => drop(self.remove(key)),
+        }
+    }
+
+    /// Appends to the list in this field, made if it is missing.
+    pub fn push(&mut self, key: &str, item: impl Into<Self>) {
+        let slot = self.slot(key);
+        slot.is_set = true;
+        match &mut slot.data {
+            Data::List(items) => items.push(item.into()),
+            other => *other = Data::List(vec![item.into()]),
+        }
+    }
+
+    /// Forgets all positions, for a value that comes from another document than the one being judged.
+    pub fn detach(&mut self) {
+        self.position = Position::NONE;
+        match &mut self.data {
+            Data::List(items) => items.iter_mut().for_each(Self::detach),
+            Data::Map(map) => map.written_mut().for_each(|(_, value)| value.detach()),
+            _ => {}
+        }
+    }
+
+    /// The type as a message names it.
+    pub fn type_name(&self) -> &'static str {
+        match self.data {
+            Data::Null => "null",
+            Data::Bool(_) => "a boolean",
+            Data::Int(_) | Data::Float(_) => "a number",
+            Data::Str(_) => "a string",
+            Data::List(_) => "a list",
+            Data::Map(_) => "an object",
+        }
+    }
+
+    fn make_map(&mut self) -> &mut Map {
+        self.is_set = true;
+        loop {
+            match self.data {
+                Data::Map(ref mut map) => return map,
+                _ => self.data = Data::Map(Map::new()),
+            }
+        }
+    }
+
+    fn slot(&mut self, key: &str) -> &mut Self {
+        self.make_map().slot(key)
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_set == other.is_set && (!self.is_set || self.data == other.data)
+    }
+}
+
+// The reader refuses NaN, so every value equals itself.
+impl Eq for Value {}
+
+impl std::hash::Hash for Value {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        use std::hash::BuildHasher;
+        match self.if_set().map(|value| &value.data) {
+            None | Some(Data::Null) => {}
+            Some(Data::Bool(flag)) => flag.hash(state),
+            Some(Data::Int(number)) => number.hash(state),
+            Some(Data::Float(number)) => (number + 0.0).to_bits().hash(state),
+            Some(Data::Str(text)) => text.hash(state),
+            Some(Data::List(items)) => items.hash(state),
+            // A sum, so that the order of keys does not count.
+            Some(Data::Map(map)) => map
+                .iter()
+                .fold(0u64, |sum, entry| sum.wrapping_add(rustc_hash::FxBuildHasher.hash_one(entry)))
+                .hash(state),
+        }
+    }
+}
