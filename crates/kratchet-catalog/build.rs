@@ -162,7 +162,9 @@ fn node(shape: &str, line: &Line<'_>) -> String {
     let patch = if retains_keys || line.has("patch-merge") || line.has("patch-replace") {
         let (merges_items, replaces) = (line.has("patch-merge"), line.has("patch-replace"));
         let key = line.option("patch-merge").filter(|key| !key.is_empty());
-        format!("Some(&Patch {{ merges_items: {merges_items}, key: {key:?}, retains_keys: {retains_keys}, replaces: {replaces} }})")
+        format!(
+            "Some(&Patch {{ merges_items: {merges_items}, key: {key:?}, retains_keys: {retains_keys}, replaces: {replaces} }})"
+        )
     } else {
         "None".into()
     };

@@ -97,7 +97,8 @@ impl BuiltIn {
 
     fn of(resource: &'static Resource) -> Option<Self> {
         let namesakes = crate::GROUPS.iter().copied().flatten().filter(|kind| kind.name == resource.kind);
-        let mut models = namesakes.filter_map(|kind| Some(Self { resource, hub: Resource::find(kind.hub, kind.name)?, kind }));
+        let mut models =
+            namesakes.filter_map(|kind| Some(Self { resource, hub: Resource::find(kind.hub, kind.name)?, kind }));
         models.find(|model| model.hub.group() == resource.group())
     }
 
@@ -131,9 +132,8 @@ impl Model for BuiltIn {
     }
 
     fn decode(&self, object: &mut Value, old: Option<&Value>, run: &Run<'_>) {
-        let old_uses = |gate: &Gate| {
-            old.is_some_and(|old| self.hub.root.uses(old, gate) || self.resource.root.uses(old, gate))
-        };
+        let old_uses =
+            |gate: &Gate| old.is_some_and(|old| self.hub.root.uses(old, gate) || self.resource.root.uses(old, gate));
         kratchet_catalog::decode(&self.resource.root, object, &Trail::ROOT, run, &old_uses);
     }
 
@@ -156,7 +156,10 @@ impl Model for BuiltIn {
     }
 
     fn validate(&self, object: Cursor<'_>) {
-        object.rule(self.kind.rule, if object.is_status_write() { self.kind.validate_status } else { self.kind.validate });
+        object.rule(
+            self.kind.rule,
+            if object.is_status_write() { self.kind.validate_status } else { self.kind.validate },
+        );
     }
 
     fn allocate(&self, object: &mut Value, cluster: &Cluster) {

@@ -23,8 +23,8 @@ mod policy;
 mod rbac;
 mod resource;
 mod scheduling;
-mod storage;
 pub mod shared;
+mod storage;
 #[cfg(test)]
 mod testing;
 

@@ -194,10 +194,13 @@ fn respelled(shape: Shape, data: &Data) -> Option<kratchet_core::Text> {
             const ZERO_TIME: i64 = -62_135_596_800;
             let digits = if matches!(shape, Shape::Time) { 0 } else { 6 };
             let fraction = text.split_once(['.', ',']).map(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit));
-            let time = time::parse_rfc3339(text).filter(|_| digits == 0 || fraction.is_some_and(|it| it.count() == 6))?;
+            let time =
+                time::parse_rfc3339(text).filter(|_| digits == 0 || fraction.is_some_and(|it| it.count() == 6))?;
             Some(if time.as_second() == ZERO_TIME { "".into() } else { format_compact!("{time:.digits$}") })
         }
-        (Shape::Bytes, Data::Str(text)) => Some(BASE64.encode(BASE64.decode(text.replace(['\r', '\n'], "")).ok()?).into()),
+        (Shape::Bytes, Data::Str(text)) => {
+            Some(BASE64.encode(BASE64.decode(text.replace(['\r', '\n'], "")).ok()?).into())
+        }
         (Shape::Bytes, Data::List(items)) => {
             let byte = |item: &Value| if item.is_null() { Some(0) } else { u8::try_from(item.as_int()?).ok() };
             Some(BASE64.encode(items.iter().map(byte).collect::<Option<Vec<u8>>>()?).into())

@@ -81,7 +81,8 @@ pub static C_IDENTIFIER: Format = Format {
 };
 
 fn is_dns_word(word: &[u8]) -> bool {
-    !matches!(word, [] | [b'-', ..] | [.., b'-']) && word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    !matches!(word, [] | [b'-', ..] | [.., b'-'])
+        && word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
 fn is_label_word(word: &str) -> bool {

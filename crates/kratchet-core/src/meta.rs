@@ -105,11 +105,14 @@ pub fn metadata_update(metadata: Cursor<'_>) {
     let finalizers = metadata.field("finalizers");
     if metadata.old().has("deletionTimestamp") {
         for finalizer in finalizers.items().filter(|it| !finalizers.old_value().items().contains(it.value())) {
-            finalizer.unspelled().rule(&FINALIZERS, |it| it.forbidden("cannot be added while the object is being deleted"));
+            finalizer
+                .unspelled()
+                .rule(&FINALIZERS, |it| it.forbidden("cannot be added while the object is being deleted"));
         }
     }
     metadata.rule(&SYSTEM_FIELDS, |metadata| {
-        for name in ["name", "namespace", "uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"] {
+        for name in ["name", "namespace", "uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"]
+        {
             metadata.field(name).immutable();
         }
     });

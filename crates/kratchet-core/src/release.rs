@@ -108,7 +108,11 @@ impl fmt::Display for Releases {
             [first, _, .., last] => format!("{first} to {last}"),
             _ => run.iter().map(Release::to_string).collect::<Vec<_>>().join(", "),
         });
-        if releases.is_empty() { formatter.write_str("none") } else { formatter.write_str(&runs.collect::<Vec<_>>().join(", ")) }
+        if releases.is_empty() {
+            formatter.write_str("none")
+        } else {
+            formatter.write_str(&runs.collect::<Vec<_>>().join(", "))
+        }
     }
 }
 

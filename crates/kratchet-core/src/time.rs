@@ -16,12 +16,14 @@ pub fn parse_rfc3339(text: &str) -> Option<Timestamp> {
         ("Z", "") => 0,
         ("Z", _) => return None,
         (sign, rest) => {
-            let [hours, minutes] = numbers(rest, ':', [2, 2]).filter(|[hours, minutes]| *hours <= 24 && *minutes <= 60)?;
+            let [hours, minutes] =
+                numbers(rest, ':', [2, 2]).filter(|[hours, minutes]| *hours <= 24 && *minutes <= 60)?;
             (i32::from(hours) * 3600 + i32::from(minutes) * 60) * if sign == "-" { -1 } else { 1 }
         }
     };
     let nanoseconds = is_digits(fraction).then(|| format!("{fraction:0<9.9}").parse().ok())??;
-    let civil = DateTime::new(year, month as i8, day as i8, hour as i8, minute as i8, second as i8, nanoseconds).ok()?;
+    let civil =
+        DateTime::new(year, month as i8, day as i8, hour as i8, minute as i8, second as i8, nanoseconds).ok()?;
     // The last day of the year 9999 is a common "never", and lies just past what a `Timestamp` holds.
     Some(Offset::from_seconds(offset).ok()?.to_timestamp(civil).unwrap_or(Timestamp::MAX))
 }
@@ -46,7 +48,13 @@ mod tests {
     #[test]
     fn reads_what_go_reads() {
         assert_eq!(parse_rfc3339("2024-02-29T1:00:00.5+01:00"), "2024-02-29T00:00:00.5Z".parse().ok());
-        for text in ["2024-02-29", "2023-02-29T00:00:00Z", "2024-01-01t00:00:00z", "2024-01-01T00:00:60Z", "2024-01-01T00:00:00"] {
+        for text in [
+            "2024-02-29",
+            "2023-02-29T00:00:00Z",
+            "2024-01-01t00:00:00z",
+            "2024-01-01T00:00:60Z",
+            "2024-01-01T00:00:00",
+        ] {
             assert_eq!(parse_rfc3339(text), None, "{text}");
         }
     }

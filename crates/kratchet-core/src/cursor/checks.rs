@@ -14,7 +14,11 @@ impl<'a> Cursor<'a> {
         let is_blank = matches!(self.value().data, Data::Str(_) | Data::List(_)) && self.is_empty();
         let is_there = self.is_set() && !is_blank;
         if !is_there {
-            self.missing(if self.value().is_null() { "is required" } else { "is required and must not be empty or zero" });
+            self.missing(if self.value().is_null() {
+                "is required"
+            } else {
+                "is required and must not be empty or zero"
+            });
         }
         is_there
     }

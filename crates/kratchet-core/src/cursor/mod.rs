@@ -34,7 +34,12 @@ enum Link<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub(crate) fn root(run: &'a Run<'a>, value: &'a Value, old: Option<&'a Value>, layout: Option<&'a dyn Layout>) -> Self {
+    pub(crate) fn root(
+        run: &'a Run<'a>,
+        value: &'a Value,
+        old: Option<&'a Value>,
+        layout: Option<&'a dyn Layout>,
+    ) -> Self {
         #[cfg(not(debug_assertions))]
         let _ = layout;
         Self(run.arena.alloc(Place {

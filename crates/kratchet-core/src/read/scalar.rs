@@ -12,7 +12,9 @@ pub(super) fn resolve(text: &str) -> Option<Data> {
         _ => match text {
             "" | "~" | "null" | "Null" | "NULL" => Some(Data::Null),
             "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(Data::Bool(true)),
-            "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(Data::Bool(false)),
+            "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+                Some(Data::Bool(false))
+            }
             _ => None,
         },
     }

@@ -53,7 +53,9 @@ impl Builder<'_> {
             _ if depth > MAX_DEPTH => return Err(SyntaxError::too_deep(position)),
             EventData::Scalar { anchor, tag, value, style, .. } => {
                 let data = match (tag, style) {
-                    (Some(tag), _) => scalar::resolve_tagged(&tag, &value).map_err(|why| SyntaxError::new(why, position))?,
+                    (Some(tag), _) => {
+                        scalar::resolve_tagged(&tag, &value).map_err(|why| SyntaxError::new(why, position))?
+                    }
                     (None, ScalarStyle::Plain) => scalar::resolve(&value).unwrap_or_else(|| Data::Str(value.into())),
                     (None, _) => Data::Str(value.into()),
                 };
