@@ -1,5 +1,6 @@
 //! The core API group.
 
+pub(crate) mod pod;
 mod service_account;
 
 use crate::Kind;

@@ -1,3 +1,5 @@
 //! Checks that several API groups share.
 
 pub mod metadata;
+pub mod node_selector;
+pub mod resources;
