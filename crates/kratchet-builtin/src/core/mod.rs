@@ -1,7 +1,9 @@
 //! The core API group.
 
 pub(crate) mod pod;
+pub(crate) mod claim;
 mod service_account;
+pub(crate) mod volume;
 
 use crate::Kind;
 
