@@ -1,0 +1,38 @@
+//! The standard conditions of a status, `metav1.Condition`.
+
+use kratchet_core::formats::QUALIFIED_NAME;
+use kratchet_core::{Cursor, Format, Unique};
+
+kratchet_core::rules! {
+    /// Each condition has a type of its own, a status, a time of transition and a one-word reason.
+    CONDITIONS = "conditions";
+}
+
+static REASON: Format = Format {
+    description: "letters, digits, '_', ',' and ':', starting with a letter and not ending with ',' or ':'",
+    test: |text| {
+        text.starts_with(|first: char| first.is_ascii_alphabetic())
+            && !text.ends_with([',', ':'])
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b',' | b':'))
+    },
+};
+
+pub fn conditions(list: Cursor) {
+    list.rule(&CONDITIONS, |list| {
+        let mut types = Unique::new();
+        for item in list.items() {
+            types.check(item.field("type"), item.field("type").str());
+            condition(item);
+        }
+    });
+}
+
+pub fn condition(condition: Cursor) {
+    condition.field("type").check(&QUALIFIED_NAME);
+    condition.field("status").one_of(&["True", "False", "Unknown"]);
+    condition.field("observedGeneration").non_negative();
+    condition.field("lastTransitionTime").required();
+    condition.field("reason").required_as(&REASON);
+    condition.field("reason").max_length(1024);
+    condition.field("message").max_length(32 * 1024);
+}
