@@ -5,3 +5,5 @@ pub mod ip;
 pub mod metadata;
 pub mod node_selector;
 pub mod resources;
+pub mod url;
+pub mod webhook;
