@@ -10,6 +10,7 @@ mod layout;
 pub mod meta;
 mod model;
 pub mod net;
+pub mod openapi_formats;
 mod path;
 pub mod pipeline;
 mod quantity;
@@ -20,6 +21,7 @@ mod run;
 pub mod selector;
 mod suggest;
 pub mod time;
+pub mod url;
 mod value;
 
 pub use cluster::{Cluster, Gate};
