@@ -127,7 +127,7 @@ impl Decoder<'_> {
         let type_name = shape.name.rsplit('.').next().unwrap_or_default();
         let namesakes = shape.fields.iter().filter(|field| field.name == name);
         let hint = match namesakes.map(|field| field.releases).reduce(Releases::or) {
-            Some(releases) => format!(" in Kubernetes {release}; it is in {releases}"),
+            Some(releases) => format!(" in this release; it is in {releases}"),
             None => {
                 let known = shape.fields.iter().filter(|field| field.releases.contains(release));
                 let hint = did_you_mean(name, known.map(|field| field.name));

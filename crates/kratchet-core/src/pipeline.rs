@@ -12,16 +12,21 @@ const NAME_SUFFIX: &str = "x7k2p";
 
 /// Judges a POST (no old object) or a PUT. The old object is in hub form, as [`load`] and [`store`] return it.
 pub fn judge(model: &dyn Model, mut new: Value, write: Write<'_>) -> Outcome {
+    admit(model, &mut new, write)
+}
+
+/// Like [`judge`], and leaves the object as the rules saw it: decoded, defaulted, prepared and in hub form.
+pub fn admit(model: &dyn Model, new: &mut Value, write: Write<'_>) -> Outcome {
     let api_version = Text::from(new.get("apiVersion").str());
     let probe = || write.old.map(|old| broken_rules(model, old, &api_version, write)).unwrap_or_default();
     let mut run = Run::new(write.cluster, &api_version);
     (run.subresource, run.hides_values) = (write.subresource, model.hides_values());
     run.probe = Some(&probe);
 
-    model.decode(&mut new, write.old, &run);
+    model.decode(new, write.old, &run);
+    prepare(model, new, write);
     if run.cause_count() == 0 {
-        prepare(model, &mut new, write);
-        validate(model, run.cursor(&new, write.old, model.hub_layout()));
+        validate(model, run.cursor(new, write.old, model.hub_layout()));
     }
     run.finish()
 }
@@ -106,13 +111,17 @@ pub fn load(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
     stored
 }
 
-/// What the server would hold, in hub form, after creating this manifest. Nothing is judged.
-pub fn store(model: &dyn Model, mut manifest: Value, cluster: &Cluster) -> Value {
+/// What the server would hold, in hub form, had it created this manifest.
+pub fn store(model: &dyn Model, manifest: Value, cluster: &Cluster) -> Value {
+    create(model, manifest, cluster).0
+}
+
+/// Like [`store`], with the verdict on that create.
+pub fn create(model: &dyn Model, mut manifest: Value, cluster: &Cluster) -> (Value, Outcome) {
     manifest.detach();
-    model.decode(&mut manifest, None, &Run::new(cluster, ""));
-    prepare(model, &mut manifest, Write { cluster, old: None, subresource: Subresource::None });
+    let outcome = admit(model, &mut manifest, Write { cluster, old: None, subresource: Subresource::None });
     model.allocate(&mut manifest, cluster);
     manifest.child("metadata").set("resourceVersion", "1");
     model.convert_from_hub(&mut manifest, cluster);
-    load(model, manifest, cluster)
+    (load(model, manifest, cluster), outcome)
 }

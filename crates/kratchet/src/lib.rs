@@ -1,1 +1,4 @@
+//! The Kubernetes API server's validation, without the API server.
 
+#[doc(hidden)]
+pub mod engine;

@@ -1,10 +1,12 @@
 //! Reads manifests as kubectl does: a stream is cut into documents, and each is parsed on its own.
 
 mod json;
+mod list;
 mod scalar;
 mod split;
 mod yaml;
 
+pub use list::Listing;
 pub use split::{Documents, documents};
 
 use crate::{Position, Text, Value};
@@ -18,12 +20,15 @@ pub struct Document<'a> {
     pub text: &'a str,
     /// The line of the stream on which it starts, from 1.
     pub first_line: usize,
+    first_column: usize,
     syntax: Syntax,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Syntax {
     Yaml,
+    /// One item of a block list, with its dash.
+    YamlItem,
     Json,
     /// A line that starts with `---` and goes on with more than a comment.
     BadSeparator,
@@ -59,6 +64,10 @@ impl Document<'_> {
     pub fn parse(&self) -> Result<Parsed, SyntaxError> {
         match self.syntax {
             Syntax::Yaml => yaml::parse(self.text),
+            Syntax::YamlItem => yaml::parse(self.text).map(|mut parsed| {
+                parsed.value = parsed.value.as_list_mut().and_then(Vec::pop).unwrap_or(Value::null());
+                parsed
+            }),
             Syntax::Json => json::parse(self.text),
             Syntax::BadSeparator => Err(SyntaxError::new(
                 "kubectl takes nothing but a comment after `---`; start the document on the next line",
@@ -70,8 +79,8 @@ impl Document<'_> {
     /// The line in the stream and the column in characters, both from 1.
     pub fn locate(&self, position: Position) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(position.offset().unwrap_or(0))];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (self.first_line + count_lines(before), before[line_start..].chars().count() + 1)
+        let (first_column, line) = before.rsplit_once('\n').map_or((self.first_column, before), |(_, line)| (1, line));
+        (self.first_line + count_lines(before), first_column + line.chars().count())
     }
 }
 

@@ -1,0 +1,79 @@
+//! Which parts of a stored object an apply may remove.
+
+use super::client_side::LAST_APPLIED;
+use crate::{Data, Map, Value, read};
+
+/// Parts of a stored object, each in the form of a manifest.
+#[derive(Debug)]
+pub struct Ownership {
+    /// What the manager that now writes applied last time.
+    pub own: Value,
+    /// What other managers have set.
+    pub others: Value,
+}
+
+impl Ownership {
+    pub fn of_manifest(previous: Value) -> Self {
+        Self { own: previous, others: Value::absent().clone() }
+    }
+
+    /// Reads the last-applied annotation, or else `managedFields`. Of several appliers there, the one that shares
+    /// most with the manifest is taken for its manager.
+    pub fn of_stored(stored: &Value, manifest: &Value) -> Self {
+        let metadata = stored.get("metadata");
+        if let Ok(previous) = read::parse_json(metadata.get("annotations").get(LAST_APPLIED).str()) {
+            return Self::of_manifest(previous);
+        }
+        let entries = metadata.get("managedFields").items();
+        let appliers = entries.iter().filter(|entry| entry.get("operation").str() == "Apply" && !entry.has("subresource"));
+        let manager = appliers.max_by_key(|entry| overlap(&extract(stored, &[entry.get("fieldsV1")]), manifest));
+        let Some(manager) = manager else { return Self::of_manifest(Value::absent().clone()) };
+        let others = entries.iter().filter(|entry| !std::ptr::eq(*entry, manager));
+        let others: Vec<&Value> = others.map(|entry| entry.get("fieldsV1")).collect();
+        Self { own: extract(stored, &[manager.get("fieldsV1")]), others: extract(stored, &others) }
+    }
+}
+
+fn overlap(owned: &Value, manifest: &Value) -> usize {
+    owned.entries().filter(|(name, _)| manifest.has(name)).map(|(name, it)| 1 + overlap(it, manifest.get(name))).sum()
+}
+
+/// The part of a value that these field sets name. They spell a field `f:NAME`, an item of a keyed list `k:KEYS`
+/// and an item of a set `v:VALUE`.
+fn extract(value: &Value, sets: &[&Value]) -> Value {
+    let names_children = sets.iter().any(|set| set.entries().any(|(key, _)| key != "."));
+    match &value.data {
+        Data::Map(map) => {
+            let member = |(name, child)| {
+                let key = format!("f:{name}");
+                let inner: Vec<&Value> = sets.iter().filter_map(|set| set.get(&key).if_set()).collect();
+                (!inner.is_empty()).then(|| (name, extract(child, &inner)))
+            };
+            map.iter().filter_map(member).collect::<Map>().into()
+        }
+        Data::List(items) if names_children => extract_items(items, sets).into(),
+        _ => value.clone(),
+    }
+}
+
+fn extract_items(items: &[Value], sets: &[&Value]) -> Vec<Value> {
+    let mut by_identity: rustc_hash::FxHashMap<Value, Vec<&Value>> = rustc_hash::FxHashMap::default();
+    let mut key_names: Vec<String> = Vec::new();
+    for (key, inner) in sets.iter().flat_map(|set| set.entries()) {
+        let Some((tag, Ok(identity))) = key.split_once(':').map(|(tag, text)| (tag, read::parse_json(text))) else { continue };
+        if tag == "k" && identity.len() > key_names.len() {
+            key_names = identity.entries().map(|(name, _)| name.to_owned()).collect();
+        }
+        by_identity.entry(identity).or_default().push(inner);
+    }
+    let extract_item = |item: &Value| {
+        if key_names.is_empty() {
+            return by_identity.contains_key(item).then(|| item.clone());
+        }
+        let keys: Map = key_names.iter().map(|name| (name.as_str(), item.get(name).clone())).collect();
+        let mut part = extract(item, by_identity.get(&keys.into())?);
+        key_names.iter().for_each(|name| part.copy_field(name, item));
+        Some(part)
+    };
+    items.iter().filter_map(extract_item).collect()
+}

@@ -1,0 +1,171 @@
+//! `kubectl apply --server-side --force-conflicts`.
+
+use super::{Ownership, Pool, interleave};
+use crate::{Data, Finding, Layout, ListKey, Map, Merge, Reason, Scalar, Trail, Unique, Value};
+
+crate::rules! {
+    /// Server-side apply needs the items of a keyed list or a set to have keys, all different.
+    pub LIST_KEYS = "apply-list-keys";
+    /// Server-side apply needs the manifest and the stored object to have the types of the schema.
+    pub TYPES = "apply-types";
+}
+
+/// What identifies an item of a set or a keyed list. A key that it lacks is missing here too.
+pub(super) fn identity<'a>(keys: &'a [ListKey<'a>], item: &'a Value) -> Vec<&'a Value> {
+    let part = |key: &'a ListKey<'a>| item.get(key.name).if_set().or(key.default.as_ref()).unwrap_or(Value::absent());
+    if keys.is_empty() { vec![item] } else { keys.iter().map(part).collect() }
+}
+
+/// The keys of a list that merges by item; a set has none.
+pub(super) fn list_keys<'a>(merge: &'a Merge<'a>) -> Option<&'a [ListKey<'a>]> {
+    match merge {
+        Merge::Set => Some(&[]),
+        Merge::Keyed(keys) => Some(keys),
+        _ => None,
+    }
+}
+
+/// How much of what the server asks of an object before merging is to be checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scrutiny {
+    /// For a manifest that is decoded anyway.
+    Keys,
+    /// For the stored object, whose lists may repeat a key.
+    Types,
+    KeysAndTypes,
+}
+
+/// Finds what keeps the server from reading a value by its schema.
+pub fn check(layout: &dyn Layout, value: &Value, trail: &Trail<'_>, scrutiny: Scrutiny, faults: &mut Vec<Finding>) {
+    let merge = layout.merge();
+    if scrutiny != Scrutiny::Keys
+        && let Some(expected) = mismatch(&merge, value)
+    {
+        let message = format_args!("must be {expected} for server-side apply, but is {}", value.type_name());
+        return faults.push(Finding::new(&TYPES, Reason::TypeInvalid, trail.path(), value.position, message));
+    }
+    let is_relevant = |child: &Value| scrutiny != Scrutiny::Keys || matches!(child.data, Data::Map(_) | Data::List(_));
+    for (name, child) in value.entries().filter(|(_, child)| is_relevant(child)) {
+        if let Some(member) = layout.member(name) {
+            check(member, child, &trail.field(name), scrutiny, faults);
+        }
+    }
+    if let Some(keys) = list_keys(&merge).filter(|_| scrutiny != Scrutiny::Types) {
+        check_keys(keys, value.items(), trail, faults);
+    }
+    if let Some(item_layout) = layout.item() {
+        for (index, item) in value.items().iter().enumerate().filter(|(_, item)| is_relevant(item)) {
+            check(item_layout, item, &trail.index(index), scrutiny, faults);
+        }
+    }
+}
+
+fn mismatch(merge: &Merge<'_>, value: &Value) -> Option<&'static str> {
+    match (merge, &value.data) {
+        (_, Data::Null)
+        | (Merge::Untyped, _)
+        | (Merge::Scalar(Scalar::String | Scalar::Any), Data::Str(_))
+        | (Merge::Scalar(Scalar::Number | Scalar::Any), Data::Int(_) | Data::Float(_))
+        | (Merge::Scalar(Scalar::Boolean | Scalar::Any), Data::Bool(_))
+        | (Merge::Fields | Merge::AtomicMap, Data::Map(_))
+        | (Merge::AtomicList | Merge::Set | Merge::Keyed(_), Data::List(_)) => None,
+        (Merge::Scalar(Scalar::String), _) => Some("a string"),
+        (Merge::Scalar(Scalar::Number), _) => Some("a number"),
+        (Merge::Scalar(Scalar::Boolean), _) => Some("a boolean"),
+        (Merge::Scalar(Scalar::Any), _) => Some("a string or a number"),
+        (Merge::Fields | Merge::AtomicMap, _) => Some("an object"),
+        (Merge::AtomicList | Merge::Set | Merge::Keyed(_), _) => Some("a list"),
+    }
+}
+
+fn check_keys(keys: &[ListKey<'_>], items: &[Value], trail: &Trail<'_>, faults: &mut Vec<Finding>) {
+    let mut seen = Unique::new();
+    for (index, item) in items.iter().enumerate() {
+        let lacks = |key: &ListKey<'_>| key.default.is_none() && !item.has(key.name);
+        let (reason, fault) = if item.is_null() {
+            (Reason::Required, "is null, and server-side apply identifies items here by their")
+        } else if !keys.is_empty() && keys.iter().all(lacks) {
+            (Reason::Required, "cannot be identified by server-side apply without its")
+        } else if items.len() > 1 && !seen.insert(identity(keys, item)) {
+            (Reason::Duplicate, "is refused by server-side apply, since an earlier item has the same")
+        } else {
+            continue;
+        };
+        let names: Vec<&str> = keys.iter().map(|key| key.name).collect();
+        let message = format!("{fault} {}", if names.is_empty() { "value".into() } else { names.join(" and ") });
+        faults.push(Finding::new(&LIST_KEYS, reason, trail.index(index).path(), item.position, message));
+    }
+}
+
+/// What the object becomes: `manifest` wins, and what its manager alone had applied before and now omits goes.
+pub fn merge(layout: &dyn Layout, stored: &Value, ownership: &Ownership, manifest: &Value) -> Value {
+    merge_value(Some(layout), Sides { stored, previous: &ownership.own, others: &ownership.others, manifest })
+}
+
+/// One place in the four trees that decide a merge.
+#[derive(Clone, Copy)]
+struct Sides<'a> {
+    stored: &'a Value,
+    previous: &'a Value,
+    others: &'a Value,
+    manifest: &'a Value,
+}
+
+impl Sides<'_> {
+    fn member(self, name: &str) -> Self {
+        let Self { stored, previous, others, manifest } = self;
+        Self { stored: stored.get(name), previous: previous.get(name), others: others.get(name), manifest: manifest.get(name) }
+    }
+
+    fn is_abandoned(self) -> bool {
+        self.previous.is_set() && !self.manifest.is_set() && !self.others.is_set()
+    }
+}
+
+fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
+    let Sides { stored, previous, manifest, .. } = sides;
+    let replaced = || manifest.if_set().unwrap_or(stored).clone();
+    let is_collection = matches!(stored.data, Data::Map(_) | Data::List(_));
+    let is_same_type = manifest.is_null() || std::mem::discriminant(&stored.data) == std::mem::discriminant(&manifest.data);
+    if !is_collection || stored.is_empty() || !is_same_type || !(manifest.is_set() || previous.is_set()) {
+        return replaced();
+    }
+    let merge = layout.map_or(Merge::Untyped, Layout::merge);
+    let data = match (&stored.data, &merge, list_keys(&merge)) {
+        (Data::Map(_), Merge::Fields | Merge::Untyped, _) => Data::Map(merge_fields(layout, sides)),
+        (Data::List(_), _, Some(keys)) => Data::List(merge_items(layout.and_then(Layout::item), keys, sides)),
+        _ => return replaced(),
+    };
+    Value::new(data, manifest.position)
+}
+
+fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {
+    let unmentioned = sides.stored.entries().filter(|(name, _)| !sides.manifest.has(name));
+    let members = sides.manifest.entries().chain(unmentioned).map(|(name, _)| (name, sides.member(name)));
+    let merge_member = |(name, member): (_, Sides<'_>)| {
+        let is_leaf = !matches!(member.stored.data, Data::Map(_) | Data::List(_));
+        (name, merge_value(layout.filter(|_| !is_leaf).and_then(|layout| layout.member(name)), member))
+    };
+    members.filter(|(_, member)| !member.is_abandoned()).map(merge_member).collect()
+}
+
+fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: Sides<'a>) -> Vec<Value> {
+    let pool = |list: &'a Value| Pool::new(list.items(), |item| identity(keys, item));
+    let (mut stored, mut previous, mut others) = (pool(sides.stored), pool(sides.previous), pool(sides.others));
+    let mut applied = Vec::new();
+    for manifest in sides.manifest.items() {
+        let key = identity(keys, manifest);
+        let index = stored.take_index(&key);
+        // Stored items that repeat the key are all replaced by the applied one.
+        let is_repeated = std::iter::from_fn(|| stored.take_index(&key)).count() > 0;
+        let stored = index.filter(|_| !is_repeated).map_or(Value::absent(), |index| &stored.items[index]);
+        let item = Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest };
+        applied.push((index, merge_value(layout, item)));
+    }
+    let survivor = |(index, stored): (usize, &'a Value)| {
+        let key = identity(keys, stored);
+        let item = Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest: Value::absent() };
+        (!item.is_abandoned()).then(|| (index, merge_value(layout, item)))
+    };
+    interleave(applied, stored.rest().into_iter().filter_map(survivor).collect())
+}

@@ -1,0 +1,51 @@
+//! The engine on kratchet's own value tree, for its command line and its tools. This module has no stable API.
+
+mod identity;
+mod kinds;
+mod stored;
+mod writing;
+
+pub use identity::Identity;
+use kratchet_core::{Cluster, Finding, Outcome, Path, Reason, Rule, Segment, Subresource, Value};
+pub use writing::Way;
+
+/// Judges requests for one release.
+pub struct Engine {
+    pub cluster: Cluster,
+}
+
+/// A write. It is a create unless there is an old object.
+pub struct Request<'a> {
+    pub new: Value,
+    /// A stored object if it has a `resourceVersion`, and otherwise the manifest that was applied before.
+    pub old: Option<&'a Value>,
+    pub way: Way,
+    pub subresource: Subresource,
+}
+
+impl Engine {
+    pub fn new(cluster: Cluster) -> Self {
+        Self { cluster }
+    }
+
+    pub fn judge(&self, request: Request<'_>) -> Outcome {
+        let (model, notice) = match self.resolve(&request.new) {
+            Ok(resolved) => resolved,
+            Err(outcome) => return *outcome,
+        };
+        let mut outcome = self.write(model, request);
+        outcome.warnings.extend(notice);
+        outcome.tidy();
+        outcome
+    }
+}
+
+/// A finding at a field of the object, given by the names that lead to it.
+fn finding_at(object: &Value, names: &[&str], rule: &'static Rule, reason: Reason, message: impl ToString) -> Finding {
+    let (mut value, mut position) = (object, object.position);
+    for name in names {
+        value = value.get(name);
+        position = value.position.or(position);
+    }
+    Finding::new(rule, reason, Path(names.iter().map(|name| Segment::member(name)).collect()), position, message)
+}

@@ -1,0 +1,221 @@
+//! The ways in which clients turn a manifest into a request.
+
+use kratchet_core::apply::server_side::{self, Scrutiny};
+use kratchet_core::apply::{Ownership, client_side};
+use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Trail, Value, Verdict, Write, meta, pipeline};
+
+use super::stored::Stored;
+use super::{Engine, Request, finding_at};
+
+kratchet_core::rules! {
+    /// An apply needs `metadata.name`; only a create takes `generateName` in its place.
+    APPLY_NAME = "apply-needs-name";
+    /// `kubectl apply` keeps the whole manifest in an annotation, which counts towards the limit of 256 KiB.
+    LAST_APPLIED_SIZE = "apply-annotation-size";
+    /// Server-side apply refuses `managedFields`, and the `uid` of an object that does not exist.
+    APPLY_METADATA = "apply-metadata";
+    /// The old manifest fails as a create, so it may never have been applied, and then this write is a create.
+    OLD_MANIFEST = "old-manifest-invalid".warning();
+    /// A write to `/status` needs a kind that has that subresource, and an object that exists.
+    STATUS_WRITE = "status-subresource";
+}
+
+/// Refusals that follow only from a manifest's lack of the status that a controller would have written.
+const NEEDS_STATUS: [&str; 1] = ["claim-resize-unbound"];
+
+/// How a manifest is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Way {
+    /// Merges as `kubectl apply` does. A fault that only one kind of apply has is a warning.
+    #[default]
+    AnyApply,
+    /// Exactly `kubectl apply`.
+    ClientSide,
+    /// `kubectl apply --server-side --force-conflicts`, by the manager of the old manifest.
+    ServerSide,
+    /// A PUT over the stored object, or a POST where there is none.
+    Replace,
+}
+
+/// The fixed parts of one request.
+struct Writer<'a> {
+    model: &'a dyn Model,
+    cluster: &'a Cluster,
+    way: Way,
+    subresource: Subresource,
+}
+
+impl Engine {
+    pub(super) fn write(&self, model: &dyn Model, request: Request<'_>) -> Outcome {
+        let Request { new, old, way, subresource } = request;
+        if subresource == Subresource::Status && !(model.has_status() && old.is_some()) {
+            let why = if model.has_status() { "there is no old object" } else { "this kind has no such subresource" };
+            let message = format!("cannot be written through /status, since {why}");
+            return Outcome::denied(finding_at(&new, &["status"], &STATUS_WRITE, Reason::NotFound, message));
+        }
+        let writer = Writer { model, cluster: &self.cluster, way, subresource };
+        match old.map(|old| self.recall(model, old, &new)) {
+            None => writer.create(new),
+            Some(Err(doubt)) => Outcome::unknown(*doubt),
+            Some(Ok(stored)) => match &stored.refusal {
+                Some(refusal) if subresource == Subresource::None => writer.update_or_create(new, &stored, refusal),
+                _ => writer.update(new, &stored),
+            },
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn send(&self, body: Value, stored: Option<&Stored<'_>>) -> Outcome {
+        let old = stored.map(|stored| &stored.hub_form);
+        pipeline::judge(self.model, body, Write { cluster: self.cluster, old, subresource: self.subresource })
+    }
+
+    fn create(&self, mut new: Value) -> Outcome {
+        let mut obstacles = Vec::new();
+        if self.way != Way::Replace && new.get("metadata").get("name").is_empty() && new.get("metadata").has("generateName") {
+            let message = "is required by both kinds of apply; only a create takes generateName in its place";
+            obstacles.push(finding_at(&new, &["metadata", "name"], &APPLY_NAME, Reason::Required, message));
+        }
+        match self.way {
+            Way::AnyApply => {
+                obstacles.extend(self.server_side_obstacles(&new, None, Scrutiny::Keys));
+                obstacles.extend(oversized_annotation(&new));
+                let mut outcome = self.send(new, None);
+                if outcome.causes.is_empty() {
+                    outcome.warnings.extend(obstacles);
+                }
+                return outcome;
+            }
+            Way::ClientSide => record_last_applied(&mut new, &mut obstacles),
+            Way::ServerSide => obstacles.extend(self.server_side_obstacles(&new, None, Scrutiny::KeysAndTypes)),
+            Way::Replace => {}
+        }
+        self.send_unless(obstacles, new, None)
+    }
+
+    fn update(&self, mut new: Value, stored: &Stored<'_>) -> Outcome {
+        if self.way == Way::Replace {
+            return self.send(new, Some(stored));
+        }
+        let (layout, live, ownership) = (self.model.layout(), stored.served_form(self.model, self.cluster), stored.ownership(&new));
+        match self.way {
+            Way::ServerSide => {
+                let obstacles = self.server_side_obstacles(&new, Some(&live), Scrutiny::KeysAndTypes);
+                self.send_unless(obstacles, server_side::merge(layout, &live, &ownership, &new), Some(stored))
+            }
+            Way::ClientSide => {
+                let mut obstacles = Vec::new();
+                record_last_applied(&mut new, &mut obstacles);
+                self.send_unless(obstacles, client_side::merge(Some(layout), &live, &ownership.own, &new), Some(stored))
+            }
+            _ => self.update_either_way(&new, stored, &live, &ownership),
+        }
+    }
+
+    /// Denies only what both kinds of apply deny.
+    fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership) -> Outcome {
+        let layout = self.model.layout();
+        let by_client = client_side::merge(Some(layout), live, &ownership.own, new);
+        let by_server = Some(server_side::merge(layout, live, ownership, new)).filter(|body| *body != by_client);
+        let obstacles = self.server_side_obstacles(new, Some(live), Scrutiny::Keys);
+        let send = |body| {
+            let mut outcome = self.send(body, Some(stored));
+            let needs_status = |cause: &mut Finding| stored.manifest.is_some() && NEEDS_STATUS.contains(&cause.rule.id);
+            outcome.warnings.extend(outcome.causes.extract_if(.., needs_status));
+            outcome
+        };
+        let mut outcome = send(by_client);
+        let other = by_server.filter(|_| obstacles.is_empty()).map(send);
+        match (outcome.verdict(), other) {
+            (Verdict::Denied, Some(mut other)) if other.verdict() != Verdict::Denied => {
+                other.warnings.extend(only_with("client-side apply", outcome.causes));
+                outcome = other;
+            }
+            (Verdict::Denied, _) => return outcome,
+            (_, other) => {
+                outcome.warnings.extend(only_with("server-side apply", other.unwrap_or_default().causes));
+                outcome.warnings.extend(obstacles);
+            }
+        }
+        outcome.warnings.extend(oversized_annotation(new));
+        outcome
+    }
+
+    /// For an old manifest that the server would have refused, so that the write may really be a create.
+    fn update_or_create(&self, new: Value, stored: &Stored<'_>, refusal: &Finding) -> Outcome {
+        let (as_update, as_create) = (self.update(new.clone(), stored), self.create(new.clone()));
+        let is_repair = self.way == Way::AnyApply && as_update.verdict() == Verdict::Denied;
+        let (mut outcome, other, reading) =
+            if is_repair { (as_create, as_update, "an update") } else { (as_update, as_create, "a create") };
+        if outcome.verdict() != other.verdict() {
+            let Finding { field, message, .. } = refusal;
+            let message = format!(
+                "has an old manifest that fails as a create ({field} {message}) and may never have been applied; \
+                 as {reading} this one would be {}",
+                other.verdict().as_str()
+            );
+            outcome.warnings.push(finding_at(&new, &["metadata", "name"], &OLD_MANIFEST, Reason::Invalid, message));
+        }
+        outcome
+    }
+
+    /// An obstacle stops the request before validation. If decoding sees it too, decoding has the better message.
+    fn send_unless(&self, obstacles: Vec<Finding>, body: Value, stored: Option<&Stored<'_>>) -> Outcome {
+        let mut outcome = self.send(body, stored);
+        if !obstacles.is_empty() {
+            let better = |obstacle: Finding| {
+                let is_same = |cause: &&Finding| cause.position == obstacle.position && cause.reason == obstacle.reason;
+                outcome.causes.iter().find(is_same).cloned().unwrap_or(obstacle)
+            };
+            outcome = Outcome { causes: obstacles.into_iter().map(better).collect(), ..Outcome::default() };
+        }
+        outcome
+    }
+
+    fn server_side_obstacles(&self, new: &Value, live: Option<&Value>, scrutiny: Scrutiny) -> Vec<Finding> {
+        let mut obstacles = Vec::new();
+        server_side::check(self.model.layout(), new, &Trail::ROOT, scrutiny, &mut obstacles);
+        if let Some(live) = live {
+            let first = obstacles.len();
+            server_side::check(self.model.layout(), live, &Trail::ROOT, Scrutiny::Types, &mut obstacles);
+            for obstacle in &mut obstacles[first..] {
+                obstacle.message += " in the stored object";
+                obstacle.position = new.position;
+            }
+        }
+        let mut forbid = |name: &str, message: &str| {
+            if !new.get("metadata").get(name).is_empty() {
+                obstacles.push(finding_at(new, &["metadata", name], &APPLY_METADATA, Reason::Forbidden, message));
+            }
+        };
+        forbid("managedFields", "is refused by server-side apply; remove it");
+        if live.is_none() {
+            forbid("uid", "is refused by server-side apply when the object does not exist; remove it");
+        }
+        obstacles
+    }
+}
+
+fn only_with(way: &str, causes: Vec<Finding>) -> impl Iterator<Item = Finding> {
+    causes.into_iter().map(move |cause| Finding { message: format!("{}; only {way} fails on this", cause.message), ..cause })
+}
+
+fn oversized_annotation(new: &Value) -> Option<Finding> {
+    let message = format!(
+        "would take {} bytes with the copy of the manifest that client-side apply adds, and the limit is {}; \
+         use server-side apply",
+        client_side::oversized_annotations(new)?,
+        meta::ANNOTATIONS_LIMIT
+    );
+    Some(finding_at(new, &["metadata", "annotations"], &LAST_APPLIED_SIZE, Reason::TooLong, message))
+}
+
+/// kubectl overwrites the annotation, so one that the manifest brings along does not count.
+fn record_last_applied(new: &mut Value, obstacles: &mut Vec<Finding>) {
+    obstacles.extend(oversized_annotation(new));
+    if let Some(annotations) = new.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations")) {
+        annotations.remove(client_side::LAST_APPLIED);
+    }
+}
