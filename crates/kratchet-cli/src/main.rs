@@ -1,57 +1,50 @@
-use std::collections::HashMap;
-use std::path::PathBuf;
+//! The `kratchet` command.
+
+mod check;
+mod cluster_flags;
+mod input;
+mod report;
+mod rules;
+
+use std::io;
+use std::process::ExitCode;
 
 use clap::Parser;
-use kratchet_core::{Cluster, Finding, Outcome, Subresource, Value, Write, pipeline, read};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The Kubernetes API server's validation, without the API server.
 #[derive(Parser)]
-struct Arguments {
-    command: String,
-    paths: Vec<PathBuf>,
-    #[arg(long)]
-    kubernetes_version: kratchet_core::Release,
-    #[arg(long)]
-    output: Option<String>,
-    #[arg(long)]
-    old: Vec<PathBuf>,
-    #[arg(long)]
-    replace: bool,
-    #[arg(long)]
-    subresource: Option<String>,
+#[command(name = "kratchet", version, after_help = EXIT_STATUS)]
+enum Command {
+    Check(check::Arguments),
+    Rules(rules::ListArguments),
+    Explain(rules::ExplainArguments),
 }
 
-fn objects(paths: &[PathBuf]) -> anyhow::Result<Vec<(PathBuf, Value)>> {
-    let files =
-        paths.iter().flat_map(ignore::Walk::new).flatten().map(|entry| entry.into_path()).filter(|it| it.is_file());
-    files.map(|file| Ok((file.clone(), read::parse(&std::fs::read_to_string(file)?)?))).collect()
+const EXIT_STATUS: &str = "Exit status: 0 nothing found; 1 a denial, an unknown or a finding; 2 the command could not run.";
+
+/// How a command ended; the worst of its parts counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Clean = 0,
+    Findings = 1,
+    Trouble = 2,
 }
 
-fn main() -> anyhow::Result<std::process::ExitCode> {
-    let arguments = Arguments::parse();
-    let cluster = Cluster::new(arguments.kubernetes_version);
-    let identity = |it: &Value| (it.get("kind").to_string(), it.get("metadata").get("name").to_string());
-    let olds: HashMap<_, _> = objects(&arguments.old)?.into_iter().map(|(_, it)| (identity(&it), it)).collect();
-    let subresource = if arguments.subresource.is_some() { Subresource::Status } else { Subresource::None };
-    let mut is_clean = true;
-    for (file, object) in objects(&arguments.paths)? {
-        let outcome =
-            kratchet_builtin::BuiltIn::find(object.get("apiVersion").str(), object.get("kind").str()).map(|model| {
-                let old = olds.get(&identity(&object)).map(|old| pipeline::load(model, old.clone(), &cluster));
-                pipeline::judge(model, object, Write { cluster: &cluster, old: old.as_ref(), subresource })
-            });
-        let verdict = outcome.as_ref().map_or("unknown", |it| it.verdict().as_str());
-        let Outcome { causes, warnings, .. } = outcome.unwrap_or_default();
-        let list = |findings: &[Finding]| -> Vec<_> {
-            findings
-                .iter()
-                .map(|it| serde_json::json!({"reason": it.reason.as_str(), "field": it.field, "message": it.message}))
-                .collect()
-        };
-        is_clean &= verdict == "allowed";
-        println!(
-            "{}",
-            serde_json::json!({"file": file, "verdict": verdict, "causes": list(&causes), "warnings": list(&warnings)})
-        );
-    }
-    Ok(u8::from(!is_clean).into())
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Rules(arguments) => rules::list(&arguments),
+        Command::Explain(arguments) => rules::explain(&arguments),
+    };
+    let status = result.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            report::complain(&error);
+        }
+        Status::Trouble
+    });
+    ExitCode::from(status as u8)
 }

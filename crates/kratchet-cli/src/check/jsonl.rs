@@ -1,0 +1,62 @@
+//! `--output jsonl`: a line for each object and release. Keys are only ever added.
+
+use std::io::Write;
+
+use kratchet_core::{Finding, Outcome};
+use serde::Serialize;
+
+use super::judge::Judged;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Line<'a> {
+    file: &'a str,
+    line: usize,
+    api_version: &'a str,
+    kind: &'a str,
+    namespace: &'a str,
+    name: &'a str,
+    kubernetes_version: &'a str,
+    operation: &'a str,
+    verdict: &'a str,
+    causes: Vec<Entry<'a>>,
+    warnings: Vec<Entry<'a>>,
+    forgiven: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    rule: &'a str,
+    reason: &'a str,
+    field: &'a str,
+    message: &'a str,
+    line: usize,
+    column: usize,
+}
+
+pub fn write(out: &mut impl Write, judged: &Judged<'_>, release: &str, outcome: &Outcome) -> std::io::Result<()> {
+    let line = Line {
+        file: &judged.source.name,
+        line: judged.line(),
+        api_version: &judged.api_version,
+        kind: &judged.identity.kind,
+        namespace: judged.namespace(),
+        name: &judged.identity.name,
+        kubernetes_version: release,
+        operation: if judged.is_update { "update" } else { "create" },
+        verdict: outcome.verdict().as_str(),
+        causes: entries(judged, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
+        warnings: entries(judged, &outcome.warnings),
+        forgiven: entries(judged, &outcome.forgiven),
+    };
+    serde_json::to_writer(&mut *out, &line)?;
+    out.write_all(b"\n")
+}
+
+fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
+    let entry = |finding: &'a Finding| {
+        let (line, column) = judged.locate(finding);
+        Entry { rule: finding.rule.id, reason: finding.reason.as_str(), field: &finding.field, message: &finding.message, line, column }
+    };
+    findings.iter().map(entry).collect()
+}
