@@ -17,6 +17,7 @@ pub struct Kind {
     allocate: fn(&mut Value, &Cluster),
     convert: fn(&mut Value, Conversion),
     keeps_status_on_create: bool,
+    counts_generations: bool,
     hides_values: bool,
 }
 
@@ -25,6 +26,7 @@ pub struct Kind {
 pub struct Conversion<'a> {
     pub from: &'a str,
     pub to: &'a str,
+    pub cluster: &'a Cluster,
 }
 
 impl Kind {
@@ -41,6 +43,7 @@ impl Kind {
             allocate: |_, _| {},
             convert: |_, _| {},
             keeps_status_on_create: false,
+            counts_generations: false,
             hides_values: false,
         }
     }
@@ -74,6 +77,11 @@ impl Kind {
         Self { keeps_status_on_create: true, ..self }
     }
 
+    /// A new object gets the generation 1, whatever it was sent with.
+    pub const fn counts_generations(self) -> Self {
+        Self { counts_generations: true, ..self }
+    }
+
     pub const fn hides_values(self) -> Self {
         Self { hides_values: true, ..self }
     }
@@ -102,9 +110,9 @@ impl BuiltIn {
         models.find(|model| model.hub.group() == resource.group())
     }
 
-    fn convert(&self, object: &mut Value, from: &str, to: &str) {
+    fn convert(&self, object: &mut Value, from: &str, to: &str, cluster: &Cluster) {
         if from != to {
-            (self.kind.convert)(object, Conversion { from, to });
+            (self.kind.convert)(object, Conversion { from, to, cluster });
             object.set("apiVersion", to);
         }
     }
@@ -141,8 +149,8 @@ impl Model for BuiltIn {
         (self.kind.defaults)(object, cluster);
     }
 
-    fn convert_to_hub(&self, object: &mut Value, _: &Cluster) {
-        self.convert(object, self.resource.api_version, self.hub.api_version);
+    fn convert_to_hub(&self, object: &mut Value, cluster: &Cluster) {
+        self.convert(object, self.resource.api_version, self.hub.api_version, cluster);
     }
 
     fn prepare(&self, object: &mut Value, write: Write<'_>) {
@@ -151,6 +159,9 @@ impl Model for BuiltIn {
             (Some(old), _) if self.has_status() => object.copy_field("status", old),
             (None, _) if self.has_status() && !self.kind.keeps_status_on_create => drop(object.remove("status")),
             _ => {}
+        }
+        if write.old.is_none() && self.kind.counts_generations {
+            object.child("metadata").set("generation", 1);
         }
         (self.kind.prepare)(object, write);
     }
@@ -166,7 +177,7 @@ impl Model for BuiltIn {
         (self.kind.allocate)(object, cluster);
     }
 
-    fn convert_from_hub(&self, object: &mut Value, _: &Cluster) {
-        self.convert(object, self.hub.api_version, self.resource.api_version);
+    fn convert_from_hub(&self, object: &mut Value, cluster: &Cluster) {
+        self.convert(object, self.hub.api_version, self.resource.api_version, cluster);
     }
 }

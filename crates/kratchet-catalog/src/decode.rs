@@ -18,7 +18,7 @@ kratchet_core::rules! {
     /// Every value has the type of its field. In YAML, unquoted `no`, `on`, `0644` and `1e7` are not strings.
     pub FIELD_TYPE = "field-type";
     /// A field whose feature gate is off is dropped by the server without a word.
-    DROPPED_FIELD = "dropped-field".warning();
+    pub DROPPED_FIELD = "dropped-field".warning();
 }
 
 const BASE64: GeneralPurpose =

@@ -100,10 +100,15 @@ impl<'a> Run<'a> {
             Policy::OldViolates => self.old_violates(rule),
         };
         if is_forgiven {
-            let outcome = &mut *self.outcome.borrow_mut();
-            outcome.forgiven.extend(outcome.causes.drain(first..));
-            self.cause_count.set(first);
+            self.forgive(first);
         }
+    }
+
+    /// Forgives the causes from number `first` on.
+    pub(crate) fn forgive(&self, first: usize) {
+        let outcome = &mut *self.outcome.borrow_mut();
+        outcome.forgiven.extend(outcome.causes.drain(first..));
+        self.cause_count.set(first);
     }
 
     /// Takes back the causes from number `first` on.

@@ -15,6 +15,11 @@ pub fn metadata(object: Cursor, names: &Format) {
     finalizer_domains(object);
 }
 
+/// Like [`metadata`], for a kind whose name and `generateName` are checked on a create only.
+pub fn metadata_named_once(object: Cursor, names: &Format) {
+    if object.is_create() { metadata(object, names) } else { finalizer_domains(object) }
+}
+
 /// For the updates on which the server checks finalizers again, but not the name.
 pub fn finalizer_domains(object: Cursor) {
     object.field("metadata").field("finalizers").items().for_each(finalizer_domain);

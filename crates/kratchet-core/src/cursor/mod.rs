@@ -304,6 +304,18 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Like [`rule`](Self::rule), for a rule whose policy looks at more than this place: `is_forgiven` stands in
+    /// for it, and is asked only after a failure on an update.
+    pub fn rule_forgiven_if(self, rule: &'static Rule, is_forgiven: impl FnOnce() -> bool, check: impl FnOnce(Self)) {
+        let first = self.0.run.cause_count();
+        if self.holds(rule) {
+            self.rule_with_policy(rule, Policy::Never, check);
+        }
+        if self.0.run.cause_count() > first && self.is_update() && is_forgiven() {
+            self.0.run.forgive(first);
+        }
+    }
+
     /// Runs a check and tells whether it left no unforgiven cause.
     pub fn passes(self, check: impl FnOnce(Self)) -> bool {
         let first = self.0.run.cause_count();
