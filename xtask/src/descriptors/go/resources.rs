@@ -10,7 +10,7 @@ use super::{Sources, between};
 use crate::descriptors::model::{Kind, KindName, Offer};
 
 /// Types with a generated client that nobody can create.
-const NOT_CREATED: [&str; 3] = ["ComponentStatus", "Eviction", "ImageReview"];
+const NOT_CREATED: [&str; 2] = ["ComponentStatus", "ImageReview"];
 
 /// Kinds whose types stay in the source without lifecycle tags, though no known release serves them.
 const RETIRED: [&str; 3] = ["node.v1alpha1.", "rbac.v1alpha1.", "scheduling.v1alpha1.PriorityClass"];
@@ -23,7 +23,8 @@ pub fn kinds(packages: &[Package], sources: &Sources<'_>) -> Result<BTreeMap<Kin
         let version = package.name.rsplit('.').next().unwrap_or_default();
         for (type_name, declaration) in &package.types {
             let is_binding = package.name == "core.v1" && type_name == "Binding";
-            if !is_binding && (!declaration.tags.has("genclient") || NOT_CREATED.contains(&type_name.as_str())) {
+            let has_client = declaration.tags.has("genclient") && !declaration.tags.has("genclient:noVerbs");
+            if !is_binding && (!has_client || NOT_CREATED.contains(&type_name.as_str())) {
                 continue;
             }
             let name = KindName::new(&package.group, version, type_name);

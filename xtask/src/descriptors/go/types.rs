@@ -23,7 +23,7 @@ impl Types<'_> {
             match member.annotation("json").and_then(|json| json.split(',').next()) {
                 None | Some("-") => {}
                 Some("") => {
-                    let inlined = self.0.get(member.go_type.trim_start_matches('*'));
+                    let inlined = self.0.get(&self.shape(&member.go_type));
                     fields.extend(inlined.into_iter().flat_map(|inlined| self.structure(inlined).fields));
                 }
                 Some(name) => drop(fields.insert(name.to_owned(), self.field(member))),
