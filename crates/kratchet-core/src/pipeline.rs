@@ -45,6 +45,9 @@ fn prepare(model: &dyn Model, object: &mut Value, write: Write<'_>) {
 
 fn validate(model: &dyn Model, object: Cursor<'_>) {
     model.validate(object);
+    if object.run().skips_shared_checks.get() {
+        return;
+    }
     // After the kind's own rules the server checks what all kinds share; on a create only if those passed.
     if object.is_update() || object.is_clean() {
         meta::metadata(object.field("metadata"), &PATH_SEGMENT);

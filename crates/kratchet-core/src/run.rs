@@ -27,6 +27,7 @@ pub struct Run<'a> {
     pub(crate) probe: Option<Probe<'a>>,
     /// Set while this run is itself a probe: failures are noted here and not kept, so that no check is cut short.
     pub(crate) broken_rules: Option<RefCell<Vec<&'static Rule>>>,
+    pub(crate) skips_shared_checks: Cell<bool>,
     old_violations: OnceCell<Vec<&'static Rule>>,
     outcome: RefCell<Outcome>,
     cause_count: Cell<usize>,
@@ -43,6 +44,7 @@ impl<'a> Run<'a> {
             rule: Cell::new(&OBJECT),
             probe: None,
             broken_rules: None,
+            skips_shared_checks: Cell::new(false),
             old_violations: OnceCell::new(),
             outcome: RefCell::default(),
             cause_count: Cell::new(0),

@@ -292,6 +292,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Runs a check that is older than its ratcheting: under the rule where that holds, and unforgiven elsewhere.
+    #[inline]
+    pub fn forgiving(self, rule: &'static Rule, check: impl FnOnce(Self)) {
+        if self.holds(rule) { self.rule_with_policy(rule, rule.policy, check) } else { check(self) }
+    }
+
     /// Like [`rule`](Self::rule), for a rule whose policy depends on the cluster or the place, as a CRD's does.
     #[inline]
     pub fn rule_with_policy(self, rule: &'static Rule, policy: Policy, check: impl FnOnce(Self)) {
@@ -328,6 +334,11 @@ impl<'a> Cursor<'a> {
         let first = self.0.run.cause_count();
         check(self);
         self.0.run.withdraw(first)
+    }
+
+    /// Says that the server answers without checking what all kinds share, as after a stage that failed early.
+    pub fn skip_shared_checks(self) {
+        self.0.run.skips_shared_checks.set(true);
     }
 
     /// Whether the whole write has no unforgiven cause so far, for checks that the server makes in a later stage.
