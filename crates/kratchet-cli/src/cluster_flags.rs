@@ -29,10 +29,16 @@ impl ClusterFlags {
 }
 
 fn parse_gate(setting: &str, releases: Releases) -> anyhow::Result<(String, bool)> {
-    let parts = setting.split_once('=').and_then(|(name, value)| Some((name.trim(), value.trim().to_lowercase().parse().ok()?)));
-    let (name, is_on) = parts.with_context(|| format!("--feature-gates: `{setting}` is not NAME=true or NAME=false"))?;
+    let parts = setting
+        .split_once('=')
+        .and_then(|(name, value)| Some((name.trim(), value.trim().to_lowercase().parse().ok()?)));
+    let (name, is_on) =
+        parts.with_context(|| format!("--feature-gates: `{setting}` is not NAME=true or NAME=false"))?;
     let Some(gate) = gates::ALL.iter().find(|gate| gate.name == name) else {
-        bail!("--feature-gates: there is no gate {name}{}", did_you_mean(name, gates::ALL.iter().map(|gate| gate.name)));
+        bail!(
+            "--feature-gates: there is no gate {name}{}",
+            did_you_mean(name, gates::ALL.iter().map(|gate| gate.name))
+        );
     };
     if !releases.iter().any(|release| can_be(gate, is_on, release)) {
         bail!("--feature-gates: {name} cannot be {is_on} in {releases}; it can be set in {}", gate.settable);

@@ -23,7 +23,8 @@ enum Command {
     Explain(rules::ExplainArguments),
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 nothing found; 1 a denial, an unknown or a finding; 2 the command could not run.";
+const EXIT_STATUS: &str =
+    "Exit status: 0 nothing found; 1 a denial, an unknown or a finding; 2 the command could not run.";
 
 /// How a command ended; the worst of its parts counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,12 +1,25 @@
 //! The core API group.
 
-pub(crate) mod pod;
 pub(crate) mod claim;
+mod config_map;
+mod limit_range;
+mod namespace;
+pub(crate) mod persistent_volume;
+pub(crate) mod pod;
+mod resource_quota;
+mod secret;
 mod service_account;
 pub(crate) mod volume;
 
 use crate::Kind;
 
 pub(crate) static KINDS: &[&Kind] = &[
+    &claim::KIND,
+    &config_map::KIND,
+    &limit_range::KIND,
+    &namespace::KIND,
+    &persistent_volume::KIND,
+    &resource_quota::KIND,
+    &secret::KIND,
     &service_account::KIND, //
 ];

@@ -3,7 +3,9 @@
 pub mod conditions;
 pub mod ip;
 pub mod metadata;
+pub mod node_labels;
 pub mod node_selector;
 pub mod resources;
+pub mod signer;
 pub mod url;
 pub mod webhook;

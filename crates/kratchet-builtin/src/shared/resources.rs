@@ -45,7 +45,8 @@ pub fn resource_name(place: Cursor, name: &str) -> bool {
     }
     let is_valid = name.contains('/') || is_standard(name);
     if !is_valid {
-        place.invalid(format_args!("names {name:?}, which is no built-in resource and has no domain like example.com/"));
+        place
+            .invalid(format_args!("names {name:?}, which is no built-in resource and has no domain like example.com/"));
     }
     is_valid
 }

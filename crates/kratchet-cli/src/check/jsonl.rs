@@ -56,7 +56,14 @@ pub fn write(out: &mut impl Write, judged: &Judged<'_>, release: &str, outcome: 
 fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
     let entry = |finding: &'a Finding| {
         let (line, column) = judged.locate(finding);
-        Entry { rule: finding.rule.id, reason: finding.reason.as_str(), field: &finding.field, message: &finding.message, line, column }
+        Entry {
+            rule: finding.rule.id,
+            reason: finding.reason.as_str(),
+            field: &finding.field,
+            message: &finding.message,
+            line,
+            column,
+        }
     };
     findings.iter().map(entry).collect()
 }

@@ -71,12 +71,14 @@ impl Judge<'_> {
         judged.has_namespace = !value.get("metadata").get("namespace").is_empty();
         if self.namespace != "default"
             && !judged.identity.namespace.is_empty()
-            && let Some(metadata) = value.get_mut("metadata").filter(|it| it.as_map().is_some() && it.get("namespace").is_null())
+            && let Some(metadata) =
+                value.get_mut("metadata").filter(|it| it.as_map().is_some() && it.get("namespace").is_null())
         {
             metadata.set("namespace", self.namespace);
         }
         let old = self.old.partner(&judged.identity);
-        let judge = |engine: &Engine, new| engine.judge(Request { new, old, way: self.way, subresource: self.subresource });
+        let judge =
+            |engine: &Engine, new| engine.judge(Request { new, old, way: self.way, subresource: self.subresource });
         judged.is_update = old.is_some();
         judged.outcomes = earlier.iter().map(|engine| judge(engine, value.clone())).collect();
         judged.outcomes.reserve_exact(1);
@@ -86,7 +88,8 @@ impl Judge<'_> {
 }
 
 fn repeated_key((key, position): &(Text, Position)) -> Finding {
-    let (path, message) = (Path(vec![Segment::member(key)]), "is written twice in this mapping; only the last one counts");
+    let (path, message) =
+        (Path(vec![Segment::member(key)]), "is written twice in this mapping; only the last one counts");
     Finding::new(&REPEATED_KEY, Reason::Duplicate, path, *position, message)
 }
 

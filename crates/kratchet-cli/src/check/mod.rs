@@ -1,7 +1,7 @@
 //! `kratchet check`.
 
-mod judge;
 mod jsonl;
+mod judge;
 mod old;
 mod printer;
 mod summary;
@@ -69,7 +69,8 @@ pub struct Arguments {
 
 impl Arguments {
     fn way(&self) -> Way {
-        let flags = [(self.client_side, Way::ClientSide), (self.server_side, Way::ServerSide), (self.replace, Way::Replace)];
+        let flags =
+            [(self.client_side, Way::ClientSide), (self.server_side, Way::ServerSide), (self.replace, Way::Replace)];
         flags.into_iter().find_map(|(is_given, way)| is_given.then_some(way)).unwrap_or_default()
     }
 }
@@ -87,7 +88,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     errors.iter().for_each(report::complain);
 
     let subresource = if arguments.subresource.is_some() { Subresource::Status } else { Subresource::None };
-    let judge = Judge { engines: &engines, old: &old, way: arguments.way(), subresource, namespace: &arguments.namespace };
+    let judge =
+        Judge { engines: &engines, old: &old, way: arguments.way(), subresource, namespace: &arguments.namespace };
     let mut printer = Printer::new(arguments.output, &engines, arguments.ignore_unknown);
     let is_slow = pieces.len() > BATCH && std::io::stderr().is_terminal();
     let progress = if is_slow { ProgressBar::new(pieces.len() as u64) } else { ProgressBar::hidden() };

@@ -8,8 +8,8 @@ use kratchet::engine::{Engine, Identity};
 use kratchet_core::{Finding, Outcome, Path, Reason, Release, Releases, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::judge::{Entry, Judged};
 use super::jsonl;
+use super::judge::{Entry, Judged};
 use super::summary::{Counts, Summary};
 use crate::Status;
 use crate::report::{self, Diagnostic, Excerpt, Format, Output, Severity};
@@ -73,7 +73,8 @@ impl<'a> Printer<'a> {
             Slot::Vacant(slot) => drop(slot.insert((&judged.source.name, judged.line()))),
             Slot::Occupied(slot) => {
                 let message = format!("is the same object as the one at {}:{}", slot.get().0, slot.get().1);
-                let warning = Finding::new(&SAME_IDENTITY, Reason::Duplicate, Path::default(), judged.position, message);
+                let warning =
+                    Finding::new(&SAME_IDENTITY, Reason::Duplicate, Path::default(), judged.position, message);
                 judged.outcomes.iter_mut().for_each(|outcome| outcome.warnings.push(warning.clone()));
             }
         }
@@ -89,13 +90,19 @@ impl<'a> Printer<'a> {
         ];
         let mut diagnostics = Vec::new();
         for (severity, list) in lists {
-            let by_release = std::iter::zip(&self.releases, &judged.outcomes).map(|((release, _), it)| (*release, list(it)));
+            let by_release =
+                std::iter::zip(&self.releases, &judged.outcomes).map(|((release, _), it)| (*release, list(it)));
             for (finding, releases) in once_each(by_release) {
                 let is_told = severity == Severity::Unknown
                     && (self.summary.ignores_unknown
                         || !self.told_doubts.insert((judged.identity.kind.clone(), finding.message.clone())));
                 if !is_told {
-                    diagnostics.push(diagnostic(judged, severity, finding, (self.releases.len() > 1).then_some(releases)));
+                    diagnostics.push(diagnostic(
+                        judged,
+                        severity,
+                        finding,
+                        (self.releases.len() > 1).then_some(releases),
+                    ));
                 }
             }
         }
@@ -107,7 +114,9 @@ impl<'a> Printer<'a> {
         let counts = &self.summary.counts;
         match (counts.objects(), had_errors) {
             (0, true) => return Ok(Status::Trouble),
-            (0, false) if counts.skipped > 0 => bail!("found no object to check, only {}", report::counted(counts.skipped, "other document")),
+            (0, false) if counts.skipped > 0 => {
+                bail!("found no object to check, only {}", report::counted(counts.skipped, "other document"))
+            }
             (0, false) => bail!("found no object to check"),
             _ => {}
         }
@@ -117,7 +126,13 @@ impl<'a> Printer<'a> {
         };
         written.context("cannot write the report")?;
         let has_findings = counts.denied > 0 || (counts.unknown > 0 && !self.summary.ignores_unknown);
-        Ok(if had_errors { Status::Trouble } else if has_findings { Status::Findings } else { Status::Clean })
+        Ok(if had_errors {
+            Status::Trouble
+        } else if has_findings {
+            Status::Findings
+        } else {
+            Status::Clean
+        })
     }
 }
 
@@ -134,7 +149,12 @@ fn once_each<'f>(by_release: impl Iterator<Item = (Release, &'f [Finding])>) -> 
     merged
 }
 
-fn diagnostic<'a>(judged: &Judged<'a>, severity: Severity, finding: &Finding, releases: Option<Releases>) -> Diagnostic<'a> {
+fn diagnostic<'a>(
+    judged: &Judged<'a>,
+    severity: Severity,
+    finding: &Finding,
+    releases: Option<Releases>,
+) -> Diagnostic<'a> {
     let Identity { kind, name, .. } = &judged.identity;
     let mut title = match (kind.is_empty(), judged.namespace()) {
         (true, _) => "document".to_owned(),

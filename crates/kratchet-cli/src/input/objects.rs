@@ -34,7 +34,6 @@ pub enum Item<'a> {
 }
 
 pub fn pieces<'a>(sources: &'a [Source]) -> Vec<Piece<'a>> {
-    
     let cut_all = |source: &'a Source| read::documents(&source.text).flat_map(move |document| cut(source, document));
     sources.par_iter().flat_map_iter(cut_all).collect()
 }
@@ -44,8 +43,13 @@ fn cut<'a>(source: &'a Source, document: Document<'a>) -> impl Iterator<Item = P
     let listing = listing.filter(|listing| is_list(&listing.header));
     let whole = listing.is_none().then_some(Piece { source, document, list: None });
     let items = listing.into_iter().flat_map(move |read::Listing { header, items }| {
-        let list = Arc::new(CutList { header, whole: document, item_count: items.len(), parsed_whole: OnceLock::new() });
-        items.into_iter().enumerate().map(move |(index, document)| Piece { source, document, list: Some((list.clone(), index)) })
+        let list =
+            Arc::new(CutList { header, whole: document, item_count: items.len(), parsed_whole: OnceLock::new() });
+        items.into_iter().enumerate().map(move |(index, document)| Piece {
+            source,
+            document,
+            list: Some((list.clone(), index)),
+        })
     });
     whole.into_iter().chain(items)
 }
@@ -78,7 +82,8 @@ impl<'a> Piece<'a> {
         // An item may have an alias to an earlier one, and then only parses as a part of the whole.
         let Some((list, index)) = &self.list else { return Err(error) };
         let whole = list.parsed_whole.get_or_init(|| list.whole.parse().ok().map(|parsed| parsed.value));
-        let items = whole.as_ref().map(|whole| whole.get("items").items()).filter(|items| items.len() == list.item_count);
+        let items =
+            whole.as_ref().map(|whole| whole.get("items").items()).filter(|items| items.len() == list.item_count);
         let value = items.and_then(|items| items.get(*index)).ok_or(error)?.clone();
         Ok((list.whole, Parsed { value, repeated_keys: Vec::new() }))
     }

@@ -42,10 +42,13 @@ fn origins(path: &Path) -> Vec<anyhow::Result<Origin>> {
         return vec![Ok(Origin::Named(path.to_owned()))];
     }
     // Siblings share their folder, so whole paths order them as their names would, and need no splitting.
-    let walk = WalkDir::new(path).follow_links(true).sort_by(|left, right| left.path().as_os_str().cmp(right.path().as_os_str()));
+    let walk = WalkDir::new(path)
+        .follow_links(true)
+        .sort_by(|left, right| left.path().as_os_str().cmp(right.path().as_os_str()));
     let entries = walk.into_iter().filter_entry(|entry| !entry.file_type().is_dir() || entry.file_name() != ".git");
     let found = entries.filter_map(|entry| match entry {
-        Ok(entry) => (entry.file_type().is_file() && has_manifest_extension(entry.path())).then(|| Ok(Origin::Found(entry.into_path()))),
+        Ok(entry) => (entry.file_type().is_file() && has_manifest_extension(entry.path()))
+            .then(|| Ok(Origin::Found(entry.into_path()))),
         Err(error) if is_stray_link(&error) => None,
         Err(error) => Some(Err(anyhow!("cannot read {}: {error}", path.display()))),
     });
@@ -59,7 +62,8 @@ fn is_stray_link(error: &walkdir::Error) -> bool {
 }
 
 fn has_manifest_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 fn read(origin: Origin) -> anyhow::Result<Source> {

@@ -16,7 +16,9 @@ pub fn render(diagnostic: &Diagnostic<'_>, is_coloured: bool) -> String {
     let group = match &diagnostic.excerpt {
         Some(excerpt) => {
             let mark = AnnotationKind::Primary.span(excerpt.mark.clone()).label(message);
-            group.element(Snippet::source(excerpt.text).line_start(excerpt.first_line).path(file).fold(false).annotation(mark))
+            group.element(
+                Snippet::source(excerpt.text).line_start(excerpt.first_line).path(file).fold(false).annotation(mark),
+            )
         }
         None => group
             .element(Origin::path(file).line(diagnostic.line).char_column(diagnostic.column))

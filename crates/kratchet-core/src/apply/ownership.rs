@@ -25,7 +25,8 @@ impl Ownership {
             return Self::of_manifest(previous);
         }
         let entries = metadata.get("managedFields").items();
-        let appliers = entries.iter().filter(|entry| entry.get("operation").str() == "Apply" && !entry.has("subresource"));
+        let appliers =
+            entries.iter().filter(|entry| entry.get("operation").str() == "Apply" && !entry.has("subresource"));
         let manager = appliers.max_by_key(|entry| overlap(&extract(stored, &[entry.get("fieldsV1")]), manifest));
         let Some(manager) = manager else { return Self::of_manifest(Value::absent().clone()) };
         let others = entries.iter().filter(|entry| !std::ptr::eq(*entry, manager));
@@ -60,7 +61,9 @@ fn extract_items(items: &[Value], sets: &[&Value]) -> Vec<Value> {
     let mut by_identity: rustc_hash::FxHashMap<Value, Vec<&Value>> = rustc_hash::FxHashMap::default();
     let mut key_names: Vec<String> = Vec::new();
     for (key, inner) in sets.iter().flat_map(|set| set.entries()) {
-        let Some((tag, Ok(identity))) = key.split_once(':').map(|(tag, text)| (tag, read::parse_json(text))) else { continue };
+        let Some((tag, Ok(identity))) = key.split_once(':').map(|(tag, text)| (tag, read::parse_json(text))) else {
+            continue;
+        };
         if tag == "k" && identity.len() > key_names.len() {
             key_names = identity.entries().map(|(name, _)| name.to_owned()).collect();
         }

@@ -114,7 +114,12 @@ struct Sides<'a> {
 impl Sides<'_> {
     fn member(self, name: &str) -> Self {
         let Self { stored, previous, others, manifest } = self;
-        Self { stored: stored.get(name), previous: previous.get(name), others: others.get(name), manifest: manifest.get(name) }
+        Self {
+            stored: stored.get(name),
+            previous: previous.get(name),
+            others: others.get(name),
+            manifest: manifest.get(name),
+        }
     }
 
     fn is_abandoned(self) -> bool {
@@ -126,7 +131,8 @@ fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
     let Sides { stored, previous, manifest, .. } = sides;
     let replaced = || manifest.if_set().unwrap_or(stored).clone();
     let is_collection = matches!(stored.data, Data::Map(_) | Data::List(_));
-    let is_same_type = manifest.is_null() || std::mem::discriminant(&stored.data) == std::mem::discriminant(&manifest.data);
+    let is_same_type =
+        manifest.is_null() || std::mem::discriminant(&stored.data) == std::mem::discriminant(&manifest.data);
     if !is_collection || stored.is_empty() || !is_same_type || !(manifest.is_set() || previous.is_set()) {
         return replaced();
     }
@@ -164,7 +170,8 @@ fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: 
     }
     let survivor = |(index, stored): (usize, &'a Value)| {
         let key = identity(keys, stored);
-        let item = Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest: Value::absent() };
+        let item =
+            Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest: Value::absent() };
         (!item.is_abandoned()).then(|| (index, merge_value(layout, item)))
     };
     interleave(applied, stored.rest().into_iter().filter_map(survivor).collect())

@@ -70,7 +70,9 @@ fn yaml_items(text: &str) -> Option<Vec<(usize, usize)>> {
         if item_indent.is_some_and(|its| indent > its) || content.starts_with(['#', '\n', '\r']) {
             continue;
         }
-        if indent != *item_indent.get_or_insert(indent) || !matches!(content.as_bytes(), [b'-', b' ' | b'\n' | b'\r', ..]) {
+        if indent != *item_indent.get_or_insert(indent)
+            || !matches!(content.as_bytes(), [b'-', b' ' | b'\n' | b'\r', ..])
+        {
             list_end = start;
             break;
         }

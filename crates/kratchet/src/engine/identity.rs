@@ -19,12 +19,18 @@ impl super::Engine {
         let (metadata, kind) = (object.get("metadata"), object.get("kind").str());
         let group = object.get("apiVersion").str().split_once('/').map_or("", |(group, _)| group);
         let built_in = Resource::of_kind(kind).iter().find(|resource| resource.group() == group);
-        let namespace = match (built_in.is_none_or(|resource| resource.is_namespaced), metadata.get("namespace").str()) {
+        let namespace = match (built_in.is_none_or(|resource| resource.is_namespaced), metadata.get("namespace").str())
+        {
             (false, _) => "",
             (true, "") => default_namespace,
             (true, namespace) => namespace,
         };
-        Identity { group: group.into(), kind: kind.into(), namespace: namespace.into(), name: metadata.get("name").str().into() }
+        Identity {
+            group: group.into(),
+            kind: kind.into(),
+            namespace: namespace.into(),
+            name: metadata.get("name").str().into(),
+        }
     }
 }
 

@@ -55,7 +55,8 @@ impl Engine {
             let message = format!("names a version of {kind} that kratchet has no rules for");
             return Err(Box::new(Outcome::unknown(at_version(&NO_RULES, message))));
         };
-        let notice = resource.deprecated.contains(self.cluster.release).then(|| at_version(&DEPRECATED, deprecation(resource)));
+        let notice =
+            resource.deprecated.contains(self.cluster.release).then(|| at_version(&DEPRECATED, deprecation(resource)));
         Ok((model, notice))
     }
 }
@@ -66,7 +67,10 @@ fn untyped(object: &Value) -> Outcome {
             _ if object.as_map().is_none() => format!("is required, but the document is {}", object.type_name()),
             value if value.is_null() || value.as_str().is_some() => {
                 let others = object.entries().map(|(key, _)| key).filter(|key| *key != name);
-                format!("is required{}", closest(name, others).map(|key| format!("; {key:?} is not it")).unwrap_or_default())
+                format!(
+                    "is required{}",
+                    closest(name, others).map(|key| format!("; {key:?} is not it")).unwrap_or_default()
+                )
             }
             value => format!("must be a string, but is {}", value.type_name()),
         };
@@ -77,7 +81,8 @@ fn untyped(object: &Value) -> Outcome {
 }
 
 fn serving_gate(resource: &Resource) -> Option<&'static Gate> {
-    let entry = SERVING_GATES.iter().find(|(group, kind, _)| *group == resource.group() && resource.kind.starts_with(kind));
+    let entry =
+        SERVING_GATES.iter().find(|(group, kind, _)| *group == resource.group() && resource.kind.starts_with(kind));
     entry.map(|(_, _, gate)| *gate)
 }
 
@@ -104,7 +109,8 @@ fn why_unserved(resource: &Resource, cluster: &Cluster) -> String {
     let instead = instead.unwrap_or_default();
     match (known.iter().next(), known.iter().next_back()) {
         _ if known.contains(cluster.release) => {
-            let gate = serving_gate(resource).map(|gate| format!(" (if yours has it on, pass --feature-gates {}=true)", gate.name));
+            let gate = serving_gate(resource)
+                .map(|gate| format!(" (if yours has it on, pass --feature-gates {}=true)", gate.name));
             format!("{api_version} of {kind} is off by default{}{instead}", gate.unwrap_or_default())
         }
         (Some(first), _) if cluster.release < first => format!("{api_version} has no {kind} before {first}{instead}"),
@@ -133,7 +139,8 @@ fn not_built_in(object: &Value, cluster: &Cluster) -> Outcome {
     let (name, message) = match served_instead(kind, None, cluster) {
         Some(served) => ("apiVersion", format!("{api_version} has no {kind}; use {served}")),
         None => {
-            let near = Some(did_you_mean(kind, in_group().map(|resource| resource.kind))).filter(|hint| !hint.is_empty());
+            let near =
+                Some(did_you_mean(kind, in_group().map(|resource| resource.kind))).filter(|hint| !hint.is_empty());
             let hint = near.unwrap_or_else(|| did_you_mean(kind, Resource::all().iter().map(|resource| resource.kind)));
             ("kind", format!("{kind} is no kind of {api_version}{hint}"))
         }

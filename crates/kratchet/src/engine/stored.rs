@@ -23,7 +23,12 @@ pub(super) struct Stored<'a> {
 
 impl Engine {
     /// `model` is the new object's.
-    pub(super) fn recall<'a>(&self, model: &dyn Model, old: &'a Value, new: &Value) -> Result<Stored<'a>, Box<Finding>> {
+    pub(super) fn recall<'a>(
+        &self,
+        model: &dyn Model,
+        old: &'a Value,
+        new: &Value,
+    ) -> Result<Stored<'a>, Box<Finding>> {
         let mut object = old.clone();
         let (model, cluster) = if old.get("apiVersion") == new.get("apiVersion") {
             (model, self.cluster.clone())
@@ -33,11 +38,17 @@ impl Engine {
             object.copy_field("apiVersion", new);
             (model, self.cluster.clone())
         } else {
-            let message = format!("was {} in the old object, which kratchet cannot convert", old.get("apiVersion").brief());
+            let message =
+                format!("was {} in the old object, which kratchet cannot convert", old.get("apiVersion").brief());
             return Err(Box::new(finding_at(new, &["apiVersion"], &OLD_VERSION, Reason::Internal, message)));
         };
         if !old.get("metadata").get("resourceVersion").is_empty() {
-            return Ok(Stored { hub_form: pipeline::load(model, object, &cluster), manifest: None, refusal: None, as_given: old });
+            return Ok(Stored {
+                hub_form: pipeline::load(model, object, &cluster),
+                manifest: None,
+                refusal: None,
+                as_given: old,
+            });
         }
         let (hub_form, outcome) = pipeline::create(model, object, &cluster);
         Ok(Stored { hub_form, manifest: Some(old), refusal: outcome.causes.into_iter().next(), as_given: old })

@@ -2,7 +2,9 @@
 
 use kratchet_core::apply::server_side::{self, Scrutiny};
 use kratchet_core::apply::{Ownership, client_side};
-use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Trail, Value, Verdict, Write, meta, pipeline};
+use kratchet_core::{
+    Cluster, Finding, Model, Outcome, Reason, Subresource, Trail, Value, Verdict, Write, meta, pipeline,
+};
 
 use super::stored::Stored;
 use super::{Engine, Request, finding_at};
@@ -74,7 +76,10 @@ impl Writer<'_> {
 
     fn create(&self, mut new: Value) -> Outcome {
         let mut obstacles = Vec::new();
-        if self.way != Way::Replace && new.get("metadata").get("name").is_empty() && new.get("metadata").has("generateName") {
+        if self.way != Way::Replace
+            && new.get("metadata").get("name").is_empty()
+            && new.get("metadata").has("generateName")
+        {
             let message = "is required by both kinds of apply; only a create takes generateName in its place";
             obstacles.push(finding_at(&new, &["metadata", "name"], &APPLY_NAME, Reason::Required, message));
         }
@@ -99,7 +104,8 @@ impl Writer<'_> {
         if self.way == Way::Replace {
             return self.send(new, Some(stored));
         }
-        let (layout, live, ownership) = (self.model.layout(), stored.served_form(self.model, self.cluster), stored.ownership(&new));
+        let (layout, live, ownership) =
+            (self.model.layout(), stored.served_form(self.model, self.cluster), stored.ownership(&new));
         match self.way {
             Way::ServerSide => {
                 let obstacles = self.server_side_obstacles(&new, Some(&live), Scrutiny::KeysAndTypes);
@@ -199,7 +205,9 @@ impl Writer<'_> {
 }
 
 fn only_with(way: &str, causes: Vec<Finding>) -> impl Iterator<Item = Finding> {
-    causes.into_iter().map(move |cause| Finding { message: format!("{}; only {way} fails on this", cause.message), ..cause })
+    causes
+        .into_iter()
+        .map(move |cause| Finding { message: format!("{}; only {way} fails on this", cause.message), ..cause })
 }
 
 fn oversized_annotation(new: &Value) -> Option<Finding> {
