@@ -6,6 +6,7 @@ mod limit_range;
 mod namespace;
 pub(crate) mod persistent_volume;
 pub(crate) mod pod;
+mod replication_controller;
 mod resource_quota;
 mod secret;
 mod service_account;
@@ -21,5 +22,6 @@ pub(crate) static KINDS: &[&Kind] = &[
     &persistent_volume::KIND,
     &resource_quota::KIND,
     &secret::KIND,
+    &replication_controller::KIND,
     &service_account::KIND, //
 ];

@@ -1,6 +1,7 @@
 //! Checks that several API groups share.
 
 pub mod conditions;
+pub mod int_or_percent;
 pub mod ip;
 pub mod metadata;
 pub mod node_labels;
