@@ -1,6 +1,6 @@
 //! The metadata of built-in kinds. What all kinds share on an update is in the pipeline.
 
-use kratchet_core::{Cursor, Format, meta};
+use kratchet_core::{Cursor, Format, Subresource, Value, Write, meta};
 
 kratchet_core::rules! {
     /// On most built-in kinds a finalizer is `kubernetes`, `orphan`, `foregroundDeletion`, or has a domain and a '/'.
@@ -28,5 +28,14 @@ pub fn finalizer_domains(object: Cursor) {
 pub fn finalizer_domain(finalizer: Cursor) {
     if !finalizer.str().contains('/') && !matches!(finalizer.str(), "kubernetes" | "orphan" | "foregroundDeletion") {
         finalizer.rule(&FINALIZER_DOMAIN, |it| it.invalid("must start with a domain, like example.com/cleanup"));
+    }
+}
+
+/// Prepares the kinds on which a write to `/status` cannot change the metadata.
+pub(crate) fn keep_on_status_write(object: &mut Value, write: Write) {
+    if let (Some(old), Subresource::Status) = (write.old, write.subresource) {
+        for name in ["labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp"] {
+            object.child("metadata").copy_field(name, old.get("metadata"));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod conditions;
 pub mod int_or_percent;
+pub mod expression;
 pub mod ip;
 pub mod metadata;
 pub mod node_labels;

@@ -144,7 +144,7 @@ fn ephemeral(source: Cursor) {
     }
 }
 
-fn template_metadata(metadata: Cursor) {
+pub(crate) fn template_metadata(metadata: Cursor) {
     meta::annotations(metadata.field("annotations"));
     selector::labels(metadata.field("labels"));
     let others = metadata.value().entries().map(|(name, _)| name).filter(|it| !matches!(*it, "annotations" | "labels"));
