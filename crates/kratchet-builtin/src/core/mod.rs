@@ -2,6 +2,8 @@
 
 pub(crate) mod claim;
 mod config_map;
+mod endpoints;
+mod event;
 mod limit_range;
 mod namespace;
 pub(crate) mod persistent_volume;
@@ -9,6 +11,7 @@ pub(crate) mod pod;
 mod replication_controller;
 mod resource_quota;
 mod secret;
+mod service;
 mod service_account;
 pub(crate) mod volume;
 
@@ -23,5 +26,8 @@ pub(crate) static KINDS: &[&Kind] = &[
     &resource_quota::KIND,
     &secret::KIND,
     &replication_controller::KIND,
+    &endpoints::KIND,
+    &event::KIND,
+    &service::KIND,
     &service_account::KIND, //
 ];

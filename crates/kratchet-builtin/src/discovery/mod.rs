@@ -1,3 +1,7 @@
+//! discovery.k8s.io.
+
+mod endpoint_slice;
+
 use crate::Kind;
 
-pub(crate) static KINDS: &[&Kind] = &[];
+pub(crate) static KINDS: &[&Kind] = &[&endpoint_slice::KIND];

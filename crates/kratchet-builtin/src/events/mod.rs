@@ -1,3 +1,7 @@
+//! events.k8s.io.
+
+mod event;
+
 use crate::Kind;
 
-pub(crate) static KINDS: &[&Kind] = &[];
+pub(crate) static KINDS: &[&Kind] = &[&event::KIND];

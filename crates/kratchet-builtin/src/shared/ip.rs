@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use kratchet_catalog::gates::StrictIPCIDRValidation;
+use kratchet_core::formats::PORT_NAME;
 use kratchet_core::net::{parse_cidr, parse_ip};
 use kratchet_core::{Cursor, Rule};
 
@@ -18,6 +19,8 @@ kratchet_core::rules! {
     IP_SPELLING = "ip-spelling".since(33).warning();
 }
 
+pub const PROTOCOLS: &[&str] = &["TCP", "UDP", "SCTP"];
+
 const NO_ADDRESS: &str = "must be an IP address, like 10.0.0.1 or 2001:db8::1";
 const NO_RANGE: &str = "must be a CIDR range, like 10.0.0.0/24 or 2001:db8::/64";
 
@@ -25,37 +28,53 @@ pub fn port_number(port: Cursor) -> bool {
     port.in_range(1..=65535)
 }
 
+/// A port given by its number or by its name.
+pub fn port_number_or_name(port: Cursor) -> bool {
+    if port.value().as_str().is_some() { port.check(&PORT_NAME) } else { port_number(port) }
+}
+
 /// An address in an old field, never forgiven.
 pub fn legacy_ip(address: Cursor) {
-    if is_ip(address) {
+    if lenient_ip(address) {
         address.rule(&STRICT_IP, unambiguous_ip);
     }
 }
 
 /// A range in an old field, never forgiven.
 pub fn legacy_cidr(range: Cursor) {
-    if is_cidr(range) {
+    if lenient_cidr(range) {
         range.rule(&STRICT_IP, unambiguous_cidr);
     }
 }
 
 /// An address in an old field, under a rule such as [`LISTED_IP`]. Where that does not hold, nothing is forgiven.
 pub fn ratcheted_ip(address: Cursor, rule: &'static Rule) {
-    ratcheted(address, rule, is_ip, unambiguous_ip);
+    ratcheted(address, rule, lenient_ip, unambiguous_ip);
 }
 
 /// Like [`ratcheted_ip`], for a range.
 pub fn ratcheted_cidr(range: Cursor, rule: &'static Rule) {
-    ratcheted(range, rule, is_cidr, unambiguous_cidr);
+    ratcheted(range, rule, lenient_cidr, unambiguous_cidr);
 }
 
 fn ratcheted(place: Cursor, rule: &'static Rule, parses: fn(Cursor) -> bool, unambiguous: fn(Cursor)) {
-    let check = |it: Cursor| {
+    place.forgiving(rule, |it| {
         if parses(it) && it.holds(&STRICT_IP) {
             unambiguous(it);
         }
+    });
+}
+
+/// An address to which traffic from other machines can be sent.
+pub fn routable_ip(address: Cursor) {
+    let Some(parsed) = parse_ip(address.str()) else { return address.invalid(NO_ADDRESS) };
+    let is_link_local = match parsed {
+        IpAddr::V4(v4) => v4.is_link_local() || matches!(v4.octets(), [224, 0, 0, _]),
+        IpAddr::V6(v6) => v6.is_unicast_link_local() || v6.segments()[0] & 0xff0f == 0xff02,
     };
-    if place.holds(rule) { place.rule(rule, check) } else { check(place) }
+    if parsed.is_unspecified() || parsed.is_loopback() || is_link_local {
+        address.invalid("must be reachable from other machines: no unspecified, loopback or link-local address");
+    }
 }
 
 /// An address in a new field.
@@ -84,16 +103,26 @@ pub fn interface_address(place: Cursor) {
 
 /// Warns of an address that is valid in an old field, but not canonical.
 pub fn warn_of_odd_ip(address: Cursor) {
-    address.rule(&IP_SPELLING, |it| warn_unless_spelled_as(it, parse_ip(it.str())));
+    address.rule(&IP_SPELLING, ip_spelling);
 }
 
 /// Warns of a range that is valid in an old field, but not canonical.
 pub fn warn_of_odd_cidr(range: Cursor) {
-    range.rule(&IP_SPELLING, |it| warn_unless_spelled_as(it, Network::parse(it.str())));
+    range.rule(&IP_SPELLING, cidr_spelling);
+}
+
+/// Like [`warn_of_odd_ip`], under the caller's rule.
+pub fn ip_spelling(address: Cursor) {
+    warn_unless_spelled_as(address, parse_ip(address.str()));
+}
+
+/// Like [`warn_of_odd_cidr`], under the caller's rule.
+pub fn cidr_spelling(range: Cursor) {
+    warn_unless_spelled_as(range, Network::parse(range.str()));
 }
 
 fn warn_unless_spelled_as(place: Cursor, canonical: Option<impl Display>) {
-    if let Some(canonical) = canonical.filter(|canonical| !displays_as(canonical, place.str())) {
+    if let Some(canonical) = canonical.filter(|canonical| place.is_clean() && !displays_as(canonical, place.str())) {
         place.warn(format_args!("should be written as \"{canonical}\", which all programs read alike"));
     }
 }
@@ -116,11 +145,12 @@ fn displays_as(value: &impl Display, text: &str) -> bool {
     fmt::write(&mut rest, format_args!("{value}")).is_ok() && rest.0.is_empty()
 }
 
-fn is_ip(address: Cursor) -> bool {
+/// An address in any spelling, whatever the gates say. Tells whether it passed.
+pub fn lenient_ip(address: Cursor) -> bool {
     parse_ip(address.str()).ok_or_else(|| address.invalid(NO_ADDRESS)).is_ok()
 }
 
-fn is_cidr(range: Cursor) -> bool {
+fn lenient_cidr(range: Cursor) -> bool {
     parse_cidr(range.str()).ok_or_else(|| range.invalid(NO_RANGE)).is_ok()
 }
 
