@@ -50,6 +50,9 @@ pub(super) fn validate(spec: Cursor) {
         controller.required_as(&CONTROLLER_NAME);
         controller.max_length(63);
     }
+    if let Some(scheduling) = spec.optional("scheduling") {
+        scheduling.doubt("is an alpha field whose rules kratchet does not have");
+    }
     spec.rule(&INDEXED, completion_mode);
     pod_failure_policy::validate(spec);
     if let Some(policy) = spec.optional("successPolicy") {

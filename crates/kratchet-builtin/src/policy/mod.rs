@@ -1,3 +1,7 @@
+//! The `policy` API group.
+
+mod disruption_budget;
+
 use crate::Kind;
 
-pub(crate) static KINDS: &[&Kind] = &[];
+pub(crate) static KINDS: &[&Kind] = &[&disruption_budget::KIND];

@@ -1,10 +1,10 @@
 //! Checks that several API groups share.
 
 pub mod conditions;
-pub mod int_or_percent;
-pub mod expression;
 pub(crate) mod event;
+pub mod expression;
 pub mod ingress;
+pub mod int_or_percent;
 pub mod ip;
 pub mod load_balancer;
 pub mod metadata;

@@ -1,0 +1,18 @@
+//! The status that both kinds have.
+
+use kratchet_core::{Cursor, Subresource, Unique, Value, Write};
+
+/// A write to the status changes no metadata.
+pub(super) fn prepare(object: &mut Value, write: Write) {
+    if let (Some(old), Subresource::Status) = (write.old, write.subresource) {
+        object.copy_field("metadata", old);
+    }
+}
+
+pub(super) fn validate(object: Cursor) {
+    let mut types = Unique::new();
+    for kind in object.field("status").field("conditions").items().map(|condition| condition.field("type")) {
+        kind.required();
+        types.check(kind, kind.str());
+    }
+}
