@@ -137,6 +137,7 @@ fn not_built_in(object: &Value, cluster: &Cluster) -> Outcome {
         return Outcome::unknown(finding_at(object, &["kind"], &MISSING_CRD, Reason::NotFound, message));
     }
     let (name, message) = match served_instead(kind, None, cluster) {
+        None if (api_version, kind) == ("v1", "ComponentStatus") => ("kind", format!("{kind} can only be read")),
         Some(served) => ("apiVersion", format!("{api_version} has no {kind}; use {served}")),
         None => {
             let near =
