@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use kratchet_catalog::Resource;
+use kratchet_catalog::{Resource, Shape};
 use kratchet_core::{Cluster, Cursor, Gate, Layout, Model, Rule, Run, Subresource, Trail, Value, Write};
 
 /// The behaviour of one kind in all its versions. Rules are written for one of them, the hub.
@@ -104,6 +104,10 @@ impl BuiltIn {
     }
 
     fn of(resource: &'static Resource) -> Option<Self> {
+        // Without its shape a version cannot be decoded, and it may be another design under the same name.
+        if matches!(resource.root.shape, Shape::Raw) {
+            return None;
+        }
         let namesakes = crate::GROUPS.iter().copied().flatten().filter(|kind| kind.name == resource.kind);
         let mut models =
             namesakes.filter_map(|kind| Some(Self { resource, hub: Resource::find(kind.hub, kind.name)?, kind }));

@@ -39,9 +39,10 @@ pub fn merge(history: &History) -> Kinds {
     rows
 }
 
-/// Of the alpha versions only one has rules, and so needs its shapes.
+/// Of the alpha versions only a few have rules, and so need their shapes.
 pub fn has_shape(name: &KindName, row: &Row) -> bool {
-    row.known != Releases::NONE && (!name.version().contains("alpha") || name.api_version == "resource.k8s.io/v1alpha3")
+    const WITH_RULES: [&str; 2] = ["admissionregistration.k8s.io/v1alpha1", "resource.k8s.io/v1alpha3"];
+    row.known != Releases::NONE && (!name.version().contains("alpha") || WITH_RULES.contains(&&*name.api_version))
 }
 
 pub fn render(rows: &Kinds) -> String {

@@ -45,6 +45,11 @@ impl Role {
         (!is_right).then_some(expectation)
     }
 
+    /// What the server compiles. Trimming also removes the white space that CEL does not know.
+    fn source(self, text: &str) -> &str {
+        if matches!(self, Self::Variable | Self::Validation | Self::Message) { text } else { text.trim() }
+    }
+
     /// The server looks for some expressions in the wrong list, or only once trimmed, and so never finds them stored.
     fn libraries_rule(self, source: &str) -> &'static Rule {
         match self {
@@ -72,7 +77,8 @@ impl<'a> Scope<'a> {
             return None;
         }
         let declare = |base| self.declare(base, expression, role);
-        let result = compile(expression, source, role.libraries_rule(source), declare)?.result_type().clone();
+        let result =
+            compile(expression, role.source(source), role.libraries_rule(source), declare)?.result_type().clone();
         if let Some(expectation) = role.expects_other_than(&result) {
             let hint = if result == Type::Dyn { "; a field of an object has no known type, so convert it" } else { "" };
             expression.fail(Reason::Invalid, format_args!("must give {expectation}, but gives {result}{hint}"));

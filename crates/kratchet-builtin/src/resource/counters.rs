@@ -63,8 +63,9 @@ fn in_own_slices(spec: Cursor) {
 fn bounded_sets<'a>(sets: Cursor<'a>, most: usize, key: &'a str) {
     for set in keyed(sets, most, key) {
         set.field(key).required_as(&DNS_LABEL);
-        set.field("counters").max_items(MOST_COUNTERS);
-        counter_names(set.field("counters"));
+        if set.field("counters").max_items(MOST_COUNTERS) {
+            counter_names(set.field("counters"));
+        }
     }
 }
 

@@ -11,6 +11,8 @@ mod device;
 mod device_class;
 mod lists;
 mod names;
+mod pool_status;
+mod scheduling_context;
 mod selector;
 mod slice;
 mod taints;
@@ -25,10 +27,18 @@ kratchet_core::rules! {
     NODE_SELECTOR_VALUES = "dra-node-selector-values".since(32);
 }
 
-pub(crate) static KINDS: &[&Kind] =
-    &[&claim::CLAIM, &claim::TEMPLATE, &device_class::KIND, &slice::KIND, &taints::KIND];
+pub(crate) static KINDS: &[&Kind] = &[
+    &claim::CLAIM,
+    &claim::TEMPLATE,
+    &device_class::KIND,
+    &pool_status::KIND,
+    &scheduling_context::KIND,
+    &slice::KIND,
+    &taints::KIND,
+];
 
 const HUB: &str = "resource.k8s.io/v1";
+const ALPHA: &str = "resource.k8s.io/v1alpha3";
 
 fn node_selector(selector: Cursor) {
     crate::shared::node_selector::node_selector(selector, &NODE_SELECTOR_VALUES);

@@ -19,7 +19,7 @@ const IDENTIFIER_IS_TYPE: Releases = Releases::until(33);
 /// Where a missing domain is reported as a missing field.
 const DOMAIN_IS_FIELD: Releases = Releases::until(31);
 
-static DRIVER: Format = Format {
+pub(super) static DRIVER: Format = Format {
     description: "a DNS name in any case, like gpu.example.com",
     test: |text| DNS_SUBDOMAIN.accepts(text) || DNS_SUBDOMAIN.accepts(&text.to_lowercase()),
 };

@@ -2,10 +2,8 @@
 
 use kratchet_core::{Data, Map, Value};
 
-use super::HUB;
+use super::{ALPHA, HUB};
 use crate::kind::Conversion;
-
-const ALPHA: &str = "resource.k8s.io/v1alpha3";
 
 pub(super) fn has_early_shape(api_version: &str) -> bool {
     matches!(api_version, ALPHA | "resource.k8s.io/v1beta1")

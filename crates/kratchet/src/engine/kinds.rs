@@ -22,7 +22,8 @@ kratchet_core::rules! {
 }
 
 /// The gate that goes with serving a group or a kind; the first match counts.
-static SERVING_GATES: [(&str, &str, &Gate); 10] = [
+static SERVING_GATES: [(&str, &str, &Gate); 11] = [
+    ("resource.k8s.io", "ResourcePoolStatusRequest", &gates::DRAResourcePoolStatus),
     ("resource.k8s.io", "DeviceTaintRule", &gates::DRADeviceTaints),
     ("resource.k8s.io", "", &gates::DynamicResourceAllocation),
     ("admissionregistration.k8s.io", "ValidatingAdmissionPolicy", &gates::ValidatingAdmissionPolicy),
