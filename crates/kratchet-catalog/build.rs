@@ -95,8 +95,8 @@ fn kinds(text: &str) -> Result<String> {
 }
 
 fn shapes(text: &str, gated: &str) -> Result<String> {
-    let mut gates: BTreeMap<&str, (&str, bool)> =
-        lines(gated).map(|line| Ok((line.word(0)?, (line.word(1)?, false)))).collect::<Result<_>>()?;
+    let mut gates: BTreeMap<&str, (Line<'_>, bool)> =
+        lines(gated).map(|line| Ok((line.word(0)?, (line, false)))).collect::<Result<_>>()?;
     let (mut code, mut all) = (String::new(), String::new());
     let lines: Vec<Line<'_>> = lines(text).collect();
     let is_header = |line: &Line<'_>| line.0[0] == "struct";
@@ -105,17 +105,21 @@ fn shapes(text: &str, gated: &str) -> Result<String> {
         let mut fields = String::new();
         for line in &group[1..] {
             let (field, shape) = (line.word(0)?, line.word(1)?);
-            let gate = gates.get_mut(format!("{name}.{field}").as_str()).map_or("None".into(), |(gate, is_used)| {
-                *is_used = true;
-                format!("Some(&crate::gates::{gate})")
-            });
-            writeln!(
-                fields,
-                "Field {{ name: {field:?}, node: {}, is_pointer: {}, releases: {}, gate: {gate} }},",
-                node(shape.trim_start_matches('*'), line),
-                shape.starts_with('*'),
-                line.releases("releases", "all"),
-            )?;
+            let (node, is_pointer) = (node(shape.trim_start_matches('*'), line), shape.starts_with('*'));
+            let start = format!(
+                "Field {{ name: {field:?}, node: {node}, is_pointer: {is_pointer}, releases: {}",
+                line.releases("releases", "all")
+            );
+            let Some((gated, is_used)) = gates.get_mut(format!("{name}.{field}").as_str()) else {
+                writeln!(fields, "{start}, gate: None }},")?;
+                continue;
+            };
+            *is_used = true;
+            let dropping = gated.releases("releases", "all");
+            if gated.has("releases") {
+                writeln!(fields, "{start}.without({dropping}), gate: None }},")?;
+            }
+            writeln!(fields, "{start}.and({dropping}), gate: Some(&crate::gates::{}) }},", gated.word(1)?)?;
         }
         let (constant, is_atomic) = (constant(name), group[0].has("atomic"));
         writeln!(

@@ -3,6 +3,8 @@
 use kratchet_core::formats::{C_IDENTIFIER, DNS_LABEL, DNS_SUBDOMAIN};
 use kratchet_core::{Cursor, Format, Reason, Releases, Step};
 
+pub(super) use crate::core::volume::csi::driver_name as driver;
+
 kratchet_core::rules! {
     /// An attribute or a capacity is named by an identifier of at most 32 bytes, optionally after a driver and '/'.
     ATTRIBUTE_NAME = "dra-attribute-name";
@@ -19,11 +21,6 @@ const IDENTIFIER_IS_TYPE: Releases = Releases::until(33);
 /// Where a missing domain is reported as a missing field.
 const DOMAIN_IS_FIELD: Releases = Releases::until(31);
 
-pub(super) static DRIVER: Format = Format {
-    description: "a DNS name in any case, like gpu.example.com",
-    test: |text| DNS_SUBDOMAIN.accepts(text) || DNS_SUBDOMAIN.accepts(&text.to_lowercase()),
-};
-
 static POOL: Format = Format {
     description: "one or more lower-case DNS names, joined by '/'",
     test: |text| text.split('/').all(|part| DNS_SUBDOMAIN.accepts(part)),
@@ -36,13 +33,6 @@ static SHARE_ID: Format = Format {
             && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f' | b'-'))
     },
 };
-
-pub(super) fn driver(name: Cursor) {
-    if name.required() {
-        name.max_length(LONGEST_DRIVER);
-        name.check(&DRIVER);
-    }
-}
 
 pub(super) fn pool(name: Cursor) {
     name.required_as(&POOL);

@@ -7,6 +7,7 @@ use super::device::doubt_if_set;
 use super::lists::bounded;
 use super::{ALPHA, names};
 use crate::Kind;
+use crate::core::volume::csi::DRIVER_NAME;
 use crate::shared::conditions::conditions;
 use crate::shared::metadata::{finalizer_domains, keep_on_status_write, metadata_named_once};
 
@@ -29,7 +30,7 @@ fn validate(request: Cursor) {
         spec.immutable();
         return;
     }
-    spec.field("driver").required_as(&names::DRIVER);
+    spec.field("driver").required_as(&DRIVER_NAME);
     spec.optional("poolName").map(names::pool);
     spec.field("limit").in_range(1..=MOST_POOLS.into());
     spec.optional("defaultPartitionTypeAttribute").map(names::full_attribute_name);
@@ -52,7 +53,7 @@ fn validate_status(request: Cursor) {
 }
 
 fn pool(pool: Cursor) {
-    pool.field("driver").required_as(&names::DRIVER);
+    pool.field("driver").required_as(&DRIVER_NAME);
     names::pool(pool.field("poolName"));
     pool.field("nodeName").check_if_set(&DNS_SUBDOMAIN);
     pool.field("validationError").max_length(256);

@@ -10,7 +10,7 @@ kratchet_core::rules! {
     SHORT_SECRET_NAMES = "csi-secret-name-label".until(26).forgive(OldViolates);
 }
 
-static DRIVER_NAME: Format = Format {
+pub(crate) static DRIVER_NAME: Format = Format {
     description: "a DNS name in any case, such as csi.example.com",
     test: |name| DNS_SUBDOMAIN.accepts(name) || DNS_SUBDOMAIN.accepts(&name.to_lowercase()),
 };
