@@ -6,7 +6,7 @@ mod decode;
 mod resource;
 mod shape;
 
-pub use decode::{DROPPED_FIELD, decode};
+pub use decode::{DROPPED_FIELD, FIELD_TYPE, UNKNOWN_FIELD, decode};
 pub use resource::Resource;
 pub use shape::{Field, KeyDefault, Node, Shape, Struct, Topology};
 

@@ -1,0 +1,74 @@
+//! What a user is told about a rule that is false.
+
+use kratchet_cel::{Program, escape};
+use kratchet_core::{Cursor, Difference, Path, Segment, Step, Value};
+
+use super::CelRule;
+use crate::{Schema, named};
+
+#[cold]
+pub(super) fn report(rule: &CelRule, program: &Program, schema: &Schema, place: Cursor<'_>, message: &str) {
+    let message = if message.is_empty() { String::new() } else { format!(" ({message})") };
+    let message = format!("breaks {}{message}", quoted(rule));
+    with_target(rule, schema, place, |target| {
+        if program.uses("oldSelf") && !place.old_value().is_null() {
+            target.fail_difference(rule.reason, message, difference(rule, program, place.old_value(), place.value()));
+        } else {
+            target.fail_with_value(rule.reason, message);
+        }
+    });
+}
+
+/// The rule on one line, and cut short.
+pub(super) fn quoted(rule: &CelRule) -> String {
+    const LONGEST: usize = 240;
+    let mut line = rule.rule.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some((end, _)) = line.char_indices().nth(LONGEST) {
+        line.replace_range(end.., "…");
+    }
+    format!("the rule `{line}`")
+}
+
+/// Reports at the rule's `fieldPath`, or else at its own place.
+pub(super) fn with_target(rule: &CelRule, schema: &Schema, place: Cursor<'_>, report: impl FnOnce(Cursor<'_>)) {
+    let path = schema.resolve(&rule.field_path).map(|(path, _)| path).unwrap_or_default();
+    // The server writes `labels.[key]`.
+    let start = if let [Segment::Key(_), ..] = path.0[..] { place.spelled_with(Step::Field("")) } else { place };
+    report(named(path.0.iter().fold(start, |parent, segment| match segment {
+        Segment::Field(name) => parent.member(name),
+        Segment::Key(name) => parent.key(name),
+        Segment::Index(index) => parent.item(*index),
+    })));
+}
+
+/// The first change in a field that the rule compares with its old self, or else in one that it names.
+fn difference<'a>(rule: &CelRule, program: &Program, old: &'a Value, new: &'a Value) -> Option<Difference<'a>> {
+    let under = |old_names: &[String], new_names: &[String]| {
+        let follow = |top: &'a Value, names: &[String]| names.iter().fold(top, |value, name| value.get(name));
+        let below = Difference::between(follow(old, old_names), follow(new, new_names))?;
+        let segments = new_names.iter().map(|name| Segment::member(name)).chain(below.path.0.iter().cloned());
+        Some(Difference { path: Path(segments.collect()), ..below })
+    };
+    let compared = program.comparisons("self", "oldSelf").iter().find_map(|it| under(&it.old, &it.new));
+    compared.or_else(|| {
+        if new.as_map().is_none() {
+            return Difference::between(old, new);
+        }
+        let words: Vec<&str> = rule.rule.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').collect();
+        let is_named = |name: &str| escape(name).is_some_and(|escaped| words.contains(&&*escaped));
+        named_change(old, new, &is_named).and_then(|names| under(&names, &names))
+    })
+}
+
+/// The path to a change that leads only through fields that the rule names, as far down as it names any.
+fn named_change(old: &Value, new: &Value, is_named: &impl Fn(&str) -> bool) -> Option<Vec<String>> {
+    let names = |old: &Value, new: &Value| -> Vec<String> {
+        new.entries().chain(old.entries()).map(|(name, _)| name).filter(|name| is_named(name)).map(Into::into).collect()
+    };
+    names(old, new).into_iter().find_map(|name| {
+        let (old, new) = (old.get(&name), new.get(&name));
+        let is_last = !old.is_set() || !new.is_set() || names(old, new).is_empty();
+        let rest = if is_last { (old != new).then(Vec::new) } else { named_change(old, new, is_named) }?;
+        Some([vec![name], rest].concat())
+    })
+}

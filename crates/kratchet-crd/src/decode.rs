@@ -1,0 +1,93 @@
+//! What the server does to a custom resource as it reads it: it drops unknown fields and nulls, and reads metadata.
+
+use kratchet_catalog::{FIELD_TYPE, UNKNOWN_FIELD};
+use kratchet_core::{Data, Finding, Map, Reason, Run, Text, Trail, Value, did_you_mean};
+
+use crate::layout::{METADATA, TEXT};
+use crate::{Additional, Schema, Type};
+
+/// What becomes of a field that the schema does not have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unknown {
+    Refused,
+    /// Under `x-kubernetes-preserve-unknown-fields`, down to the next declared field.
+    Kept,
+    /// Under `spec.preserveUnknownFields`, which keeps nulls too.
+    KeptEverywhere,
+}
+
+pub(crate) fn decode(schema: &Schema, value: &mut Value, unknown: Unknown, trail: &Trail<'_>, run: &Run<'_>) {
+    let unknown = if unknown == Unknown::Refused && schema.preserves_unknown_fields { Unknown::Kept } else { unknown };
+    let takes_fields = !schema.is_int_or_string && schema.kind.is_none_or(|kind| kind == Type::Object);
+    match (&mut value.data, schema.items.as_deref()) {
+        (Data::Map(map), _) if takes_fields || unknown != Unknown::Refused => fields(schema, map, unknown, trail, run),
+        (Data::List(items), Some(item_schema)) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                decode(item_schema, item, unknown, &trail.index(index), run);
+            }
+        }
+        (Data::Map(_) | Data::List(_), _) if unknown == Unknown::Refused => {
+            // To the server these are unknown fields, but the user's mistake is the type.
+            let found = value.type_name();
+            if drop_fields(value) {
+                let message = format_args!("must be {}, but is {found}", schema.expectation());
+                run.deny(Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, run: &Run<'_>) {
+    let below = if unknown == Unknown::KeptEverywhere { unknown } else { Unknown::Refused };
+    for (name, value) in map.iter_mut() {
+        let (child, trail) = (schema.child(name), trail.field(name));
+        match child {
+            Some(child) if value.is_null() && !child.is_nullable && child.default.is_none() => {
+                if unknown != Unknown::KeptEverywhere {
+                    value.unset();
+                }
+            }
+            _ if schema.is_implicit(name) => {
+                let node = if name == "metadata" { &METADATA } else { &TEXT };
+                kratchet_catalog::decode(node, value, &trail, run, &|_| true);
+            }
+            Some(child) if matches!(value.data, Data::Map(_) | Data::List(_)) => {
+                decode(child, value, below, &trail, run);
+            }
+            Some(_) => {}
+            None if matches!(schema.additional, Additional::Flag(_)) => {
+                if below == Unknown::Refused && drop_fields(value) {
+                    let message = "must have no fields, since `additionalProperties: true` declares none below it";
+                    run.deny(Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message));
+                }
+            }
+            None if unknown == Unknown::Refused => {
+                run.deny(unknown_field(schema, name, value, &trail));
+                value.data = Data::Null;
+                value.unset();
+            }
+            None => {}
+        }
+    }
+}
+
+/// Empties every object in a value that has no schema, and tells whether one had a field.
+fn drop_fields(value: &mut Value) -> bool {
+    match &mut value.data {
+        Data::Map(map) => !std::mem::take(map).is_empty(),
+        Data::List(items) => items.iter_mut().map(drop_fields).filter(|had_fields| *had_fields).count() > 0,
+        _ => false,
+    }
+}
+
+#[cold]
+fn unknown_field(schema: &Schema, name: &str, value: &Value, trail: &Trail<'_>) -> Finding {
+    let mut hint = did_you_mean(name, schema.properties.keys().map(Text::as_str));
+    let has_it = |field: &Schema| field.items.as_deref().unwrap_or(field).properties.contains_key(name);
+    if let Some((home, _)) = schema.properties.iter().find(|(_, field)| hint.is_empty() && has_it(field)) {
+        hint = format!("; does it belong under {home:?}?");
+    }
+    let message = format_args!("is not in the CRD's schema{hint}");
+    Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message)
+}

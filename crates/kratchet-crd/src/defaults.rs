@@ -1,0 +1,116 @@
+//! A schema's defaults: filling them in, and checking them when the CRD is written.
+
+use kratchet_catalog::{FIELD_TYPE, gates};
+use kratchet_cel::Budget;
+use kratchet_core::{Cursor, Data, Finding, Run, Trail, Value};
+
+use crate::decode::{Unknown, decode};
+use crate::openapi::{self, Subject};
+use crate::{Schema, cel, embedded};
+
+/// Fills in what is missing, and what is `null` without being nullable.
+pub(crate) fn fill(schema: &Schema, value: &mut Value) {
+    if let Some(default) = schema.default.as_ref().filter(|_| value.is_null() && !schema.is_nullable) {
+        value.data = default.data.clone();
+    }
+    if !schema.holds.defaults {
+        return;
+    }
+    if value.as_map().is_some() {
+        for (name, property) in schema.defaulted.iter().filter_map(|index| schema.properties.get_index(*index)) {
+            if let Some(default) = property.default.as_ref().filter(|_| !value.has(name)) {
+                value.set(name, default.clone());
+            }
+        }
+    }
+    match (&mut value.data, schema.items.as_deref()) {
+        (Data::Map(map), _) => {
+            let open = map.iter_mut().filter(|(_, it)| matches!(it.data, Data::Null | Data::List(_) | Data::Map(_)));
+            open.filter_map(|(name, it)| Some((schema.child(name)?, it))).for_each(|(child, it)| fill(child, it));
+        }
+        (Data::List(items), Some(item_schema)) => items.iter_mut().for_each(|item| fill(item_schema, item)),
+        _ => {}
+    }
+}
+
+/// Judges the defaults of one schema, whose CEL rules share a budget. Each cursor is at a `default`.
+pub struct DefaultChecker {
+    /// `None` once it is used up.
+    budget: Option<Budget>,
+}
+
+impl Default for DefaultChecker {
+    fn default() -> Self {
+        Self { budget: Some(Budget::for_object()) }
+    }
+}
+
+impl DefaultChecker {
+    /// It has no field that the server would drop, but in the metadata of a resource.
+    pub fn check_fields(schema: &Schema, default: Cursor<'_>) {
+        let is_in_metadata = |fault: &Finding| {
+            let mut node = Some(schema);
+            fault.path.0.iter().any(|segment| {
+                let parent = node.take();
+                node = parent.and_then(|it| segment.name().map_or(it.items.as_deref(), |name| it.child(name)));
+                parent.zip(segment.name()).is_some_and(|(parent, name)| parent.is_implicit(name))
+            })
+        };
+        if let Some(fault) = decoding_faults(schema, default).iter().find(|fault| !is_in_metadata(fault)) {
+            let place = if fault.path.0.is_empty() { "it".into() } else { fault.path.to_string() };
+            default.invalid(format_args!("must have no unknown fields, but {place} {}", fault.message));
+        }
+    }
+
+    /// For a default inside `apiVersion`, `kind` or `metadata`: `resource` is an object that holds nothing else.
+    pub fn check_in_metadata(&mut self, schema: &Schema, default: Cursor<'_>, mut resource: Value) {
+        resource.default("apiVersion", "v1");
+        resource.default("kind", "Resource");
+        let bare = Schema::of_resource(&Value::empty_map());
+        let resource = default.with_value(&resource);
+        let malformed = decoding_faults(&bare, resource).into_iter().find(|fault| fault.rule == &FIELD_TYPE);
+        match malformed.or_else(|| resource.try_out(embedded::resource).into_iter().next()) {
+            Some(fault) => default.invalid(format_args!("must make valid metadata, but {}", fault.message)),
+            None => self.check_value(schema, default),
+        }
+    }
+
+    /// It passes the schema and its rules, as it is: the defaults below it are not filled in.
+    pub fn check(&mut self, schema: &Schema, default: Cursor<'_>) {
+        let is_sound = default.passes(|default| {
+            if schema.is_resource && !schema.is_embedded {
+                embedded::resource(default);
+            }
+            embedded::check(schema, default);
+        });
+        if is_sound {
+            self.check_value(schema, default);
+        }
+    }
+
+    fn check_value(&mut self, schema: &Schema, default: Cursor<'_>) {
+        let default = default.with_value(default.value());
+        if !default.passes(|default| openapi::check(schema, default, Subject::Default)) {
+            return;
+        }
+        // The rules run as on an update that changes nothing, and then as on a create.
+        let Some(mut as_update) = self.budget.take() else { return };
+        let (mut as_create, mut goes_on) = (as_update.clone(), true);
+        let updated = default.with_old(default.value());
+        if updated.passes(|it| goes_on = cel::check(schema, it, Subject::Default, &mut as_update))
+            && default.is_on(&gates::CRDValidationRatcheting)
+        {
+            goes_on = cel::check(schema, default, Subject::Default, &mut as_create);
+        }
+        self.budget = goes_on.then(|| std::cmp::min_by_key(as_update, as_create, Budget::remaining));
+    }
+}
+
+fn decoding_faults(schema: &Schema, place: Cursor<'_>) -> Vec<Finding> {
+    if place.is_empty() || place.value().as_str().is_some() {
+        return Vec::new();
+    }
+    let run = Run::new(place.cluster(), "");
+    decode(schema, &mut place.value().clone(), Unknown::Refused, &Trail::ROOT, &run);
+    run.finish().causes
+}

@@ -1,0 +1,45 @@
+//! Resources inside a custom resource.
+
+use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, PATH_SEGMENT};
+use kratchet_core::{Cursor, meta};
+
+use crate::{Schema, matching};
+
+kratchet_core::rules! {
+    /// An object under `x-kubernetes-embedded-resource` has an `apiVersion`, a `kind` and sound `metadata`.
+    EMBEDDED = "schema-embedded-resource";
+}
+
+pub(crate) fn check(schema: &Schema, place: Cursor<'_>) {
+    if !schema.holds.embedded {
+        return;
+    }
+    if schema.is_embedded && place.value().as_map().is_some() {
+        place.rule(&EMBEDDED, resource);
+    }
+    if let Some(item_schema) = schema.items.as_deref() {
+        place.items().for_each(|item| check(item_schema, item));
+    }
+    matching::members(schema, place, |child| child.holds.embedded).for_each(|(_, child, it)| check(child, it));
+}
+
+pub(crate) fn resource(resource: Cursor<'_>) {
+    let (api_version, kind) = (resource.member("apiVersion"), resource.member("kind"));
+    if !api_version.is_set() {
+        api_version.missing("is required in an embedded resource");
+    } else if api_version.str().is_empty() || api_version.str().matches('/').count() > 1 {
+        api_version.invalid("must be a version, optionally after a group and '/'");
+    }
+    if !kind.is_set() {
+        kind.missing("is required in an embedded resource");
+    } else if !DNS_LABEL_FROM_LETTER.accepts(&kind.str().to_lowercase()) {
+        kind.invalid(format_args!("must be, but for its case, {}", DNS_LABEL_FROM_LETTER.description));
+    }
+    if let Some(metadata) = resource.member("metadata").if_set() {
+        let mut named = metadata.value().clone();
+        if named.get("name").is_empty() {
+            named.set("name", "optional");
+        }
+        meta::metadata(metadata.with_value(&named), &PATH_SEGMENT);
+    }
+}

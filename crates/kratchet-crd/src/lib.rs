@@ -1,0 +1,30 @@
+//! Custom resources: a CRD's versions as models for the pipeline, and their schemas as trees to walk.
+//!
+//! This crate is an internal part of `kratchet` and has no stable API of its own.
+
+mod cel;
+mod decode;
+mod defaults;
+mod definition;
+mod embedded;
+mod layout;
+mod lists;
+mod matching;
+mod model;
+mod openapi;
+mod releases;
+mod scale;
+mod schema;
+
+pub use cel::{CelRule, Expression};
+pub use defaults::DefaultChecker;
+pub use definition::{Definition, DefinitionError, Version};
+pub use schema::{Additional, Bound, Bounds, FieldPathError, LazyPattern, ListType, Properties, Schema, Type};
+
+use kratchet_core::Cursor;
+
+/// The server writes the path of the whole object as `<nil>`.
+#[cold]
+fn named(place: Cursor<'_>) -> Cursor<'_> {
+    if place.server_path().0.is_empty() { place.spelled_from_root("<nil>") } else { place }
+}

@@ -1,0 +1,166 @@
+//! The rule, the reason and the message for each keyword.
+
+use kratchet_core::{Cursor, Data, Format, Policy, Reason, Rule, Value, did_you_mean};
+
+use super::ALTERNATIVES;
+use super::scalars::truncated;
+use crate::{Bound, Schema, Type, named};
+
+kratchet_core::rules! {
+    /// A value of a custom resource has the `type` of its schema. Ratchets from 1.30.
+    TYPE = "schema-type".forgive(Unchanged);
+    /// An object of a custom resource has its `required` fields, and none that `additionalProperties: false` rules out.
+    /// Ratchets from 1.30, if the whole object is unchanged.
+    FIELDS = "schema-fields".forgive(Unchanged);
+    /// A value of a custom resource is one of its `enum`. Ratchets from 1.30.
+    ENUM = "schema-enum".forgive(Unchanged);
+    /// A string, list or map of a custom resource is neither too short nor too long. Ratchets from 1.30.
+    SIZE = "schema-size".forgive(Unchanged);
+    /// A string of a custom resource matches its `pattern`, read as Go reads it. Ratchets from 1.30.
+    pub(super) PATTERN = "schema-pattern".forgive(Unchanged);
+    /// A string of a custom resource has its `format`, if the server knows that format. Ratchets from 1.30.
+    FORMAT = "schema-format".forgive(Unchanged);
+    /// A number of a custom resource keeps to `minimum`, `maximum` and `multipleOf`. Ratchets from 1.30.
+    NUMBER = "schema-number".forgive(Unchanged);
+    /// An integer of a custom resource, and each of its bounds, fits in 64 bits. From 1.36 the formats `int32` and
+    /// `float` narrow that.
+    pub(super) RANGE = "schema-number-range".since(35).forgive(Unchanged);
+}
+
+pub(super) enum Fault<'a> {
+    Type(&'a Schema),
+    Missing,
+    Undeclared,
+    Choice(&'a [Value]),
+    TooShort(i64),
+    TooLong(i64),
+    TooFew {
+        least: i64,
+        noun: &'static str,
+    },
+    TooMany {
+        most: i64,
+        noun: &'static str,
+    },
+    Pattern(&'a str),
+    Format(&'static Format),
+    Minimum(Bound),
+    Maximum(Bound),
+    Multiple(f64),
+    /// What fits, and the keyword whose number does not, if it is not the value.
+    Range(&'static str, Option<&'static str>),
+    NoAlternative(&'a [Schema], &'static str),
+    SeveralAlternatives(&'a [Schema], usize),
+    NotAllParts,
+    Excluded(&'a Schema),
+}
+
+impl Fault<'_> {
+    pub(super) fn report<'a>(&self, place: Cursor<'a>, top: Cursor<'a>) {
+        let (rule, reason) = self.class();
+        let has_no_path = *rule == ALTERNATIVES || *rule == RANGE;
+        let mut message = self.message(place.value());
+        if has_no_path && !place.path().0.is_empty() {
+            message = format!("has {} that {message}", place.path());
+        }
+        let shows_value = !matches!(self, Self::Type(_) | Self::TooLong(_) | Self::Undeclared);
+        // The walk applies the policy, since it alone knows which values match.
+        named(if has_no_path { place.spelled_like(top) } else { place }).rule_with_policy(rule, Policy::Never, |it| {
+            if shows_value { it.fail_with_value(reason, message) } else { it.fail(reason, message) }
+        });
+    }
+
+    fn class(&self) -> (&'static Rule, Reason) {
+        match self {
+            Self::Type(_) => (&TYPE, Reason::TypeInvalid),
+            Self::Missing => (&FIELDS, Reason::Required),
+            Self::Undeclared => (&FIELDS, Reason::Invalid),
+            Self::Choice(_) => (&ENUM, Reason::NotSupported),
+            Self::TooShort(_) | Self::TooFew { .. } => (&SIZE, Reason::Invalid),
+            Self::TooLong(_) => (&SIZE, Reason::TooLong),
+            Self::TooMany { .. } => (&SIZE, Reason::TooMany),
+            Self::Pattern(_) => (&PATTERN, Reason::Invalid),
+            Self::Format(_) => (&FORMAT, Reason::TypeInvalid),
+            Self::Minimum(_) | Self::Maximum(_) | Self::Multiple(_) => (&NUMBER, Reason::Invalid),
+            Self::Range(..) => (&RANGE, Reason::Invalid),
+            Self::NoAlternative(..) | Self::SeveralAlternatives(..) | Self::NotAllParts | Self::Excluded(_) => {
+                (&ALTERNATIVES, Reason::Invalid)
+            }
+        }
+    }
+
+    fn message(&self, value: &Value) -> String {
+        let (count, characters) = (value.len(), value.str().chars().count());
+        let bound = |bound: &Bound, inclusive, exclusive| {
+            let relation = if bound.is_exclusive { exclusive } else { inclusive };
+            format!("must be {relation} {}", operand(bound.limit, value))
+        };
+        match self {
+            Self::Type(schema) => wrong_type(schema, value),
+            Self::Missing => "is required".into(),
+            Self::Undeclared => "has a field that `additionalProperties: false` rules out".into(),
+            Self::Choice(choices) => {
+                let listed: Vec<_> = choices.iter().filter(|it| !it.is_null()).map(Value::brief).collect();
+                let hint = value.as_str().map(|text| did_you_mean(text, choices.iter().filter_map(Value::as_str)));
+                let hint = hint.filter(|_| listed.len() > 3).unwrap_or_default();
+                format!("must be {}{}{hint}", if listed.len() > 1 { "one of " } else { "" }, listed.join(", "))
+            }
+            Self::TooShort(1) | Self::TooFew { least: 1, .. } => "must not be empty".into(),
+            Self::TooShort(least) => format!("must be at least {least} characters long"),
+            Self::TooLong(most) => format!("must be at most {most} characters long, but has {characters}"),
+            Self::TooFew { least, noun } => format!("must have at least {least} {noun}, but has {count}"),
+            Self::TooMany { most, noun } => format!("must have at most {most} {noun}, but has {count}"),
+            Self::Pattern(pattern) => format!("must match the pattern {pattern}"),
+            Self::Format(format) => format!("must be {}", format.description),
+            Self::Minimum(minimum) => bound(minimum, "at least", "greater than"),
+            Self::Maximum(maximum) => bound(maximum, "at most", "less than"),
+            Self::Multiple(factor) => format!("must be a multiple of {}", operand(*factor, value)),
+            Self::Range(range, None) => format!("must be {range}"),
+            Self::Range(range, Some(keyword)) => format!("cannot be set, since the CRD's {keyword} is not {range}"),
+            Self::NoAlternative(options, keyword) => format!("fits no alternative of {keyword}{}", sketch(options)),
+            Self::SeveralAlternatives(options, fitting) => {
+                format!("fits {fitting} alternatives of oneOf, but must fit only one{}", sketch(options))
+            }
+            Self::NotAllParts => "does not fit every part of allOf".into(),
+            Self::Excluded(not) => format!("is ruled out by `not`{}", sketch(std::slice::from_ref(not))),
+        }
+    }
+}
+
+/// A keyword's number, and what the server makes of it where that surprises.
+fn operand(number: f64, value: &Value) -> String {
+    match truncated(number) {
+        whole if value.as_int().is_some() && whole as f64 != number => {
+            format!("{number}, which the server reads as {whole} for a whole value")
+        }
+        _ => number.to_string(),
+    }
+}
+
+fn wrong_type(schema: &Schema, value: &Value) -> String {
+    let reads_bare = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+    match (schema.kind, &value.data) {
+        (Some(Type::String), Data::Bool(_) | Data::Int(_) | Data::Float(_)) => {
+            format!("must be a string, but reads as {}; put it in quotes", value.brief())
+        }
+        (Some(Type::Boolean | Type::Integer | Type::Number), Data::Str(text)) if reads_bare(text) => {
+            format!("must be {}, but is a string; take the quotes away", schema.expectation())
+        }
+        (_, Data::Null | Data::List(_) | Data::Map(_)) => {
+            format!("must be {}, but is {}", schema.expectation(), value.type_name())
+        }
+        _ => format!("must be {} (got {})", schema.expectation(), value.brief()),
+    }
+}
+
+/// Names the alternatives if each is simple enough for a few words.
+fn sketch(options: &[Schema]) -> String {
+    let words = |option: &Schema| match option.kind {
+        Some(_) => Some(option.expectation().to_owned()),
+        None if !option.properties.is_empty() => None,
+        None if !option.required.is_empty() => Some(format!("with {}", option.required.join(" and "))),
+        None => Some(option.string_format?.description.to_owned()),
+    };
+    let all: Option<Vec<_>> = options.iter().map(words).collect();
+    all.map(|words| format!(": {}", words.join(", or "))).unwrap_or_default()
+}

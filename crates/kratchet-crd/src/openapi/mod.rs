@@ -1,0 +1,195 @@
+//! The OpenAPI keywords of a schema, and their ratcheting.
+
+mod fault;
+mod scalars;
+
+use fault::Fault;
+use kratchet_core::{Cursor, Data, Step, Text};
+
+use crate::{Additional, Bounds, Schema, matching};
+
+kratchet_core::rules! {
+    /// A custom resource passes `allOf`, `anyOf`, `oneOf` and `not`. Ratchets from 1.30.
+    ALTERNATIVES = "schema-alternatives".forgive(Unchanged);
+}
+
+/// What is being checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Object,
+    /// An update on a server that forgives faults in unchanged values.
+    RatchetedObject,
+    /// A default in a CRD, for which the server reads the schema a little differently.
+    Default,
+}
+
+pub(crate) fn check(schema: &Schema, top: Cursor<'_>, subject: Subject) {
+    Walk { top, subject, reports: true }.node(schema, top);
+}
+
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    /// Where the walk began. The server puts a fault that has no path there.
+    top: Cursor<'a>,
+    subject: Subject,
+    /// Off while alternatives are tried.
+    reports: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Score {
+    /// Roughly how many checks ran. Of alternatives that all fail, the server reports the first with the most.
+    checks: u32,
+    has_fault: bool,
+}
+
+impl std::ops::AddAssign for Score {
+    fn add_assign(&mut self, other: Self) {
+        self.checks = self.checks.saturating_add(other.checks);
+        self.has_fault |= other.has_fault;
+    }
+}
+
+impl Score {
+    const fn of(checks: u32) -> Self {
+        Self { checks, has_fault: false }
+    }
+}
+
+impl<'a> Walk<'a> {
+    /// A fault is forgiven if the value here is unchanged, or else one further up that has an old partner.
+    fn node(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
+        if self.subject != Subject::RatchetedObject || !place.old_value().is_set() {
+            return self.keywords(schema, place);
+        }
+        let mut score = Score::default();
+        let is_unchanged = || matching::is_unchanged(schema, place.value(), place.old_value());
+        place.rule_forgiven_if(&ALTERNATIVES, is_unchanged, |place| score = self.keywords(schema, place));
+        score
+    }
+
+    #[cold]
+    fn fault(self, place: Cursor<'a>, fault: Fault<'_>) -> Score {
+        if self.reports {
+            fault.report(place, self.top);
+        }
+        Score { checks: 0, has_fault: true }
+    }
+
+    fn keywords(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
+        let mut score = self.of_type(schema, place);
+        if !schema.choices.is_empty() && !schema.choices.iter().any(|it| scalars::is_choice(place.value(), it)) {
+            score += self.fault(place, Fault::Choice(&schema.choices));
+        }
+        score += match &place.value().data {
+            Data::Null => return score,
+            Data::Bool(_) => Score::default(),
+            Data::Int(_) | Data::Float(_) => self.number(schema, place),
+            Data::Str(text) => self.string(schema, place, text),
+            Data::List(_) => self.list(schema, place),
+            Data::Map(_) => self.object(schema, place),
+        };
+        score += Score::of(4);
+        if !(schema.any_of.is_empty() && schema.one_of.is_empty() && schema.all_of.is_empty() && schema.not.is_none()) {
+            // Nothing inside these is forgiven by itself.
+            let subject = if self.subject == Subject::Default { Subject::Default } else { Subject::Object };
+            score += Self { subject, ..self }.alternatives(schema, place);
+        }
+        score
+    }
+
+    fn count(self, place: Cursor<'a>, bounds: Bounds, noun: &'static str) -> Score {
+        let mut score = Score::default();
+        if bounds != Bounds::default() {
+            let count = place.len() as i64;
+            if let Some(least) = bounds.min.filter(|least| count < *least) {
+                score += self.fault(place, Fault::TooFew { least, noun });
+            }
+            if let Some(most) = bounds.max.filter(|most| count > *most) {
+                score += self.fault(place, Fault::TooMany { most, noun });
+            }
+        }
+        score
+    }
+
+    fn is_top(self, place: Cursor<'a>) -> bool {
+        std::ptr::eq(place.value(), self.top.value())
+    }
+
+    fn list(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
+        let mut score = Score::of(2);
+        score += self.count(place, schema.item_count, "items");
+        if let Some(item_schema) = &schema.items {
+            // The server writes `default.[0]`.
+            let list = if self.is_top(place) { place.spelled_with(Step::Field("")) } else { place };
+            matching::items(schema, list).for_each(|item| score += self.node(item_schema, item));
+        }
+        score
+    }
+
+    fn object(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
+        let mut score = Score::of(1);
+        score += self.count(place, schema.property_count, "entries");
+        for (name, value) in place.value().entries() {
+            match schema.child(name) {
+                Some(child) => {
+                    let is_paired = self.subject == Subject::RatchetedObject
+                        && !(self.is_top(place) && matches!(name, "apiVersion" | "kind"));
+                    let old = is_paired.then(|| place.old_value().get(name));
+                    score += self.node(child, place.child(Step::Field(name), value, old));
+                }
+                None if matches!(schema.additional, Additional::Flag(false)) => {
+                    score += self.fault(place.member(name).unspelled(), Fault::Undeclared);
+                }
+                None => {}
+            }
+        }
+        for name in schema.required.iter().map(Text::as_str).filter(|name| !place.value().has(name)) {
+            score += self.fault(place.member(name), Fault::Missing);
+        }
+        score
+    }
+
+    fn alternatives(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
+        let quiet = Self { reports: false, ..self };
+        let mut score = Score::default();
+        if !schema.any_of.is_empty() {
+            let mut scores = schema.any_of.iter().map(|option| quiet.keywords(option, place));
+            score += match scores.find(|it| !it.has_fault) {
+                Some(passed) => passed,
+                None => self.nearest(&schema.any_of, place, "anyOf"),
+            };
+        }
+        if !schema.one_of.is_empty() {
+            let mut passed =
+                schema.one_of.iter().map(|option| quiet.keywords(option, place)).filter(|it| !it.has_fault);
+            score += match (passed.next(), passed.count()) {
+                (None, _) => self.nearest(&schema.one_of, place, "oneOf"),
+                (Some(only), 0) => only,
+                (Some(_), others) => self.fault(place, Fault::SeveralAlternatives(&schema.one_of, others + 1)),
+            };
+        }
+        let mut parts = Score::default();
+        schema.all_of.iter().for_each(|part| parts += self.keywords(part, place));
+        score += parts;
+        if parts.has_fault {
+            score += self.fault(place, Fault::NotAllParts);
+        }
+        if let Some(excluded) = schema.not.as_deref().filter(|not| !quiet.keywords(not, place).has_fault) {
+            score += self.fault(place, Fault::Excluded(excluded));
+        }
+        score
+    }
+
+    /// Reports that no alternative fits, and the faults of the one that came nearest.
+    #[cold]
+    fn nearest(self, options: &'a [Schema], place: Cursor<'a>, keyword: &'static str) -> Score {
+        let quiet = Self { reports: false, ..self };
+        let mut score = self.fault(place, Fault::NoAlternative(options, keyword));
+        let scored = options.iter().rev().map(|option| (option, quiet.keywords(option, place)));
+        if let Some((option, best)) = scored.max_by_key(|(_, score)| score.checks) {
+            score += if self.reports { self.keywords(option, place) } else { best };
+        }
+        score
+    }
+}
