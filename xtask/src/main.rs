@@ -1,6 +1,8 @@
 //! The chores of the workspace, run as `cargo xtask`.
 
 mod descriptors;
+mod parity;
+mod server;
 
 use std::path::{Path, PathBuf};
 
@@ -11,11 +13,14 @@ use clap::Parser;
 enum Task {
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
+    /// Send the same generated requests to a real server and to kratchet, and compare the answers
+    Parity(parity::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Descriptors(options) => descriptors::run(&options),
+        Task::Parity(options) => parity::run(&options),
     }
 }
 

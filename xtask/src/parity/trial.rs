@@ -1,0 +1,139 @@
+//! Sends one request to both sides.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::Result;
+use kratchet::engine::{Engine, Request, Way};
+use kratchet_core::{Subresource, Value, Verdict};
+use kratchet_testbed::{Client, Response};
+use serde_json::Value as Json;
+
+use super::answer::{Answer, Difference};
+use super::edit::{Edit, edited};
+use super::stored::{APPLY, Origin, Stored};
+use super::subject::Subject;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Write {
+    /// A POST
+    Create,
+    /// A PUT of the edited stored object
+    Update,
+    /// A PUT of the edited manifest
+    Replace,
+    /// A server-side apply of the edited manifest
+    Apply,
+    /// A PUT to /status
+    Status,
+}
+
+/// All that it takes to repeat a request.
+#[derive(Clone)]
+pub struct Case {
+    pub subject: Subject,
+    /// `None` if there is no old object.
+    pub origin: Option<Origin>,
+    pub write: Write,
+    pub edits: Vec<Edit>,
+}
+
+/// A request with both answers.
+#[derive(Clone)]
+pub struct Trial {
+    pub old: Option<Json>,
+    pub new: Json,
+    pub server: Answer,
+    pub engine: Answer,
+}
+
+pub struct Sides<'a> {
+    pub client: &'a Client,
+    pub engine: &'a Engine,
+}
+
+impl Write {
+    /// The object that its edits start from.
+    pub fn base<'a>(self, subject: &'a Subject, stored: Option<&'a Stored<'_>>) -> &'a Json {
+        match (self, stored) {
+            (_, None) => &subject.object,
+            (Self::Update | Self::Status, Some(stored)) => &stored.live,
+            (_, Some(stored)) => &stored.manifest,
+        }
+    }
+}
+
+impl Trial {
+    pub fn differences(&self) -> Vec<Difference> {
+        self.server.differences(&self.engine)
+    }
+}
+
+impl Sides<'_> {
+    /// The inner error says why the case is set apart.
+    pub fn run(&self, case: &Case, mut stored: Option<&mut Stored<'_>>) -> Result<Result<Trial, &'static str>> {
+        let mut has_retried = false;
+        loop {
+            let mut new = edited(case.write.base(&case.subject, stored.as_deref()), &case.edits);
+            if !fits_url(&new, case.write) {
+                return Ok(Err("a name that kubectl cannot put into a URL"));
+            }
+            if let Some(stored) = stored.as_deref().filter(|_| case.write == Write::Replace) {
+                new["metadata"]["resourceVersion"] = stored.live["metadata"]["resourceVersion"].clone();
+            }
+            let response = match self.ask_server(case, &new) {
+                // A handler that panics drops the connection, and the server lives on.
+                Err(_) if self.client.get("/version").is_ok() => return Ok(Err("a request that crashed its handler")),
+                response => response?,
+            };
+            if let Some(stored) = stored.as_deref_mut().filter(|_| response.status == 409 && !has_retried) {
+                has_retried = true;
+                stored.refresh()?;
+                continue;
+            }
+            let old = stored.map(|it| if it.origin == Origin::Manifest { &it.manifest } else { &it.live }.clone());
+            let engine = self.ask_engine(case.write, old.as_ref(), &new);
+            return Ok(Answer::of_server(&response).map(|server| Trial { old, new, server, engine }));
+        }
+    }
+
+    /// Runs a case from scratch. `None` if it has no result.
+    pub fn repeat(&self, case: &Case) -> Result<Option<Trial>> {
+        let Some(origin) = case.origin else { return Ok(self.run(case, None)?.ok()) };
+        let Some(mut stored) = Stored::new(self.client, &case.subject, origin)? else { return Ok(None) };
+        Ok(self.run(case, Some(&mut stored))?.ok())
+    }
+
+    fn ask_server(&self, case: &Case, new: &Json) -> Result<Response> {
+        const QUERY: &str = "dryRun=All&fieldValidation=Strict";
+        let (client, url) = (self.client, case.subject.url(new));
+        match case.write {
+            Write::Create => client.post(&format!("{}?{QUERY}", case.subject.collection(new)), new),
+            Write::Update | Write::Replace => client.put(&format!("{url}?{QUERY}"), new),
+            Write::Status => client.put(&format!("{url}/status?{QUERY}"), new),
+            Write::Apply => client.apply(&format!("{url}?{QUERY}&{APPLY}"), new),
+        }
+    }
+
+    fn ask_engine(&self, write: Write, old: Option<&Json>, new: &Json) -> Answer {
+        let old = old.map(Value::from);
+        let way = if write == Write::Apply { Way::ServerSide } else { Way::Replace };
+        let subresource = if write == Write::Status { Subresource::Status } else { Subresource::None };
+        let request = Request { new: new.into(), old: old.as_ref(), way, subresource };
+        match catch_unwind(AssertUnwindSafe(|| self.engine.judge(request))) {
+            Ok(outcome) => Answer::of_engine(&outcome),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+                let message = format!("panic: {}", text.unwrap_or_default());
+                Answer { verdict: Verdict::Unknown, causes: [].into(), message }
+            }
+        }
+    }
+}
+
+/// kubectl refuses these itself, and the server would route them elsewhere.
+fn fits_url(object: &Json, write: Write) -> bool {
+    let is_segment = |text: &str| !text.contains(['/', '%']) && text != "." && text != "..";
+    let metadata = &object["metadata"];
+    let has_name = metadata["name"].as_str().is_some_and(|name| !name.is_empty() && is_segment(name));
+    metadata["namespace"].as_str().is_none_or(is_segment) && (write == Write::Create || has_name)
+}

@@ -1,0 +1,35 @@
+//! The flags that choose a real server.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use kratchet_testbed::{Client, Programs, Server};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Server")]
+pub struct ServerFlags {
+    /// Start conda-forge's build of this release
+    #[arg(long, value_name = "VERSION", default_value = "1.34", conflicts_with_all = ["kubeconfig", "apiserver"])]
+    kubernetes_version: String,
+    /// Start this kube-apiserver binary
+    #[arg(long, value_name = "FILE", requires = "etcd", conflicts_with = "kubeconfig")]
+    apiserver: Option<PathBuf>,
+    /// The etcd binary to go with --apiserver
+    #[arg(long, value_name = "FILE", requires = "apiserver")]
+    etcd: Option<PathBuf>,
+    /// Use a throwaway server that is already running on loopback
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+}
+
+impl ServerFlags {
+    /// Runs `task` against the server, and ends the server if it was started for this.
+    pub fn with_client<T>(&self, task: impl FnOnce(&Client) -> Result<T>) -> Result<T> {
+        let programs = match (&self.kubeconfig, self.apiserver.clone().zip(self.etcd.clone())) {
+            (Some(kubeconfig), _) => return task(&Client::from_kubeconfig(kubeconfig)?),
+            (None, Some((apiserver, etcd))) => Programs { apiserver, etcd },
+            (None, None) => Programs::of_release(&self.kubernetes_version)?,
+        };
+        task(Server::start(&programs, &[])?.client())
+    }
+}
