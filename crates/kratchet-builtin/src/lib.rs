@@ -25,6 +25,7 @@ mod resource;
 mod scheduling;
 pub mod shared;
 mod storage;
+mod storagemigration;
 #[cfg(test)]
 mod testing;
 
@@ -52,4 +53,5 @@ static GROUPS: &[&[&Kind]] = &[
     resource::KINDS,
     scheduling::KINDS,
     storage::KINDS,
+    storagemigration::KINDS,
 ];

@@ -4,6 +4,7 @@ use kratchet_core::formats::{DATA_KEY, DNS_SUBDOMAIN};
 use kratchet_core::{Cursor, Reason, Step};
 
 use crate::Kind;
+use crate::shared::empty_map;
 use crate::shared::metadata::metadata;
 
 kratchet_core::rules! {
@@ -17,7 +18,8 @@ kratchet_core::rules! {
     IMMUTABLE = "data-immutable";
 }
 
-pub(super) static KIND: Kind = Kind::new("v1", "ConfigMap", &CONFIG_MAP, validate);
+pub(super) static KIND: Kind =
+    Kind::new("v1", "ConfigMap", &CONFIG_MAP, validate).allocate(|stored, _| empty_map::forget(stored, "binaryData"));
 
 fn validate(config_map: Cursor) {
     metadata(config_map, &DNS_SUBDOMAIN);
@@ -29,7 +31,7 @@ fn validate(config_map: Cursor) {
     }
     let text_size: usize = text.value().entries().map(|(_, value)| value.len()).sum();
     size(text.spelled_from_root("").spelled_with(Step::Key("")), text_size + decoded_size(binary));
-    stays_immutable(config_map, &[text, binary]);
+    stays_immutable(config_map, binary, Some(text));
 }
 
 pub(super) fn keys(data: Cursor) {
@@ -53,10 +55,11 @@ pub(super) fn size(place: Cursor, bytes: usize) {
     }
 }
 
-pub(super) fn stays_immutable<'a>(object: Cursor<'a>, data: &[Cursor<'a>]) {
+pub(super) fn stays_immutable<'a>(object: Cursor<'a>, bytes: Cursor<'a>, text: Option<Cursor<'a>>) {
     let flag = object.field("immutable");
     if flag.old_value().bool() {
-        for part in data.iter().chain([&flag]).filter(|part| part.is_changed()) {
+        empty_map::refuse_on_update(bytes);
+        for part in text.into_iter().chain([bytes, flag]).filter(|part| part.is_changed()) {
             let message = "cannot be changed in an immutable object; delete it, or use a new name";
             part.rule(&IMMUTABLE, |it| it.fail_change(Reason::Forbidden, message));
         }

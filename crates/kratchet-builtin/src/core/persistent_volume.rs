@@ -27,6 +27,8 @@ kratchet_core::rules! {
     AFFINITY_LABELS_STAY = "persistent-volume-affinity-labels".until(26);
     /// The volume that a VolumeAttachment embeds does not have the access mode ReadWriteOncePod.
     INLINE_ONCE_POD = "inline-volume-once-pod".until(28);
+    /// With its gate off, the `volumeAttributesClassName` of a PersistentVolume is stored unchecked instead of dropped.
+    CLASS_KEPT = "persistent-volume-attributes-class-kept".until(30).without_gate(&VolumeAttributesClass);
     /// A PersistentVolume uses a plugin that is deprecated, or already removed from the kubelet.
     RETIRED = "persistent-volume-retired".since(28).warning();
     /// The reclaim policy Recycle is deprecated.
@@ -88,7 +90,8 @@ fn defaults(volume: &mut Value, _: &Cluster) {
 }
 
 fn prepare(volume: &mut Value, write: Write) {
-    if write.subresource == Subresource::None && !write.cluster.is_on(&VolumeAttributesClass) {
+    let is_dropped = !write.cluster.is_on(&VolumeAttributesClass) && !CLASS_KEPT.holds(write.cluster);
+    if write.subresource == Subresource::None && is_dropped {
         ignored::ignore_unless_stored(
             volume.child("spec"),
             write.old.unwrap_or(Value::absent()).get("spec"),
@@ -111,7 +114,7 @@ fn validate(volume: Cursor) {
         node_selector(affinity.field("required"), &AFFINITY_VALUES);
     }
     source(spec, spec.has("nodeAffinity"));
-    if let Some(class) = spec.optional(ATTRIBUTES) {
+    if let Some(class) = spec.optional(ATTRIBUTES).filter(|it| !it.holds(&CLASS_KEPT) || it.old().is_set()) {
         class.required_as(&DNS_SUBDOMAIN);
         if !spec.has("csi") {
             spec.field("csi").missing("is required with volumeAttributesClassName");

@@ -5,7 +5,7 @@ use kratchet_core::{Cluster, Cursor, Reason, Value};
 use rustc_hash::FxHashSet;
 
 use crate::Kind;
-use crate::shared::metadata::{finalizer_domains, metadata};
+use crate::shared::metadata::{finalizer_domains, metadata_named_once};
 use crate::shared::resources::{default_resource_list, is_standard, quantity_of, resource_name};
 
 kratchet_core::rules! {
@@ -46,11 +46,9 @@ fn defaults(quota: &mut Value, _: &Cluster) {
 
 fn validate(quota: Cursor) {
     let spec = quota.field("spec");
+    metadata_named_once(quota, &DNS_SUBDOMAIN);
     if quota.is_create() {
-        metadata(quota, &DNS_SUBDOMAIN);
         spec.field("hard").rule(&REQUESTS_OVER_LIMITS, warn_of_requests);
-    } else {
-        finalizer_domains(quota);
     }
     amounts(spec.field("hard"));
     spec.rule(&SCOPES, scopes);

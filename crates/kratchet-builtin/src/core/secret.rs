@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::config_map::{decoded_size, keys, size, stays_immutable};
 use crate::Kind;
+use crate::shared::empty_map;
 use crate::shared::metadata::metadata;
 
 kratchet_core::rules! {
@@ -19,11 +20,18 @@ kratchet_core::rules! {
     TLS_FORM = "secret-tls-form".since(27).warning();
 }
 
-pub(super) static KIND: Kind = Kind::new("v1", "Secret", &SECRET, validate).defaults(defaults).hides_values();
+pub(super) static KIND: Kind = Kind::new("v1", "Secret", &SECRET, validate)
+    .defaults(defaults)
+    .allocate(|stored, _| empty_map::forget(stored, "data"))
+    .hides_values();
 
 fn defaults(secret: &mut Value, _: &Cluster) {
     secret.default("type", "Opaque");
-    let Some(Value { data: Data::Map(strings), position, .. }) = secret.remove("stringData") else { return };
+    let Some(Value { data: Data::Map(strings), position, .. }) =
+        secret.remove("stringData").filter(|it| !it.is_empty())
+    else {
+        return;
+    };
     let data = secret.child("data");
     data.position = data.position.or(position);
     let encoded = strings.into_entries().map(|(key, mut value)| {
@@ -48,7 +56,7 @@ fn validate(secret: Cursor) {
             format_args!("cannot be changed after creation: it was {old:?} and is now {new:?}"),
         );
     }
-    stays_immutable(secret, &[data]);
+    stays_immutable(secret, data, None);
 }
 
 fn contents(secret: Cursor) {

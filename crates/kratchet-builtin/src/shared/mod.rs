@@ -1,6 +1,7 @@
 //! Checks that several API groups share.
 
 pub mod conditions;
+pub(crate) mod empty_map;
 pub(crate) mod event;
 pub mod expression;
 pub mod ingress;

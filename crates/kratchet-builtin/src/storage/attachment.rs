@@ -1,13 +1,13 @@
 //! VolumeAttachment.
 
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Subresource, Value, Write};
+use kratchet_core::{Cluster, Cursor, Value};
 
 use super::{HUB, bounded_map};
 use crate::Kind;
 use crate::core::persistent_volume;
 use crate::core::volume::csi::driver_name;
-use crate::shared::metadata::metadata;
+use crate::shared::metadata::{keep_on_status_write, metadata};
 
 kratchet_core::rules! {
     /// A VolumeAttachment names a driver, a node and one volume, none of which changes, and its status is bounded.
@@ -16,20 +16,14 @@ kratchet_core::rules! {
     NAMES_ON_UPDATE = "volume-attachment-update".since(36);
 }
 
-pub(super) static KIND: Kind =
-    Kind::new(HUB, "VolumeAttachment", &ATTACHMENT, validate).defaults(defaults).prepare(prepare).status(validate);
+pub(super) static KIND: Kind = Kind::new(HUB, "VolumeAttachment", &ATTACHMENT, validate)
+    .defaults(defaults)
+    .prepare(keep_on_status_write)
+    .status(validate);
 
 fn defaults(attachment: &mut Value, _: &Cluster) {
     let source = attachment.get_mut("spec").and_then(|spec| spec.get_mut("source"));
     source.and_then(|it| it.get_mut("inlineVolumeSpec")).into_iter().for_each(persistent_volume::default_spec);
-}
-
-fn prepare(attachment: &mut Value, write: Write) {
-    if let (Some(old), Subresource::Status) = (write.old, write.subresource) {
-        for name in ["labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp"] {
-            attachment.child("metadata").copy_field(name, old.get("metadata"));
-        }
-    }
 }
 
 fn validate(attachment: Cursor) {

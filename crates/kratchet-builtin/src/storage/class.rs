@@ -8,7 +8,7 @@ use kratchet_core::{Cluster, Cursor, Reason, Unique, Value};
 use super::{HUB, bounded_map};
 use crate::Kind;
 use crate::shared::metadata::{finalizer_domains, metadata};
-use crate::shared::node_labels;
+use crate::shared::{empty_map, node_labels};
 
 kratchet_core::rules! {
     /// A StorageClass names a provisioner, and has known policies and well-formed, distinct topologies.
@@ -23,7 +23,9 @@ kratchet_core::rules! {
     ATTRIBUTES_ON_UPDATE = "attributes-class-update".since(30);
 }
 
-pub(super) static STORAGE_KIND: Kind = Kind::new(HUB, "StorageClass", &STORAGE_CLASS, storage_class).defaults(defaults);
+pub(super) static STORAGE_KIND: Kind = Kind::new(HUB, "StorageClass", &STORAGE_CLASS, storage_class)
+    .defaults(defaults)
+    .allocate(|stored, _| empty_map::forget(stored, "parameters"));
 pub(super) static ATTRIBUTES_KIND: Kind = Kind::new(HUB, "VolumeAttributesClass", &ATTRIBUTES_CLASS, attributes_class);
 
 fn defaults(class: &mut Value, _: &Cluster) {
@@ -45,6 +47,7 @@ fn storage_class(class: Cursor) {
         unchanged(class, &["provisioner", "parameters", "reclaimPolicy"], reason);
         unchanged(class, &["volumeBindingMode"], Reason::Invalid);
     });
+    class.field("parameters").rule(&CHANGE_FORBIDDEN, empty_map::refuse_on_update);
 }
 
 fn attributes_class(class: Cursor) {

@@ -7,7 +7,7 @@ use kratchet_core::{Cluster, Cursor, Unique, Value};
 use super::HUB;
 use crate::Kind;
 use crate::core::volume::projected::token_lifetime;
-use crate::shared::metadata::{finalizer_domains, metadata};
+use crate::shared::metadata::metadata_named_once;
 
 kratchet_core::rules! {
     /// A CSIDriver has known modes and policies, and asks for one token of at least ten minutes for each audience.
@@ -40,11 +40,7 @@ fn defaults(driver: &mut Value, cluster: &Cluster) {
 }
 
 fn validate(driver: Cursor) {
-    if driver.is_create() {
-        metadata(driver, &DNS_SUBDOMAIN);
-    } else {
-        finalizer_domains(driver);
-    }
+    metadata_named_once(driver, &DNS_SUBDOMAIN);
     let spec = driver.field("spec");
     spec.field("fsGroupPolicy").one_of(&["ReadWriteOnceWithFSType", "File", "None"]);
     for mode in spec.field("volumeLifecycleModes").items() {
