@@ -8,12 +8,12 @@ use super::{HUB, matching, metadata};
 use crate::Kind;
 
 kratchet_core::rules! {
-    /// A binding names a policy, and picks its parameters by either a name or a selector.
+    /// A binding names a policy, and does not pick its parameters by both a name and a selector.
     BINDING = "policy-binding";
     /// A binding has at least one validation action, none twice, and not both `Deny` and `Warn`.
     ACTIONS = "policy-binding-actions".since(27);
-    /// The `paramRef` of a binding says what happens when there are no parameters.
-    NOT_FOUND_ACTION = "policy-binding-not-found-action".since(28);
+    /// The `paramRef` of a binding has a name or a selector, and says what happens when nothing matches.
+    PARAMETERS = "policy-binding-parameters".since(28);
 }
 
 /// Where the server writes `matchResouces`.
@@ -26,7 +26,7 @@ pub(super) static MUTATING: Kind =
     Kind::new(HUB, "MutatingAdmissionPolicyBinding", &BINDING, mutating).defaults(defaults).counts_generations();
 
 fn defaults(binding: &mut Value, cluster: &Cluster) {
-    let defaults_action = binding.get("apiVersion").str().ends_with("/v1alpha1") && NOT_FOUND_ACTION.holds(cluster);
+    let defaults_action = binding.get("apiVersion").str().ends_with("/v1alpha1") && PARAMETERS.holds(cluster);
     let Some(spec) = binding.get_mut("spec") else { return };
     spec.get_mut("matchResources").map(matching::match_resources_defaults);
     if let Some(reference) = spec.get_mut("paramRef").filter(|_| defaults_action) {
@@ -63,9 +63,9 @@ fn param_ref(reference: Cursor) {
         name.forbidden("cannot be set together with selector");
         selector.forbidden("cannot be set together with name");
     } else if !name.is_set() && !selector.is_set() {
-        reference.missing("needs a name or a selector");
+        reference.rule(&PARAMETERS, |it| it.missing("needs a name or a selector"));
     }
-    reference.field("parameterNotFoundAction").rule(&NOT_FOUND_ACTION, |it| _ = it.required_one_of(&["Allow", "Deny"]));
+    reference.field("parameterNotFoundAction").rule(&PARAMETERS, |it| _ = it.required_one_of(&["Allow", "Deny"]));
 }
 
 fn actions(actions: Cursor) {
