@@ -1,7 +1,7 @@
 //! The metadata rules that every kind has.
 
 use crate::formats::{DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME};
-use crate::{Cursor, Format, Reason, selector};
+use crate::{Cursor, Finding, Format, Reason, Run, Trail, Unique, Value, selector};
 
 crate::rules! {
     /// An object has a `name` or a `generateName` in the format of its kind, and its namespace is a DNS label.
@@ -12,6 +12,8 @@ crate::rules! {
     pub ANNOTATIONS = "metadata-annotations";
     /// An owner reference is complete, and at most one owner is the controller.
     pub OWNERS = "metadata-owners";
+    /// An owner reference that equals an earlier one is dropped by the server.
+    pub REPEATED_OWNER = "metadata-repeated-owner".warning();
     /// Finalizers are qualified names, and none is added to an object that is being deleted.
     pub FINALIZERS = "metadata-finalizers";
     /// The fields that the server keeps (`uid`, `generation`, the timestamps) are not changed by a client.
@@ -65,6 +67,27 @@ pub fn annotations(annotations: Cursor<'_>) {
     if size > ANNOTATIONS_LIMIT {
         let message = format_args!("must take at most {ANNOTATIONS_LIMIT} bytes in all, but take {size}");
         annotations.fail(Reason::TooLong, message);
+    }
+}
+
+/// The server does this before any rule, so a controller that is listed twice is no second controller.
+pub(crate) fn drop_repeated_owners(object: &mut Value, run: &Run<'_>) {
+    let owners = object.get("metadata").get("ownerReferences").items();
+    if owners.len() < 2 {
+        return;
+    }
+    let (mut seen, mut kept) = (Unique::new(), Vec::new());
+    for (index, owner) in owners.iter().enumerate() {
+        if seen.insert(owner) {
+            kept.push(owner.clone());
+        } else {
+            let path = Trail::ROOT.field("metadata").field("ownerReferences").index(index).path();
+            let message = "repeats an earlier owner, and is dropped by the server";
+            run.warn(Finding::new(&REPEATED_OWNER, Reason::Duplicate, path, owner.position, message));
+        }
+    }
+    if kept.len() < owners.len() {
+        object.child("metadata").set("ownerReferences", kept);
     }
 }
 

@@ -24,6 +24,7 @@ pub fn admit(model: &dyn Model, new: &mut Value, write: Write<'_>) -> Outcome {
     run.probe = Some(&probe);
 
     model.decode(new, write.old, &run);
+    meta::drop_repeated_owners(new, &run);
     prepare(model, new, write);
     if run.cause_count() == 0 {
         validate(model, run.cursor(new, write.old, model.hub_layout()));

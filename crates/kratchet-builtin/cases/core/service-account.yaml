@@ -18,3 +18,12 @@ case: the deprecated annotation
 new: {metadata: {annotations: {kubernetes.io/enforce-mountable-secrets: "true"}}}
 causes: []
 warnings: [service-account-mountable-secrets]
+---
+case: a controller that is listed twice counts once
+new:
+  metadata:
+    ownerReferences:
+      - {apiVersion: v1, kind: Pod, name: a, uid: "1", controller: true}
+      - {apiVersion: v1, kind: Pod, name: a, uid: "1", controller: true}
+causes: []
+warnings: [metadata-repeated-owner]
