@@ -1,5 +1,7 @@
 //! The flags that say which clusters to judge for.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, bail};
 use kratchet_catalog::gates;
 use kratchet_core::{Cluster, Gate, Release, Releases, did_you_mean};
@@ -13,6 +15,10 @@ pub struct ClusterFlags {
     /// Gates that differ from the release's defaults, such as A=true,B=false
     #[arg(long, value_name = "GATES", value_delimiter = ',')]
     feature_gates: Vec<String>,
+
+    /// A file or folder with CRDs that the cluster has
+    #[arg(long, value_name = "PATH")]
+    pub crd: Vec<PathBuf>,
 }
 
 impl ClusterFlags {
@@ -24,7 +30,7 @@ impl ClusterFlags {
         };
         let settings = self.feature_gates.iter().map(|setting| setting.trim()).filter(|setting| !setting.is_empty());
         let gates: Vec<_> = settings.map(|setting| parse_gate(setting, releases)).collect::<Result<_, _>>()?;
-        Ok(releases.iter().map(|release| Cluster { release, gates: gates.clone() }).collect())
+        Ok(releases.iter().map(|release| Cluster { gates: gates.clone(), ..Cluster::new(release) }).collect())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod cluster_flags;
+mod definitions;
 mod input;
 mod report;
 mod rules;
@@ -33,6 +34,17 @@ enum Status {
     Clean = 0,
     Findings = 1,
     Trouble = 2,
+}
+
+impl Status {
+    /// `errors` are about input that could not be read.
+    fn of(has_findings: bool, errors: &[anyhow::Error]) -> Self {
+        match (has_findings, errors) {
+            (_, [_, ..]) => Self::Trouble,
+            (true, []) => Self::Findings,
+            (false, []) => Self::Clean,
+        }
+    }
 }
 
 fn main() -> ExitCode {

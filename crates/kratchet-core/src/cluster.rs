@@ -1,6 +1,6 @@
 //! What a verdict depends on besides the objects.
 
-use crate::{Release, Releases};
+use crate::{Release, Releases, Rule};
 
 /// A feature gate and its default in each release.
 #[derive(Debug)]
@@ -17,11 +17,17 @@ pub struct Gate {
 pub struct Cluster {
     pub release: Release,
     pub gates: Vec<(String, bool)>,
+    /// Ids of rules that the user has turned off. Their causes are set aside at once, so that later stages still run.
+    pub ignored_rules: Vec<String>,
 }
 
 impl Cluster {
     pub fn new(release: Release) -> Self {
-        Self { release, gates: Vec::new() }
+        Self { release, gates: Vec::new(), ignored_rules: Vec::new() }
+    }
+
+    pub fn ignores(&self, rule: &Rule) -> bool {
+        self.ignored_rules.iter().any(|id| id == rule.id)
     }
 
     #[inline]

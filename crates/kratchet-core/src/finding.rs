@@ -89,6 +89,8 @@ pub struct Outcome {
     pub doubts: Vec<Finding>,
     pub warnings: Vec<Finding>,
     pub forgiven: Vec<Finding>,
+    /// Findings of rules that the user has turned off.
+    pub ignored: Vec<Finding>,
 }
 
 impl Outcome {
@@ -108,8 +110,8 @@ impl Outcome {
         }
     }
 
-    pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 4] {
-        [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.forgiven]
+    pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 5] {
+        [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.forgiven, &mut self.ignored]
     }
 
     /// Drops repeats, since the server checks some things twice, and orders each list as the document reads.

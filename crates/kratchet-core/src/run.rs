@@ -60,6 +60,7 @@ impl<'a> Run<'a> {
         match &self.broken_rules {
             Some(broken) if !broken.borrow().contains(&cause.rule) => broken.borrow_mut().push(cause.rule),
             Some(_) => {}
+            None if self.cluster.ignores(cause.rule) => self.outcome.borrow_mut().ignored.push(cause),
             None => {
                 self.cause_count.set(self.cause_count.get() + 1);
                 self.outcome.borrow_mut().causes.push(cause);

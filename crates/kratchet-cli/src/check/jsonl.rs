@@ -1,11 +1,10 @@
 //! `--output jsonl`: a line for each object and release. Keys are only ever added.
 
-use std::io::Write;
-
 use kratchet_core::{Finding, Outcome};
 use serde::Serialize;
 
 use super::judge::Judged;
+use crate::report::Report;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,7 +33,7 @@ struct Entry<'a> {
     column: usize,
 }
 
-pub fn write(out: &mut impl Write, judged: &Judged<'_>, release: &str, outcome: &Outcome) -> std::io::Result<()> {
+pub fn write(report: &mut Report, judged: &Judged<'_>, release: &str, outcome: &Outcome) -> std::io::Result<()> {
     let line = Line {
         file: &judged.source.name,
         line: judged.line(),
@@ -49,8 +48,7 @@ pub fn write(out: &mut impl Write, judged: &Judged<'_>, release: &str, outcome: 
         warnings: entries(judged, &outcome.warnings),
         forgiven: entries(judged, &outcome.forgiven),
     };
-    serde_json::to_writer(&mut *out, &line)?;
-    out.write_all(b"\n")
+    report.line(&line)
 }
 
 fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {

@@ -1,5 +1,7 @@
 //! Judges the objects of one piece of input, on every release.
 
+use std::fmt;
+
 use kratchet::engine::{Engine, Identity, Request, Way};
 use kratchet_core::read::Document;
 use kratchet_core::{Finding, Outcome, Path, Position, Reason, Segment, Subresource, Text, Value};
@@ -77,6 +79,7 @@ impl Judge<'_> {
             metadata.set("namespace", self.namespace);
         }
         let old = self.old.partner(&judged.identity);
+        let old = old.as_ref();
         let judge =
             |engine: &Engine, new| engine.judge(Request { new, old, way: self.way, subresource: self.subresource });
         judged.is_update = old.is_some();
@@ -111,5 +114,25 @@ impl<'a> Judged<'a> {
     /// The namespace as the manifest gives it.
     pub fn namespace(&self) -> &str {
         if self.has_namespace { &self.identity.namespace } else { "" }
+    }
+
+    /// Whether the document has a Secret anywhere: as itself, as a neighbour in a list, or under a fault that hid its kind.
+    pub fn may_hold_secret(&self) -> bool {
+        let (text, kind) = (self.document.text, self.identity.kind.to_lowercase());
+        let is_kind = |(index, _)| text[..index].trim_end_matches([' ', '\t', '"', '\'', ':']).ends_with("kind");
+        matches!(kind.as_str(), "secret" | "secrets")
+            || text.match_indices("Secret").any(is_kind)
+            || (kind.is_empty() && (text.contains("data:") && !text.contains("kind") || text.contains("stringData")))
+    }
+}
+
+impl fmt::Display for Judged<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.identity.kind.as_str(), self.namespace(), self.identity.name.as_str()) {
+            ("", _, _) => write!(formatter, "document"),
+            (kind, "", "") => write!(formatter, "{kind}"),
+            (kind, "", name) => write!(formatter, "{kind} {name}"),
+            (kind, namespace, name) => write!(formatter, "{kind} {namespace}/{name}"),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! `kratchet check`.
 
+mod custom;
+mod diagnostics;
 mod jsonl;
 mod judge;
 mod old;
@@ -8,11 +10,12 @@ mod summary;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 use judge::Judge;
-use kratchet::engine::{Engine, Way};
+use kratchet::engine::{Definitions, Engine, Way};
 use kratchet_core::Subresource;
 use old::OldObjects;
 use printer::Printer;
@@ -20,7 +23,7 @@ use rayon::prelude::*;
 
 use crate::cluster_flags::ClusterFlags;
 use crate::report::{self, Format};
-use crate::{Status, input};
+use crate::{Status, definitions, input};
 
 /// Pieces are judged in batches of this size, each while the one before is printed.
 const BATCH: usize = 2048;
@@ -77,14 +80,28 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let clusters = arguments.cluster.clusters()?;
-    if arguments.paths.iter().chain(&arguments.old).filter(|path| path.as_os_str() == "-").count() > 1 {
+    if arguments
+        .paths
+        .iter()
+        .chain(&arguments.old)
+        .chain(&arguments.cluster.crd)
+        .filter(|path| path.as_os_str() == "-")
+        .count()
+        > 1
+    {
         bail!("standard input (-) can be read only once");
     }
     let (sources, mut errors) = input::read_all(&arguments.paths);
-    let pieces = input::pieces(&sources);
-    let engines: Vec<Engine> = clusters.into_iter().map(Engine::new).collect();
-    let newest = engines.last().context("no release to judge for")?;
-    let old = OldObjects::read(&arguments.old, newest, &arguments.namespace, &mut errors);
+    // CRDs are parsed from their text when they are first needed, which may be at any time.
+    let pieces = input::pieces(sources.leak());
+    let mut old = OldObjects::read(&arguments.old, &arguments.namespace, &mut errors);
+    let mut known = Definitions::default();
+    custom::add_stored(&old, &mut known);
+    definitions::install(&arguments.cluster.crd, &mut known, &mut errors)?;
+    custom::add_inputs(&pieces, &old, &clusters, arguments.way(), &mut known);
+    let known = Arc::new(known);
+    let engines: Vec<Engine> = clusters.into_iter().map(|it| Engine::new(it).with_definitions(known.clone())).collect();
+    old.rescope(engines.last().context("no release to judge for")?);
     errors.iter().for_each(report::complain);
 
     let subresource = if arguments.subresource.is_some() { Subresource::Status } else { Subresource::None };
@@ -103,8 +120,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     }
     progress.finish_and_clear();
     printer.print(judged)?;
-    let status = printer.finish(!errors.is_empty())?;
-    // The process ends now, and freeing a large dump value by value would only take time.
-    std::mem::forget(old);
+    let status = printer.finish(&errors)?;
+    // The process ends now, and freeing all this piece by piece would only take time.
+    std::mem::forget((old, engines));
     Ok(status)
 }

@@ -13,6 +13,7 @@ use super::Source;
 const LARGE_DOCUMENT: usize = 256 * 1024;
 
 /// A document, or an item of a large list.
+#[derive(Clone)]
 pub struct Piece<'a> {
     pub source: &'a Source,
     pub document: Document<'a>,
@@ -72,6 +73,16 @@ impl<'a> Piece<'a> {
             let repeated_keys = repeated_keys.extract_if(.., |(_, position)| *position < end).collect();
             take(Item::Object { document, value, repeated_keys });
         });
+    }
+
+    /// `file:line`.
+    pub fn place(&self, position: Position) -> String {
+        format!("{}:{}", self.source.name, self.document.locate(position).0)
+    }
+
+    /// The kind of the list that it was cut from, if any.
+    pub fn list_kind(&self) -> &str {
+        self.list.as_ref().map_or("", |(list, _)| list.header.get("kind").str())
     }
 
     fn parse(&self) -> Result<(Document<'a>, Parsed), SyntaxError> {

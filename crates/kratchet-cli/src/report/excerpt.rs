@@ -14,7 +14,7 @@ const LINES_BEFORE: usize = 2;
 impl<'a> Excerpt<'a> {
     /// Marks from `offset`, which is on line `line`, to the end of that entry or line.
     pub fn around(source: &'a str, offset: usize, line: usize) -> Self {
-        let offset = source.floor_char_boundary(offset.min(source.trim_end().len()));
+        let offset = source.floor_char_boundary(offset);
         let reach_start = source.ceil_char_boundary(offset.saturating_sub(REACH));
         let breaks = || source[reach_start..offset].rmatch_indices('\n').map(|(index, _)| reach_start + index + 1);
         let start = match breaks().nth(LINES_BEFORE) {

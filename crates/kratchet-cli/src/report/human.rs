@@ -6,11 +6,11 @@ use super::{Diagnostic, Severity, printable};
 
 pub fn render(diagnostic: &Diagnostic<'_>, is_coloured: bool) -> String {
     let level = match diagnostic.severity {
-        Severity::Denied => Level::ERROR.with_name("denied"),
-        Severity::Unknown => Level::WARNING.with_name("unknown"),
+        Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
-        Severity::Forgiven => Level::NOTE.with_name("forgiven"),
+        Severity::Note => Level::NOTE,
     };
+    let level = level.with_name(diagnostic.label);
     let (file, message) = (printable(diagnostic.file), printable(&diagnostic.message));
     let group = Group::with_title(level.primary_title(printable(&diagnostic.title)).id(diagnostic.rule));
     let group = match &diagnostic.excerpt {
@@ -24,6 +24,8 @@ pub fn render(diagnostic: &Diagnostic<'_>, is_coloured: bool) -> String {
             .element(Origin::path(file).line(diagnostic.line).char_column(diagnostic.column))
             .element(Level::NOTE.no_name().message(message)),
     };
+    let lines = |note: &String| note.lines().map(printable).collect::<Vec<_>>().join("\n");
+    let group = group.elements(diagnostic.notes.iter().map(|note| Level::NOTE.no_name().message(lines(note))));
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
     // Wide enough that a long message never crowds out the source.
     renderer.term_width(1000).render(&[group]) + "\n\n"

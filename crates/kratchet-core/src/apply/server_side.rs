@@ -1,11 +1,13 @@
 //! `kubectl apply --server-side --force-conflicts`.
 
 use super::{Ownership, Pool, interleave};
-use crate::{Data, Finding, Layout, ListKey, Map, Merge, Reason, Scalar, Trail, Unique, Value};
+use crate::{Cluster, Data, Finding, Layout, ListKey, Map, Merge, Reason, Scalar, Trail, Unique, Value};
 
 crate::rules! {
     /// Server-side apply needs the items of a keyed list or a set to have keys, all different.
     pub LIST_KEYS = "apply-list-keys";
+    /// Server-side apply needs an item of a list with several keys to have each of them.
+    EVERY_KEY = "apply-every-list-key".until(33);
     /// Server-side apply needs the manifest and the stored object to have the types of the schema.
     pub TYPES = "apply-types";
 }
@@ -35,27 +37,66 @@ pub enum Scrutiny {
     KeysAndTypes,
 }
 
-/// Finds what keeps the server from reading a value by its schema.
-pub fn check(layout: &dyn Layout, value: &Value, trail: &Trail<'_>, scrutiny: Scrutiny, faults: &mut Vec<Finding>) {
-    let merge = layout.merge();
-    if scrutiny != Scrutiny::Keys
-        && let Some(expected) = mismatch(&merge, value)
-    {
-        let message = format_args!("must be {expected} for server-side apply, but is {}", value.type_name());
-        return faults.push(Finding::new(&TYPES, Reason::TypeInvalid, trail.path(), value.position, message));
-    }
-    let is_relevant = |child: &Value| scrutiny != Scrutiny::Keys || matches!(child.data, Data::Map(_) | Data::List(_));
-    for (name, child) in value.entries().filter(|(_, child)| is_relevant(child)) {
-        if let Some(member) = layout.member(name) {
-            check(member, child, &trail.field(name), scrutiny, faults);
+/// Finds what keeps the server from reading an object by its schema.
+pub fn obstacles(layout: &dyn Layout, object: &Value, scrutiny: Scrutiny, cluster: &Cluster) -> Vec<Finding> {
+    let mut inspector = Inspector { scrutiny, needs_every_key: EVERY_KEY.holds(cluster), faults: Vec::new() };
+    inspector.value(layout, object, &Trail::ROOT);
+    inspector.faults
+}
+
+struct Inspector {
+    scrutiny: Scrutiny,
+    needs_every_key: bool,
+    faults: Vec<Finding>,
+}
+
+impl Inspector {
+    fn value(&mut self, layout: &dyn Layout, value: &Value, trail: &Trail<'_>) {
+        let checks_types = self.scrutiny != Scrutiny::Keys;
+        if checks_types && let Some(expected) = mismatch(&layout.merge(), value) {
+            let message = format_args!("must be {expected} for server-side apply, but is {}", value.type_name());
+            return self.faults.push(Finding::new(&TYPES, Reason::TypeInvalid, trail.path(), value.position, message));
+        }
+        let is_relevant = |child: &Value| checks_types || matches!(child.data, Data::Map(_) | Data::List(_));
+        match &value.data {
+            Data::Map(map) => {
+                for (name, child) in map.iter().filter(|(_, child)| is_relevant(child)) {
+                    if let Some(member) = layout.member(name) {
+                        self.value(member, child, &trail.field(name));
+                    }
+                }
+            }
+            Data::List(items) => {
+                if let Some(keys) = list_keys(&layout.merge()).filter(|_| self.scrutiny != Scrutiny::Types) {
+                    self.keys(keys, items, trail);
+                }
+                for (index, item) in items.iter().enumerate().filter(|(_, item)| is_relevant(item)) {
+                    if let Some(layout) = layout.item() {
+                        self.value(layout, item, &trail.index(index));
+                    }
+                }
+            }
+            _ => {}
         }
     }
-    if let Some(keys) = list_keys(&merge).filter(|_| scrutiny != Scrutiny::Types) {
-        check_keys(keys, value.items(), trail, faults);
-    }
-    if let Some(item_layout) = layout.item() {
-        for (index, item) in value.items().iter().enumerate().filter(|(_, item)| is_relevant(item)) {
-            check(item_layout, item, &trail.index(index), scrutiny, faults);
+
+    fn keys(&mut self, keys: &[ListKey<'_>], items: &[Value], trail: &Trail<'_>) {
+        let mut seen = Unique::new();
+        for (index, item) in items.iter().enumerate() {
+            let lacks = |key: &ListKey<'_>| key.default.is_none() && !item.has(key.name);
+            let (rule, reason, fault) = if item.is_null() {
+                (&LIST_KEYS, Reason::Required, "is null, and server-side apply identifies items here by their")
+            } else if keys.iter().any(lacks) && (self.needs_every_key || keys.iter().all(lacks)) {
+                let rule = if keys.iter().all(lacks) { &LIST_KEYS } else { &EVERY_KEY };
+                (rule, Reason::Required, "cannot be identified by server-side apply without its")
+            } else if items.len() > 1 && !seen.insert(identity(keys, item)) {
+                (&LIST_KEYS, Reason::Duplicate, "is refused by server-side apply, since an earlier item has the same")
+            } else {
+                continue;
+            };
+            let names: Vec<&str> = keys.iter().map(|key| key.name).collect();
+            let message = format!("{fault} {}", if names.is_empty() { "value".into() } else { names.join(" and ") });
+            self.faults.push(Finding::new(rule, reason, trail.index(index).path(), item.position, message));
         }
     }
 }
@@ -75,25 +116,6 @@ fn mismatch(merge: &Merge<'_>, value: &Value) -> Option<&'static str> {
         (Merge::Scalar(Scalar::Any), _) => Some("a string or a number"),
         (Merge::Fields | Merge::AtomicMap, _) => Some("an object"),
         (Merge::AtomicList | Merge::Set | Merge::Keyed(_), _) => Some("a list"),
-    }
-}
-
-fn check_keys(keys: &[ListKey<'_>], items: &[Value], trail: &Trail<'_>, faults: &mut Vec<Finding>) {
-    let mut seen = Unique::new();
-    for (index, item) in items.iter().enumerate() {
-        let lacks = |key: &ListKey<'_>| key.default.is_none() && !item.has(key.name);
-        let (reason, fault) = if item.is_null() {
-            (Reason::Required, "is null, and server-side apply identifies items here by their")
-        } else if !keys.is_empty() && keys.iter().all(lacks) {
-            (Reason::Required, "cannot be identified by server-side apply without its")
-        } else if items.len() > 1 && !seen.insert(identity(keys, item)) {
-            (Reason::Duplicate, "is refused by server-side apply, since an earlier item has the same")
-        } else {
-            continue;
-        };
-        let names: Vec<&str> = keys.iter().map(|key| key.name).collect();
-        let message = format!("{fault} {}", if names.is_empty() { "value".into() } else { names.join(" and ") });
-        faults.push(Finding::new(&LIST_KEYS, reason, trail.index(index).path(), item.position, message));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod json;
 mod list;
+mod outline;
 mod scalar;
 mod split;
 mod yaml;

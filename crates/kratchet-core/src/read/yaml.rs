@@ -12,6 +12,12 @@ use crate::{Data, Map, Position, Text, Value};
 const MAX_EXPANSION: usize = 64 << 20;
 
 pub(super) fn parse(text: &str) -> Result<Parsed, SyntaxError> {
+    // A fault that shows only at the end of the input is reported on the last line that has text.
+    build(text)
+        .map_err(|error| SyntaxError { position: error.position.min(Position::at(text.trim_end().len())), ..error })
+}
+
+fn build(text: &str) -> Result<Parsed, SyntaxError> {
     // kubectl ends every line, the last one too, which decides how a final block scalar ends.
     let text = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned(format!("{text}\n")) };
     let mut parser = Parser::new();

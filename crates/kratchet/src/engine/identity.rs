@@ -13,25 +13,45 @@ pub struct Identity {
     pub name: Text,
 }
 
-impl super::Engine {
-    /// A namespaced object without a namespace is in `default_namespace`, and a cluster-scoped one is in none.
-    pub fn identify(&self, object: &Value, default_namespace: &str) -> Identity {
-        let (metadata, kind) = (object.get("metadata"), object.get("kind").str());
-        let group = object.get("apiVersion").str().split_once('/').map_or("", |(group, _)| group);
-        let built_in = Resource::of_kind(kind).iter().find(|resource| resource.group() == group);
-        let namespace = match (built_in.is_none_or(|resource| resource.is_namespaced), metadata.get("namespace").str())
-        {
-            (false, _) => "",
-            (true, "") => default_namespace,
-            (true, namespace) => namespace,
-        };
-        Identity {
-            group: group.into(),
-            kind: kind.into(),
-            namespace: namespace.into(),
+impl Identity {
+    /// Takes the object for namespaced, and in `default_namespace` if it names none. [`Engine::identify`] knows better.
+    ///
+    /// [`Engine::identify`]: super::Engine::identify
+    pub fn of(object: &Value, default_namespace: &str) -> Self {
+        let metadata = object.get("metadata");
+        let namespace = Some(metadata.get("namespace").str()).filter(|name| !name.is_empty());
+        Self {
+            group: group_and_version(object).0.into(),
+            kind: object.get("kind").str().into(),
+            namespace: namespace.unwrap_or(default_namespace).into(),
             name: metadata.get("name").str().into(),
         }
     }
+
+    pub fn is_definition(&self) -> bool {
+        self.kind == "CustomResourceDefinition" && self.group == "apiextensions.k8s.io"
+    }
+}
+
+impl super::Engine {
+    /// A namespaced object without a namespace is in `default_namespace`, and a cluster-scoped one is in none.
+    pub fn identify(&self, object: &Value, default_namespace: &str) -> Identity {
+        let identity = Identity::of(object, default_namespace);
+        if self.is_namespaced(&identity) { identity } else { Identity { namespace: "".into(), ..identity } }
+    }
+
+    /// True for a kind that is not known.
+    pub fn is_namespaced(&self, Identity { group, kind, .. }: &Identity) -> bool {
+        match Resource::of_kind(kind).iter().find(|resource| resource.group() == group) {
+            Some(resource) => resource.is_namespaced,
+            None => self.definitions.find(group, kind).is_none_or(|custom| custom.is_namespaced),
+        }
+    }
+}
+
+pub(super) fn group_and_version(object: &Value) -> (&str, &str) {
+    let api_version = object.get("apiVersion").str();
+    api_version.split_once('/').unwrap_or(("", api_version))
 }
 
 impl fmt::Display for Identity {

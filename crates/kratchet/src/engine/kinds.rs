@@ -4,6 +4,7 @@ use kratchet_builtin::BuiltIn;
 use kratchet_catalog::{Resource, gates};
 use kratchet_core::{Cluster, Finding, Gate, Model, Outcome, Reason, Value, closest, did_you_mean};
 
+use super::identity::group_and_version;
 use super::{Engine, finding_at};
 
 kratchet_core::rules! {
@@ -12,9 +13,9 @@ kratchet_core::rules! {
     /// The kind is one that the release has in this API group.
     UNKNOWN_KIND = "unknown-kind";
     /// The release serves this API version: it has not been removed, has arrived, and is not off by default.
-    UNSERVED = "unserved-api-version";
+    pub(super) UNSERVED = "unserved-api-version";
     /// The API version is deprecated, and a later release removes it.
-    DEPRECATED = "deprecated-api-version".warning();
+    pub(super) DEPRECATED = "deprecated-api-version".warning();
     /// A custom resource can only be judged with its CustomResourceDefinition.
     MISSING_CRD = "missing-crd";
     /// kratchet has no rules for alpha versions that a default server never served.
@@ -37,7 +38,7 @@ static SERVING_GATES: [(&str, &str, &Gate); 11] = [
 ];
 
 /// A model, and perhaps a warning about its version.
-type Resolved<'a> = (&'a dyn Model, Option<Finding>);
+pub(super) type Resolved<'a> = (&'a dyn Model, Option<Finding>);
 
 impl Engine {
     pub(super) fn resolve(&self, object: &Value) -> Result<Resolved<'_>, Box<Outcome>> {
@@ -46,7 +47,10 @@ impl Engine {
             return Err(Box::new(untyped(object)));
         }
         let Some(resource) = Resource::find(api_version, kind) else {
-            return Err(Box::new(not_built_in(object, &self.cluster)));
+            return match self.custom(object) {
+                Some(custom) => self.resolve_custom(custom, object),
+                None => Err(Box::new(not_known(object, self))),
+            };
         };
         let at_version = |rule, message| finding_at(object, &["apiVersion"], rule, Reason::NotSupported, message);
         if !is_served(resource, &self.cluster) {
@@ -127,17 +131,18 @@ fn deprecation(resource: &Resource) -> String {
     format!("{} of {} is deprecated{removal}{instead}", resource.api_version, resource.kind)
 }
 
-fn not_built_in(object: &Value, cluster: &Cluster) -> Outcome {
+fn not_known(object: &Value, engine: &Engine) -> Outcome {
     let (api_version, kind) = (object.get("apiVersion").str(), object.get("kind").str());
-    let group = api_version.split_once('/').map_or("", |(group, _)| group);
+    let (group, _) = group_and_version(object);
     let in_group = || Resource::all().iter().filter(|resource| resource.group() == group);
     // A CRD's group has a dot.
     if group.contains('.') && in_group().next().is_none() {
         let hint = did_you_mean(api_version, Resource::of_kind(kind).iter().map(|resource| resource.api_version));
+        let hint = if hint.is_empty() { engine.near_custom_kind(group, kind) } else { hint };
         let message = format!("{kind} of {group} has no known CRD; pass it with --crd or among the inputs{hint}");
         return Outcome::unknown(finding_at(object, &["kind"], &MISSING_CRD, Reason::NotFound, message));
     }
-    let (name, message) = match served_instead(kind, None, cluster) {
+    let (name, message) = match served_instead(kind, None, &engine.cluster) {
         None if (api_version, kind) == ("v1", "ComponentStatus") => ("kind", format!("{kind} can only be read")),
         Some(served) => ("apiVersion", format!("{api_version} has no {kind}; use {served}")),
         None => {

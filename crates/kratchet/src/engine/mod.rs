@@ -1,10 +1,15 @@
 //! The engine on kratchet's own value tree, for its command line and its tools. This module has no stable API.
 
+mod custom;
+mod definitions;
 mod identity;
 mod kinds;
 mod stored;
 mod writing;
 
+use std::sync::Arc;
+
+pub use definitions::{DefinitionError, Definitions, Loaded, Offer, Tier};
 pub use identity::Identity;
 use kratchet_core::{Cluster, Finding, Outcome, Path, Reason, Rule, Segment, Subresource, Value};
 pub use writing::Way;
@@ -12,6 +17,7 @@ pub use writing::Way;
 /// Judges requests for one release.
 pub struct Engine {
     pub cluster: Cluster,
+    pub definitions: Arc<Definitions>,
 }
 
 /// A write. It is a create unless there is an old object.
@@ -25,16 +31,26 @@ pub struct Request<'a> {
 
 impl Engine {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster }
+        Self { cluster, definitions: Arc::default() }
+    }
+
+    pub fn with_definitions(self, definitions: Arc<Definitions>) -> Self {
+        Self { definitions, ..self }
     }
 
     pub fn judge(&self, request: Request<'_>) -> Outcome {
-        let (model, notice) = match self.resolve(&request.new) {
-            Ok(resolved) => resolved,
-            Err(outcome) => return *outcome,
+        let mut outcome = match self.resolve(&request.new) {
+            Ok((model, notice)) => {
+                let mut outcome = self.write(model, request);
+                outcome.warnings.extend(notice);
+                outcome
+            }
+            Err(outcome) => *outcome,
         };
-        let mut outcome = self.write(model, request);
-        outcome.warnings.extend(notice);
+        let Outcome { causes, doubts, warnings, ignored, .. } = &mut outcome;
+        for findings in [causes, doubts, warnings] {
+            ignored.extend(findings.extract_if(.., |finding| self.cluster.ignores(finding.rule)));
+        }
         outcome.tidy();
         outcome
     }

@@ -9,7 +9,7 @@ use super::{Engine, finding_at};
 
 kratchet_core::rules! {
     /// An update across API versions can only be judged if kratchet can convert the old object.
-    OLD_VERSION = "old-version";
+    pub(super) OLD_VERSION = "old-version";
 }
 
 pub(super) struct Stored<'a> {
@@ -29,6 +29,11 @@ impl Engine {
         old: &'a Value,
         new: &Value,
     ) -> Result<Stored<'a>, Box<Finding>> {
+        if let Some(custom) =
+            self.custom(new).filter(|_| Resource::find(new.get("apiVersion").str(), new.get("kind").str()).is_none())
+        {
+            return self.recall_custom(custom, model, old, new);
+        }
         let mut object = old.clone();
         let (model, cluster) = if old.get("apiVersion") == new.get("apiVersion") {
             (model, self.cluster.clone())
@@ -42,16 +47,11 @@ impl Engine {
                 format!("was {} in the old object, which kratchet cannot convert", old.get("apiVersion").brief());
             return Err(Box::new(finding_at(new, &["apiVersion"], &OLD_VERSION, Reason::Internal, message)));
         };
-        if !old.get("metadata").get("resourceVersion").is_empty() {
-            return Ok(Stored {
-                hub_form: pipeline::load(model, object, &cluster),
-                manifest: None,
-                refusal: None,
-                as_given: old,
-            });
+        if is_stored(old) {
+            return Ok(Stored::new(pipeline::load(model, object, &cluster), old, None));
         }
         let (hub_form, outcome) = pipeline::create(model, object, &cluster);
-        Ok(Stored { hub_form, manifest: Some(old), refusal: outcome.causes.into_iter().next(), as_given: old })
+        Ok(Stored::new(hub_form, old, outcome.causes.into_iter().next()))
     }
 
     /// The model of an old object's version, with the nearest release that has that version.
@@ -70,7 +70,16 @@ impl Engine {
     }
 }
 
-impl Stored<'_> {
+/// Whether an old object comes from a cluster, and is no manifest.
+pub(super) fn is_stored(old: &Value) -> bool {
+    !old.get("metadata").get("resourceVersion").is_empty()
+}
+
+impl<'a> Stored<'a> {
+    pub fn new(hub_form: Value, as_given: &'a Value, refusal: Option<Finding>) -> Self {
+        Self { hub_form, manifest: (!is_stored(as_given)).then_some(as_given), refusal, as_given }
+    }
+
     /// The object as a client that asks for the model's version gets it.
     pub fn served_form(&self, model: &dyn Model, cluster: &Cluster) -> Value {
         let mut object = self.hub_form.clone();

@@ -2,9 +2,7 @@
 
 use kratchet_core::apply::server_side::{self, Scrutiny};
 use kratchet_core::apply::{Ownership, client_side};
-use kratchet_core::{
-    Cluster, Finding, Model, Outcome, Reason, Subresource, Trail, Value, Verdict, Write, meta, pipeline,
-};
+use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Value, Verdict, Write, meta, pipeline};
 
 use super::stored::Stored;
 use super::{Engine, Request, finding_at};
@@ -181,15 +179,11 @@ impl Writer<'_> {
     }
 
     fn server_side_obstacles(&self, new: &Value, live: Option<&Value>, scrutiny: Scrutiny) -> Vec<Finding> {
-        let mut obstacles = Vec::new();
-        server_side::check(self.model.layout(), new, &Trail::ROOT, scrutiny, &mut obstacles);
-        if let Some(live) = live {
-            let first = obstacles.len();
-            server_side::check(self.model.layout(), live, &Trail::ROOT, Scrutiny::Types, &mut obstacles);
-            for obstacle in &mut obstacles[first..] {
-                obstacle.message += " in the stored object";
-                obstacle.position = new.position;
-            }
+        let inspect = |object, scrutiny| server_side::obstacles(self.model.layout(), object, scrutiny, self.cluster);
+        let mut obstacles = inspect(new, scrutiny);
+        for obstacle in live.map(|live| inspect(live, Scrutiny::Types)).unwrap_or_default() {
+            let message = format!("{} in the stored object", obstacle.message);
+            obstacles.push(Finding { message, position: new.position, ..obstacle });
         }
         let mut forbid = |name: &str, message: &str| {
             if !new.get("metadata").get(name).is_empty() {

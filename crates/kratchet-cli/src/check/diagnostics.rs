@@ -1,0 +1,65 @@
+//! Turns the findings of a judged object into what people read.
+
+use kratchet_core::{Finding, Outcome, Releases};
+use rustc_hash::FxHashMap;
+
+use super::judge::Judged;
+use crate::report::{Diagnostic, Excerpt, Severity};
+
+/// One of an outcome's lists.
+pub struct Category {
+    label: &'static str,
+    severity: Severity,
+    findings: fn(&Outcome) -> &[Finding],
+}
+
+pub const DENIED: Category = Category { label: "denied", severity: Severity::Error, findings: |it| &it.causes };
+pub const WARNING: Category = Category { label: "warning", severity: Severity::Warning, findings: |it| &it.warnings };
+pub const FORGIVEN: Category = Category { label: "forgiven", severity: Severity::Note, findings: |it| &it.forgiven };
+pub const UNKNOWN: Category = Category {
+    label: "unknown",
+    severity: Severity::Error,
+    findings: |it| if it.causes.is_empty() { &it.doubts } else { &[] },
+};
+
+impl Category {
+    /// Each finding once, with the releases that have it.
+    pub fn merged<'j>(&self, judged: &'j Judged<'_>, releases: Releases) -> Vec<(&'j Finding, Releases)> {
+        let (mut merged, mut indexes) = (Vec::new(), FxHashMap::default());
+        for (release, outcome) in releases.iter().zip(&judged.outcomes) {
+            for finding in (self.findings)(outcome) {
+                let index = *indexes.entry((&finding.path, finding.position, &finding.message)).or_insert_with(|| {
+                    merged.push((finding, Releases::NONE));
+                    merged.len() - 1
+                });
+                merged[index].1 = merged[index].1.or(Releases::from_iter([release]));
+            }
+        }
+        merged
+    }
+
+    pub fn diagnostic<'a>(&self, judged: &Judged<'a>, finding: &Finding, releases: Releases) -> Diagnostic<'a> {
+        let mut title = judged.to_string();
+        if !finding.path.0.is_empty() {
+            title += &format!(": {}", finding.path);
+        }
+        if judged.outcomes.len() > 1 {
+            title += &format!(" (on {releases})");
+        }
+        let (line, column) = judged.locate(finding);
+        let offset = finding.position.or(judged.position).offset().unwrap_or(0);
+        Diagnostic {
+            severity: self.severity,
+            label: self.label,
+            rule: finding.rule.id,
+            rule_help: finding.rule.documentation,
+            title,
+            message: finding.message.clone(),
+            notes: Vec::new(),
+            file: &judged.source.name,
+            line,
+            column,
+            excerpt: (!judged.may_hold_secret()).then(|| Excerpt::around(judged.document.text, offset, line)),
+        }
+    }
+}

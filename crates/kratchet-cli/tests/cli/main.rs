@@ -1,0 +1,7 @@
+//! Runs the built command as a user would.
+#![cfg(test)]
+
+mod input;
+mod output;
+mod rules;
+mod sandbox;

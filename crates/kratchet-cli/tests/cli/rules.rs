@@ -1,0 +1,29 @@
+use crate::sandbox::{PROJECT, run_in};
+
+#[test]
+fn the_rule_reference_is_current() {
+    let reference = std::fs::read_to_string(format!("{PROJECT}/docs/rules.md")).unwrap();
+    let is_current = run_in(PROJECT, "rules --output markdown", "").stdout == reference;
+    assert!(is_current, "run `cargo run -- rules --output markdown > docs/rules.md`");
+}
+
+#[test]
+fn ids_are_unique_and_plain() {
+    let lines = run_in(PROJECT, "rules -o jsonl", "").lines();
+    let ids: Vec<&str> = lines.iter().map(|line| line["rule"].as_str().unwrap()).collect();
+    assert_eq!(ids.windows(2).find(|pair| pair[0] == pair[1]), None);
+    let is_plain = |id: &&&str| id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    assert_eq!(ids.iter().find(|id| !is_plain(id)), None);
+}
+
+#[test]
+fn lists_what_got_stricter_between_releases() {
+    let has_spread = |range: &str| run_in(PROJECT, &format!("rules {range}"), "").stdout.contains("spread-selector ");
+    assert!(has_spread("--from 1.26 --to 1.27") && !has_spread("--from 1.27 --to 1.34"));
+}
+
+#[test]
+fn explains_a_rule() {
+    insta::assert_snapshot!(run_in(PROJECT, "explain spread-selector", "").stdout);
+    assert!(run_in(PROJECT, "explain spread-selecter", "").stderr.contains("did you mean"));
+}

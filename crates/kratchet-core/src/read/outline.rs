@@ -1,0 +1,50 @@
+//! Parses a document without its largest field, as for the names of a CRD whose schema nothing may need.
+
+use jiter::Jiter;
+
+use super::{Document, Syntax};
+use crate::Value;
+
+impl Document<'_> {
+    /// The document without the field `spec.NAME`. `None` if that cannot be told from the layout of the text.
+    pub fn outline(&self, name: &str) -> Option<Value> {
+        let (start, end) = match self.syntax {
+            Syntax::Json => json_field(self.text, name)?,
+            Syntax::Yaml | Syntax::YamlItem => yaml_field(self.text, name)?,
+            Syntax::BadSeparator => return None,
+        };
+        let text = format!("{} null\n{}", &self.text[..start], &self.text[end..]);
+        let value = Document { text: &text, ..*self }.parse().ok()?.value;
+        // In YAML the cut may have hit a field of that name elsewhere.
+        let cut = value.get("spec").get(name);
+        (cut.is_set() && cut.is_null()).then_some(value)
+    }
+}
+
+fn json_field(text: &str, name: &str) -> Option<(usize, usize)> {
+    let mut jiter = Jiter::new(text.as_bytes());
+    for wanted in ["spec", name] {
+        let mut is_wanted = jiter.next_object().ok()?? == wanted;
+        while !is_wanted {
+            jiter.next_skip().ok()?;
+            is_wanted = jiter.next_key().ok()?? == wanted;
+        }
+    }
+    let start = jiter.current_index();
+    jiter.next_skip().ok()?;
+    Some((start, jiter.current_index()))
+}
+
+fn yaml_field(text: &str, name: &str) -> Option<(usize, usize)> {
+    let mut end = 0;
+    let mut lines = text.split_inclusive('\n').map(|line| {
+        end += line.len();
+        let content = line.trim_start_matches(' ');
+        (end - line.len(), line.len() - content.len(), content)
+    });
+    let (start, indent, _) = lines.find(|(_, _, content)| content.trim_end().strip_suffix(':') == Some(name))?;
+    let next = lines.find(|(_, depth, content)| {
+        *depth <= indent && !content.starts_with(['#', '\n', '\r']) && !(*depth == indent && content.starts_with('-'))
+    });
+    Some((start + indent + name.len() + 1, next.map_or(text.len(), |(start, _, _)| start)))
+}

@@ -1,0 +1,109 @@
+//! The four ways of writing.
+#![cfg(test)]
+
+use kratchet::engine::{Engine, Request, Way};
+use kratchet_core::{Cluster, Finding, Subresource, read};
+
+const WAYS: [Way; 4] = [Way::AnyApply, Way::ClientSide, Way::ServerSide, Way::Replace];
+
+/// The ids of the causes, then those of the warnings with a `?`.
+fn judge(way: Way, old: Option<&str>, new: &str) -> String {
+    let engine = Engine::new(Cluster::new("1.34".parse().unwrap()));
+    let old = old.map(|old| read::parse(old).unwrap());
+    let request = Request { new: read::parse(new).unwrap(), old: old.as_ref(), way, subresource: Subresource::None };
+    let outcome = engine.judge(request);
+    let place = |finding: &Finding| finding.field.rsplit('.').next().unwrap().to_owned();
+    let causes = outcome.causes.iter().chain(&outcome.doubts).map(place);
+    causes.chain(outcome.warnings.iter().map(|it| place(it) + "?")).collect::<Vec<_>>().join(" ")
+}
+
+fn in_each_way(old: Option<&str>, new: &str) -> [String; 4] {
+    WAYS.map(|way| judge(way, old, new))
+}
+
+fn deployment(metadata: &str, label: &str, spec: &str, container: &str) -> String {
+    format!(
+        "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: web, {metadata}}}, spec: {{
+           selector: {{matchLabels: {{app: {label}}}}},
+           template: {{metadata: {{labels: {{app: {label}}}}}, spec: {{containers: [{{name: a, image: a, {container}}}]}}}},
+           {spec} }}}}"
+    )
+}
+
+const JOB: &str = "{apiVersion: batch/v1, kind: Job, metadata: {name: once},
+    spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}";
+
+#[test]
+fn an_unchanged_manifest_keeps_what_the_server_added_unless_it_is_put() {
+    let [applies @ .., put] = in_each_way(Some(JOB), JOB);
+    assert_eq!(applies, ["", "", ""]);
+    assert!(put.contains("selector"), "{put}");
+}
+
+#[test]
+fn a_defaulted_block_stays_only_under_server_side_apply() {
+    let (old, new) = (deployment("", "a", "", ""), deployment("", "a", "strategy: {type: Recreate}", ""));
+    assert_eq!(in_each_way(Some(&old), &new), ["rollingUpdate?", "", "rollingUpdate", ""]);
+}
+
+#[test]
+fn only_server_side_apply_refuses_a_repeated_list_key() {
+    let new = deployment("", "a", "", "ports: [{containerPort: 80}, {containerPort: 80, protocol: TCP}]");
+    let [any, client, server, put] = in_each_way(None, &new);
+    assert!(any.ends_with('?') && client.ends_with('?') && put.ends_with('?'), "{any}, {client}, {put}");
+    assert_eq!(server, "ports[1]");
+}
+
+#[test]
+fn only_a_create_takes_a_generated_name() {
+    let new = JOB.replace("name: once", "generateName: once-");
+    assert_eq!(in_each_way(None, &new), ["name?", "name", "name", ""]);
+}
+
+#[test]
+fn the_last_applied_annotation_counts_only_for_client_side_apply() {
+    let new =
+        format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}, data: {{a: {}}}}}", "x".repeat(270_000));
+    assert_eq!(in_each_way(None, &new), ["annotations?", "annotations", "", ""]);
+}
+
+#[test]
+fn an_old_manifest_that_never_applied_does_not_block_its_repair() {
+    let (old, new) = (deployment("", "'a b'", "", ""), deployment("", "a-b", "", ""));
+    assert_eq!(in_each_way(Some(&old), &new), ["name?", "selector name?", "selector name?", "selector name?"]);
+}
+
+#[test]
+fn an_apply_removes_from_a_dump_only_what_its_manager_had() {
+    let stored = |metadata: &str| {
+        format!(
+            "{{apiVersion: v1, kind: ConfigMap, immutable: true, data: {{a: x, b: x}},
+                   metadata: {{name: c, resourceVersion: '5', {metadata}}}}}"
+        )
+    };
+    let manager = |name: &str, operation: &str| {
+        format!("{{manager: {name}, operation: {operation}, fieldsV1: {{'f:data': {{'f:a': {{}}, 'f:b': {{}}}}}}}}")
+    };
+    let annotated =
+        r#"annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"data": {"a": "x", "b": "x"}}'}"#;
+    let owned = format!("managedFields: [{}]", manager("me", "Apply"));
+    let shared = format!("managedFields: [{}, {}]", manager("me", "Apply"), manager("other", "Update"));
+    let new = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, immutable: true, data: {a: x}}";
+    for (metadata, expected) in [("", ""), (annotated, "data"), (&owned, "data"), (&shared, "")] {
+        assert_eq!(judge(Way::ServerSide, Some(&stored(metadata)), new), expected, "{metadata}");
+    }
+}
+
+#[test]
+fn an_old_object_may_be_in_a_removed_version() {
+    let budget = |version: &str| {
+        format!(
+            "{{apiVersion: policy/{version}, kind: PodDisruptionBudget, metadata: {{name: a}}, spec: {{minAvailable: 1}}}}"
+        )
+    };
+    assert_eq!(judge(Way::AnyApply, Some(&budget("v1beta1")), &budget("v1")), "");
+    assert_eq!(
+        judge(Way::AnyApply, Some(&budget("v1beta1").replace("minAvailable", "gone")), &budget("v1")),
+        "apiVersion"
+    );
+}
