@@ -1,5 +1,6 @@
 //! The chores of the workspace, run as `cargo xtask`.
 
+mod bench;
 mod descriptors;
 mod parity;
 mod server;
@@ -11,6 +12,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Time kratchet in turns with kubeconform, and fail where it misses a target
+    Bench(bench::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
     /// Send the same generated requests to a real server and to kratchet, and compare the answers
@@ -19,6 +22,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
         Task::Parity(options) => parity::run(&options),
     }
