@@ -19,6 +19,8 @@ kratchet_core::rules! {
     pub FIELD_TYPE = "field-type";
     /// A field whose feature gate is off is dropped by the server without a word.
     pub DROPPED_FIELD = "dropped-field".warning();
+    /// Under `items` and `additionalProperties` of a CRD's schema, the server drops an unknown keyword without a word.
+    IGNORED_KEYWORD = "crd-ignored-keyword".warning();
 }
 
 const BASE64: GeneralPurpose =
@@ -26,7 +28,7 @@ const BASE64: GeneralPurpose =
 
 /// Decodes a value in place. `old_uses` tells whether the stored object has a field behind a gate.
 pub fn decode(node: &Node, value: &mut Value, trail: &Trail<'_>, run: &Run<'_>, old_uses: &dyn Fn(&Gate) -> bool) {
-    Decoder { run, old_uses }.value(node, value, trail);
+    Decoder { run, old_uses, is_strict: true }.value(node, value, trail);
 }
 
 impl Node {
@@ -40,6 +42,7 @@ impl Node {
             }),
             Shape::List(item) => value.items().iter().any(|child| item.uses(child, gate)),
             Shape::Map(values) => value.entries().any(|(_, child)| values.uses(child, gate)),
+            Shape::Either(object, _) => object.uses(value, gate),
             _ => false,
         }
     }
@@ -48,6 +51,8 @@ impl Node {
 struct Decoder<'a> {
     run: &'a Run<'a>,
     old_uses: &'a dyn Fn(&Gate) -> bool,
+    /// False inside a type that decodes itself.
+    is_strict: bool,
 }
 
 impl Decoder<'_> {
@@ -72,8 +77,10 @@ impl Decoder<'_> {
             (Shape::Int64 | Shape::Float, Data::Int(number)) => *number == 0,
             (Shape::Int32 | Shape::IntOrString, Data::Int(number)) if i32::try_from(*number).is_ok() => *number == 0,
             (Shape::Float, Data::Float(_)) | (Shape::IntOrString, Data::Str(_)) => false,
-            (Shape::Either(object, _), Data::Map(_)) => self.value(object, value, trail),
-            (Shape::Either(_, other), _) => self.value(other, value, trail),
+            (Shape::Either(object, other), data) => {
+                let node = if matches!(data, Data::Map(_)) { object } else { other };
+                Decoder { is_strict: false, ..*self }.value(node, value, trail)
+            }
             (shape, Data::Null) => {
                 value.data = zero(shape);
                 true
@@ -135,7 +142,8 @@ impl Decoder<'_> {
             }
         };
         let message = format_args!("is no field of {type_name}{hint}");
-        self.run.deny(Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message));
+        let finding = |rule| Finding::new(rule, Reason::Invalid, trail.path(), value.position, message);
+        if self.is_strict { self.run.deny(finding(&UNKNOWN_FIELD)) } else { self.run.warn(finding(&IGNORED_KEYWORD)) }
     }
 
     #[cold]

@@ -1,3 +1,8 @@
+mod conversion;
+mod definition;
+mod schema;
+mod versions;
+
 use crate::Kind;
 
-pub(crate) static KINDS: &[&Kind] = &[];
+pub(crate) static KINDS: &[&Kind] = &[&definition::KIND];
