@@ -124,39 +124,36 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The keys seen so far in a list. Short lists, which are nearly all, need no hashing.
+const FEW: usize = 16;
+
+/// The keys seen so far in a list. Short lists, which are nearly all, need no hashing and no allocation.
 pub struct Unique<K> {
-    few: Vec<K>,
+    few: [Option<K>; FEW],
     many: rustc_hash::FxHashSet<K>,
 }
 
 impl<K> Default for Unique<K> {
     fn default() -> Self {
-        Self { few: Vec::new(), many: rustc_hash::FxHashSet::default() }
+        Self { few: [const { None }; FEW], many: rustc_hash::FxHashSet::default() }
     }
 }
 
 impl<K: Eq + Hash> Unique<K> {
-    const FEW: usize = 16;
-
     pub fn new() -> Self {
         Self::default()
     }
 
     pub fn contains(&self, key: &K) -> bool {
-        self.few.contains(key) || (!self.many.is_empty() && self.many.contains(key))
+        self.few.iter().map_while(Option::as_ref).any(|seen| seen == key)
+            || (!self.many.is_empty() && self.many.contains(key))
     }
 
     /// Tells whether the key is new.
     pub fn insert(&mut self, key: K) -> bool {
-        if self.few.contains(&key) {
-            return false;
+        match self.few.iter_mut().find(|slot| slot.as_ref().is_none_or(|seen| *seen == key)) {
+            Some(slot) => slot.replace(key).is_none(),
+            None => self.many.insert(key),
         }
-        if self.few.len() == Self::FEW {
-            return self.many.insert(key);
-        }
-        self.few.push(key);
-        true
     }
 
     /// `FieldValueDuplicate` at the place if the key was seen before.
