@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use kratchet_catalog::{Resource, Shape};
 use kratchet_core::{Cluster, Cursor, Gate, Layout, Model, Rule, Run, Subresource, Trail, Value, Write};
 
+use crate::core::pod;
+
 /// The behaviour of one kind in all its versions. Rules are written for one of them, the hub.
 pub struct Kind {
     hub: &'static str,
@@ -92,6 +94,7 @@ pub struct BuiltIn {
     pub resource: &'static Resource,
     hub: &'static Resource,
     kind: &'static Kind,
+    pod_spec_path: Option<&'static [&'static str]>,
 }
 
 impl BuiltIn {
@@ -109,8 +112,9 @@ impl BuiltIn {
             return None;
         }
         let namesakes = crate::GROUPS.iter().copied().flatten().filter(|kind| kind.name == resource.kind);
-        let mut models =
-            namesakes.filter_map(|kind| Some(Self { resource, hub: Resource::find(kind.hub, kind.name)?, kind }));
+        let pod_spec_path = pod::spec_path(resource.kind);
+        let mut models = namesakes
+            .filter_map(|kind| Some(Self { resource, hub: Resource::find(kind.hub, kind.name)?, kind, pod_spec_path }));
         models.find(|model| model.hub.group() == resource.group())
     }
 
@@ -147,6 +151,9 @@ impl Model for BuiltIn {
         let old_uses =
             |gate: &Gate| old.is_some_and(|old| self.hub.root.uses(old, gate) || self.resource.root.uses(old, gate));
         kratchet_catalog::decode(&self.resource.root, object, &Trail::ROOT, run, &old_uses);
+        if let Some(path) = self.pod_spec_path {
+            pod::drop_gated(object, old, path, run);
+        }
     }
 
     fn default(&self, object: &mut Value, cluster: &Cluster) {

@@ -27,6 +27,8 @@ pub(crate) static KINDS: &[&Kind] = &[
     &namespace::KIND,
     &node::KIND,
     &persistent_volume::KIND,
+    &pod::KIND,
+    &pod::TEMPLATE_KIND,
     &resource_quota::KIND,
     &secret::KIND,
     &replication_controller::KIND,

@@ -14,11 +14,19 @@ pub fn node_selector(selector: Cursor, values_rule: &'static Rule) {
 
 /// A `NodeSelectorTerm`.
 pub fn term(term: Cursor, values_rule: &'static Rule) {
-    term.field("matchExpressions").items().for_each(|it| label_requirement(it, values_rule));
+    term_with_any_values(term);
+    for value in term.field("matchExpressions").items().flat_map(|it| it.field("values").items()) {
+        value.rule(values_rule, |it| _ = it.check(&LABEL_VALUE));
+    }
+}
+
+/// A `NodeSelectorTerm` whose values need not be label values.
+pub fn term_with_any_values(term: Cursor) {
+    term.field("matchExpressions").items().for_each(label_requirement);
     term.field("matchFields").items().for_each(field_requirement);
 }
 
-fn label_requirement(requirement: Cursor, values_rule: &'static Rule) {
+fn label_requirement(requirement: Cursor) {
     let (operator, values) = (requirement.field("operator"), requirement.field("values"));
     operator.invalid_unless_one_of(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]);
     match (operator.str(), values.len()) {
@@ -28,9 +36,6 @@ fn label_requirement(requirement: Cursor, values_rule: &'static Rule) {
         _ => {}
     }
     requirement.field("key").check(&QUALIFIED_NAME);
-    for value in values.items() {
-        value.rule(values_rule, |it| _ = it.check(&LABEL_VALUE));
-    }
 }
 
 fn field_requirement(requirement: Cursor) {

@@ -12,6 +12,7 @@ pub(crate) use spec::{
     ONCE_POD, VOLUME_MODES, access_modes, default_spec, positive_amount, spec, warn_of_fractional_bytes,
 };
 
+pub(crate) use status::volume_health;
 pub(crate) use update::attributes_class_gate;
 
 use crate::Kind;

@@ -4,6 +4,7 @@ use kratchet_core::{Cluster, Value};
 
 use super::downward::default_selectors;
 use crate::core::claim;
+use crate::core::pod::image::default_pull_policy;
 
 const FILE_MODE: i32 = 0o644;
 const TOKEN_SECONDS: i32 = 60 * 60;
@@ -34,7 +35,7 @@ pub(crate) fn default_sources(holder: &mut Value) {
                     claim::default_spec(template.child("spec"));
                 }
             }
-            "image" => default_pull_policy(source),
+            "image" => source.default("pullPolicy", default_pull_policy(source.get("reference").str())),
             "hostPath" => source.default("type", ""),
             "iscsi" => source.default("iscsiInterface", "default"),
             "rbd" => default_each(source, &[("pool", "rbd"), ("user", "admin"), ("keyring", "/etc/ceph/keyring")]),
@@ -61,17 +62,4 @@ fn default_projection(source: &mut Value) {
     if let Some(token) = source.get_mut("serviceAccountToken") {
         token.default("expirationSeconds", TOKEN_SECONDS);
     }
-}
-
-fn default_pull_policy(image: &mut Value) {
-    let policy = {
-        let reference = image.get("reference").str();
-        let name = reference.rsplit('/').next().unwrap_or_default();
-        if name.ends_with(":latest") || !(name.is_empty() || name.contains([':', '@'])) {
-            "Always"
-        } else {
-            "IfNotPresent"
-        }
-    };
-    image.default("pullPolicy", policy);
 }
