@@ -1,5 +1,7 @@
 //! What an expression may use: variables, and the libraries of a release.
 
+use std::fmt::Display;
+
 use kratchet_core::{Release, Text};
 
 use crate::error::CompileError;
@@ -9,12 +11,32 @@ use crate::schema::Schema;
 /// The libraries that only some kinds of expression have, or that hang on a feature gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
-    /// `cel.bind`, in device selectors.
+    /// What device selectors add: `cel.bind`, and semantic versions before other expressions have them.
     Bindings,
     /// `Object{…}`, `JSONPatch{…}` and `jsonpatch.escapeKey`, in mutations.
     Mutation,
     /// `fieldSelector` and `labelSelector` of the authorizer. From 1.32 they are there without asking.
     AuthorizerSelectors,
+}
+
+/// When a function or a piece of syntax is there. Numbers are minor releases.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Feature {
+    /// Stored expressions have it from this release, and new ones from the next.
+    Since(u8),
+    /// It came with an upgrade of the server's CEL, so new expressions had it at once.
+    OnServer(u8),
+    In(Library),
+    SinceOrIn(u8, Library),
+    /// See [`Library::AuthorizerSelectors`].
+    Selectors,
+}
+
+impl Feature {
+    pub const ALWAYS: Self = Self::Since(0);
+    pub const OPTIONALS: Self = Self::Since(28);
+    pub const ADDRESSES: Self = Self::Since(30);
+    pub const MORE_LISTS: Self = Self::Since(34);
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +88,33 @@ impl Environment {
         self.variables.retain(|other| other.name != variable.name);
         self.variables.push(variable);
         self
+    }
+
+    pub(crate) fn has(&self, feature: Feature) -> bool {
+        match feature {
+            Feature::Since(release) => self.level >= release,
+            Feature::OnServer(release) => self.server >= release,
+            Feature::In(library) => self.libraries.contains(&library),
+            Feature::SinceOrIn(release, library) => self.level >= release || self.libraries.contains(&library),
+            Feature::Selectors => {
+                self.server >= 32 || self.level >= 31 && self.has(Feature::In(Library::AuthorizerSelectors))
+            }
+        }
+    }
+
+    /// Unless the feature is there, says when or where `what` can be used.
+    pub(crate) fn require(&self, feature: Feature, what: impl Display, offset: usize) -> Result<(), CompileError> {
+        let message = match feature {
+            _ if self.has(feature) => return Ok(()),
+            Feature::Since(release) | Feature::SinceOrIn(release, _) => {
+                format!("{what} needs Kubernetes 1.{}, or 1.{release} if the expression is already stored", release + 1)
+            }
+            Feature::OnServer(release) => format!("{what} needs Kubernetes 1.{release}"),
+            Feature::Selectors => format!("{what} needs Kubernetes 1.32"),
+            Feature::In(Library::Bindings) => format!("{what} is only for device selectors"),
+            Feature::In(_) => format!("{what} is only for mutations"),
+        };
+        Err(CompileError::new(offset, message))
     }
 
     /// Parses and checks an expression. The caller judges its [`Program::result_type`].

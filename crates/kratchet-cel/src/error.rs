@@ -36,4 +36,7 @@ pub enum EvalError {
     /// The evaluations so far have used up the [`Budget`](crate::Budget).
     #[error("the rules together cost more to run than the server allows for one object")]
     OutOfBudget,
+    /// It needs more time or memory than this crate gives it, so what the server would answer is unknown.
+    #[error("the expression builds or compares values that are too large to evaluate here")]
+    TooLarge,
 }

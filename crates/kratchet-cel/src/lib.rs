@@ -18,11 +18,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
+mod cost;
 mod environment;
 mod error;
 mod escape;
+mod eval;
+mod library;
 mod program;
 mod schema;
+mod syntax;
 mod types;
 
 pub use environment::{Environment, Library};

@@ -1,15 +1,20 @@
 //! A compiled expression.
 
-use kratchet_core::Value;
+use kratchet_core::{Data, Position, Value};
 
 use crate::environment::Environment;
 use crate::error::{CompileError, EvalError};
+use crate::syntax::{self, Expr, Kind, Literal};
 use crate::types::Type;
+use crate::{check, cost, eval};
 
 /// A checked expression, ready to run on any thread.
 #[derive(Debug)]
 pub struct Program {
-    result_type: Type,
+    environment: Environment,
+    root: Expr,
+    /// For each variable of the environment.
+    is_used: Vec<bool>,
 }
 
 /// The most that one evaluation can cost, by the server's reckoning.
@@ -69,31 +74,80 @@ impl Budget {
 }
 
 impl Program {
-    pub(crate) fn compile(_: &Environment, _: &str) -> Result<Self, CompileError> {
-        Err(CompileError::new(0, "expressions cannot be compiled yet"))
+    pub(crate) fn compile(environment: &Environment, source: &str) -> Result<Self, CompileError> {
+        let mut root = syntax::parse(environment, source)?;
+        let is_used = check::check(environment, &mut root)?;
+        Ok(Self { environment: environment.clone(), root, is_used })
     }
 
     pub fn result_type(&self) -> &Type {
-        &self.result_type
+        &self.root.ty
     }
 
     /// Whether the expression names this variable.
-    pub fn uses(&self, _variable: &str) -> bool {
-        false
+    pub fn uses(&self, variable: &str) -> bool {
+        self.environment.variables.iter().zip(&self.is_used).any(|(it, is_used)| *is_used && it.name == variable)
+    }
+
+    /// The cost of [`Self::estimate`] alone, which takes less time.
+    pub fn max_cost(&self) -> u64 {
+        cost::most(&self.environment, &self.root)
+    }
+
+    /// The strings and numbers that are written in the expression, in source order, patterns included.
+    pub fn literals(&self) -> Vec<Value> {
+        let mut literals = Vec::new();
+        self.root.walk(&mut |expr| {
+            literals.extend(match expr.literal() {
+                Some(Literal::String(text)) => Some(Value::from(text.as_str())),
+                Some(Literal::Int(number)) => Some(Value::from(*number)),
+                Some(Literal::Uint(number)) => i64::try_from(*number).ok().map(Value::from),
+                Some(Literal::Double(number)) => Some(Value::new(Data::Float(*number), Position::NONE)),
+                _ => None,
+            });
+        });
+        literals
     }
 
     /// Computed on each call.
     pub fn estimate(&self) -> Estimate {
-        Estimate::default()
+        cost::estimate(&self.environment, &self.root)
     }
 
     /// The fields of the variables `new` and `old` that stand on the two sides of `==` or `!=`, in source order.
-    pub fn comparisons(&self, _new: &str, _old: &str) -> Vec<Comparison> {
-        Vec::new()
+    pub fn comparisons(&self, new: &str, old: &str) -> Vec<Comparison> {
+        let mut comparisons = Vec::new();
+        self.root.walk(&mut |expr| {
+            if let Kind::Call(call) = &expr.kind
+                && let ("==" | "!=", [left, right]) = (call.name.as_str(), call.arguments.as_slice())
+            {
+                let compared =
+                    |(one, other)| Some(Comparison { new: self.path(one, new)?, old: self.path(other, old)? });
+                comparisons.extend([(left, right), (right, left)].into_iter().find_map(compared));
+            }
+        });
+        comparisons
+    }
+
+    /// The JSON names that lead from a variable to what `expr` reads or tests for presence.
+    fn path(&self, expr: &Expr, variable: &str) -> Option<Vec<String>> {
+        match &expr.kind {
+            Kind::Variable(index) => (self.environment.variables.get(*index)?.name == variable).then(Vec::new),
+            Kind::Select(operand, field, _) => {
+                let name = expr.property.as_ref().map_or(field, |property| &property.0);
+                Some([self.path(operand, variable)?, vec![name.to_string()]].concat())
+            }
+            Kind::Call(call) if matches!(call.name.as_str(), "value" | "orValue" | "hasValue") => {
+                self.path(call.arguments.first()?, variable)
+            }
+            _ => None,
+        }
     }
 
     /// Runs the expression with these values of its variables, and takes the cost from the budget.
-    pub fn evaluate(&self, _bindings: &[(&str, &Value)], _budget: &mut Budget) -> Result<Output, EvalError> {
-        Err(EvalError::Failed("expressions cannot be evaluated yet".into()))
+    pub fn evaluate(&self, bindings: &[(&str, &Value)], budget: &mut Budget) -> Result<Output, EvalError> {
+        let (result, cost) = eval::evaluate(&self.environment, &self.root, bindings);
+        budget.remaining = budget.remaining.checked_sub(cost).ok_or(EvalError::OutOfBudget)?;
+        result
     }
 }

@@ -27,6 +27,8 @@ struct Node {
     max_size: u64,
     /// The keyword that would lower `max_size`, if the schema lacks it.
     missing_bound: Option<&'static str>,
+    /// The first minor release that heeds the bound in `max_size`. Earlier ones assume a string that fills a request.
+    heeded_since: u8,
     /// The fewest bytes of JSON.
     min_bytes: u64,
     is_nullable: bool,
@@ -52,6 +54,14 @@ pub(crate) struct Properties {
     pub by_name: FxHashMap<Text, Schema>,
     /// The names of the properties whose spelling in expressions is another, by that spelling.
     pub escaped: FxHashMap<Text, Text>,
+}
+
+impl Properties {
+    /// The JSON name and the schema of the property that is spelled so, escaped or not.
+    pub fn get(&self, spelling: &str) -> Option<(&str, &Schema)> {
+        let name = self.escaped.get(spelling).map_or(spelling, Text::as_str);
+        self.by_name.get_key_value(name).map(|(name, schema)| (name.as_str(), schema))
+    }
 }
 
 /// `x-kubernetes-list-type`. Sets and maps are equal in any order, and `+` merges them.
@@ -86,7 +96,7 @@ impl Field {
 
 impl Schema {
     fn new(shape: Shape, max_size: u64, min_bytes: u64) -> Self {
-        Self(Arc::new(Node { shape, max_size, missing_bound: None, min_bytes, is_nullable: false }))
+        Self(Arc::new(Node { shape, max_size, missing_bound: None, heeded_since: 0, min_bytes, is_nullable: false }))
     }
 
     fn bounded(shape: Shape, min_bytes: u64, bound: Option<u64>, keyword: &'static str, fallback: u64) -> Self {
@@ -118,13 +128,15 @@ impl Schema {
             "duration" => Self::new(Shape::Plain(Type::Duration), 32, 3),
             "date" => Self::new(Shape::Date, 12, 12),
             "date-time" => Self::new(Shape::Plain(Type::Timestamp), 32, 21),
-            _ => text(Type::String, max_length.map(most_bytes).or(longest_enum.map(|length| length as u64))),
+            _ if max_length.is_some() => text(Type::String, max_length.map(most_bytes)),
+            _ => text(Type::String, longest_enum.map(|length| length as u64)).edit(|node| node.heeded_since = 29),
         }
     }
 
     /// `x-kubernetes-int-or-string`.
     pub fn int_or_string(max_length: Option<i64>) -> Self {
         Self::bounded(Shape::IntOrString, 1, max_length.map(most_bytes), "maxLength", CONTENT_BYTES)
+            .edit(|node| node.heeded_since = 33)
     }
 
     pub fn list(items: Self, max_items: Option<i64>, list_type: ListType) -> Self {
@@ -166,7 +178,7 @@ impl Schema {
 
     /// Sets the size that estimates assume, as it is.
     pub fn with_max_size(self, max_size: u64) -> Self {
-        self.edit(|node| (node.max_size, node.missing_bound) = (max_size, None))
+        self.edit(|node| (node.max_size, node.missing_bound, node.heeded_since) = (max_size, None, 0))
     }
 
     /// Whether expressions can name a value of this schema. The server refuses rules on one that is not.
@@ -194,8 +206,32 @@ impl Schema {
         }
     }
 
+    pub(crate) fn properties(&self) -> Option<&Properties> {
+        if let Shape::Object(properties) = self.shape() { Some(properties) } else { None }
+    }
+
+    /// Of the items of a list or the values of a map. Under a dynamic type everything is dynamic.
+    pub(crate) fn element(&self) -> &Self {
+        match self.shape() {
+            Shape::List(inner, _) | Shape::Map { values: inner, .. } => inner,
+            _ => self,
+        }
+    }
+
     pub(crate) fn shape(&self) -> &Shape {
         &self.0.shape
+    }
+
+    pub(crate) fn max_size(&self, server: u8) -> u64 {
+        if server < self.0.heeded_since { CONTENT_BYTES } else { self.0.max_size }
+    }
+
+    pub(crate) fn missing_bound(&self, server: u8) -> Option<&'static str> {
+        self.0.missing_bound.filter(|_| server >= self.0.heeded_since || !matches!(self.shape(), Shape::IntOrString))
+    }
+
+    pub(crate) fn is_nullable(&self) -> bool {
+        self.0.is_nullable
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

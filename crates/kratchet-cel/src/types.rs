@@ -44,6 +44,36 @@ impl Type {
         Self::Optional(Arc::new(value))
     }
 
+    pub(crate) fn is_dynamic(&self) -> bool {
+        matches!(self, Self::Dyn | Self::Any)
+    }
+
+    pub(crate) fn inside_optional(&self) -> Option<&Self> {
+        if let Self::Optional(inner) = self { Some(inner) } else { None }
+    }
+
+    /// The types that this one is made of.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
+        let parts = match self {
+            Self::List(inner) | Self::Optional(inner) | Self::Meta(inner) => [Some(inner), None],
+            Self::Map(key, value) => [Some(key), Some(value)],
+            _ => [None, None],
+        };
+        parts.into_iter().flatten().map(Arc::as_ref)
+    }
+
+    /// The same type with each parameter replaced.
+    pub(crate) fn substitute(&self, replace: &impl Fn(u32) -> Self) -> Self {
+        match self {
+            Self::Parameter(parameter) => replace(*parameter),
+            Self::List(item) => Self::list(item.substitute(replace)),
+            Self::Map(key, value) => Self::map(key.substitute(replace), value.substitute(replace)),
+            Self::Optional(inner) => Self::optional(inner.substitute(replace)),
+            Self::Meta(inner) => Self::Meta(Arc::new(inner.substitute(replace))),
+            other => other.clone(),
+        }
+    }
+
     /// `Object`, the result of an apply configuration.
     pub fn apply_configuration() -> Self {
         Self::Object(Object::Open("Object".into()))

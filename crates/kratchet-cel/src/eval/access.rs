@@ -1,0 +1,64 @@
+//! Fields and indexes. Once a value is optional, so is whatever is taken from it.
+
+use super::collections::property;
+use super::{Evaluator, Fault, Key, Map, Outcome, Run, Val};
+use crate::syntax::{Access, Expr};
+
+impl<'a> Evaluator<'a, '_> {
+    pub(super) fn select(&mut self, expr: &'a Expr, operand: &'a Expr, field: &'a str, access: Access) -> Outcome<'a> {
+        let (operand, run) = (self.resolve(operand)?, &self.run);
+        take(run, operand, Val::Str(field), access, |container| match (container, expr.property.as_deref()) {
+            (Val::Map(Map::Input(object, _)), Some((name, schema))) => property(run, object, (name, schema)),
+            (Val::Map(map), _) => map.get(run, Val::Str(field)),
+            _ => Ok(None),
+        })
+    }
+
+    pub(super) fn index(&mut self, operand: &'a Expr, key: &'a Expr, access: Access) -> Outcome<'a> {
+        let operand = self.resolve(operand)?;
+        if matches!(operand, Val::Optional(None)) {
+            return Ok(operand);
+        }
+        let (key, run) = (self.resolve(key)?, &self.run);
+        take(run, operand, key, access, |container| match (container, Key::of(key)) {
+            (Val::Map(map), _) => map.get(run, key),
+            (Val::List(list), Some(Key::Integer(index))) => {
+                let index = usize::try_from(index).ok().filter(|index| *index < list.len());
+                index.map(|index| list.get(run, index)).transpose()
+            }
+            (Val::List(_), _) => Err(Fault::Failed("the index of a list must be a whole number")),
+            _ => Ok(None),
+        })
+    }
+}
+
+#[inline]
+fn take<'a>(
+    run: &Run<'a>,
+    operand: Val<'a>,
+    key: Val<'a>,
+    access: Access,
+    find: impl FnOnce(Val<'a>) -> Outcome<'a, Option<Val<'a>>>,
+) -> Outcome<'a> {
+    let (container, is_optional) = match operand {
+        Val::Optional(inner) => (inner.copied(), true),
+        plain => (Some(plain), access == Access::Optional),
+    };
+    let found = container.map_or(Ok(None), find)?;
+    run.charge(u64::from(found.is_some() || !is_optional))?;
+    match access {
+        Access::Presence => Ok(Val::Bool(found.is_some())),
+        _ if is_optional => Ok(run.optional(found)),
+        _ => found.ok_or_else(|| missing(run, operand, key)),
+    }
+}
+
+#[cold]
+fn missing<'a>(run: &Run<'a>, container: Val<'a>, key: Val<'a>) -> Fault<'a> {
+    match (container, key) {
+        (Val::List(list), Val::Int(index)) => run.fail(format_args!("a list of {} has no item {index}", list.len())),
+        (Val::Map(_), Val::Str(name)) => run.fail(format_args!("`{name:.100}` is not set")),
+        (Val::Map(_), _) => Fault::Failed("the map has no such key"),
+        _ => run.fail(format_args!("a value of type {} has no such field or item", container.type_name())),
+    }
+}

@@ -1,0 +1,175 @@
+//! Lists and maps, whether they stand in the input or an expression has built them.
+
+use kratchet_core::{Data, Value};
+
+use super::{Fault, Outcome, Run, Val};
+use crate::escape::escape;
+use crate::schema::{ListType, Schema, Shape};
+
+#[derive(Clone, Copy)]
+pub(crate) enum List<'a> {
+    Built(&'a [Val<'a>]),
+    Input(&'a Value, &'a Schema),
+    /// The sum of a set or map list and another list, which is again of that type.
+    Merged(&'a (&'a [Val<'a>], &'a ListType)),
+}
+
+impl<'a> List<'a> {
+    pub fn len(self) -> usize {
+        match self {
+            Self::Built(items) | Self::Merged(&(items, _)) => items.len(),
+            Self::Input(list, _) => list.items().len(),
+        }
+    }
+
+    #[inline]
+    pub fn get(self, run: &Run<'a>, index: usize) -> Outcome<'a> {
+        let item = match self {
+            Self::Built(items) | Self::Merged(&(items, _)) => items.get(index).copied().map(Ok),
+            Self::Input(list, schema) => list.items().get(index).map(|it| Val::of_input(run, it, schema.element())),
+        };
+        item.unwrap_or_else(|| Err(run.fail(format_args!("the list has no item {index}"))))
+    }
+
+    pub fn iter(self, run: &Run<'a>) -> impl DoubleEndedIterator<Item = Outcome<'a>> + ExactSizeIterator {
+        (0..self.len()).map(move |index| self.get(run, index))
+    }
+
+    pub fn to_vec(self, run: &Run<'a>) -> Outcome<'a, Vec<Val<'a>>> {
+        run.work(self.len()).and_then(|()| self.iter(run).collect())
+    }
+
+    pub fn list_type(self) -> &'a ListType {
+        match self {
+            Self::Merged((_, list_type)) => list_type,
+            Self::Input(_, schema) if let Shape::List(_, list_type) = schema.shape() => list_type,
+            _ => &ListType::Atomic,
+        }
+    }
+}
+
+/// A scalar in a form that can be sorted and hashed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Key<'a> {
+    Null,
+    Bool(bool),
+    Integer(i128),
+    Double(u64),
+    Str(&'a str),
+    Duration(i64),
+    Timestamp(i128),
+    TypeName(&'a str),
+}
+
+impl<'a> Key<'a> {
+    /// Numbers of different types stay different.
+    pub fn exact(value: Val<'a>) -> Option<Self> {
+        Some(match value {
+            Val::Null => Self::Null,
+            Val::Bool(flag) => Self::Bool(flag),
+            Val::Int(number) => Self::Integer(number.into()),
+            Val::Uint(number) => Self::Integer(number.into()),
+            Val::Double(number) => Self::Double((number + 0.0).to_bits()),
+            Val::Str(text) => Self::Str(text),
+            Val::Duration(nanos) => Self::Duration(nanos),
+            Val::Timestamp(time) => Self::Timestamp(time.nanos()),
+            Val::TypeName(name) => Self::TypeName(name),
+            _ => return None,
+        })
+    }
+
+    /// Equal numbers are one key.
+    pub fn of(value: Val<'a>) -> Option<Self> {
+        match value {
+            Val::Double(number) if number.fract() == 0.0 && number.abs() < 1e20 => Some(Self::Integer(number as i128)),
+            _ => Self::exact(value),
+        }
+    }
+
+    pub fn of_json(value: &'a Value) -> Option<Self> {
+        Self::exact(match &value.data {
+            Data::Null => Val::Null,
+            Data::Bool(flag) => Val::Bool(*flag),
+            Data::Int(number) => Val::Int(*number),
+            Data::Float(number) => Val::Double(*number),
+            Data::Str(text) => Val::Str(text),
+            Data::List(_) | Data::Map(_) => return None,
+        })
+    }
+}
+
+pub(crate) type Entry<'a> = (Val<'a>, Val<'a>);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Map<'a> {
+    /// Sorted by key.
+    Built(&'a [Entry<'a>]),
+    /// A map or an object.
+    Input(&'a kratchet_core::Map, &'a Schema),
+}
+
+impl<'a> Map<'a> {
+    /// Of entries with one key the last wins.
+    pub fn build(run: &Run<'a>, mut entries: Vec<Entry<'a>>) -> Outcome<'a, Self> {
+        if entries.iter().any(|(key, _)| Key::of(*key).is_none()) {
+            return Err(Fault::Failed("the key of a map must be a string, a number or a bool"));
+        }
+        entries.reverse();
+        entries.sort_by_key(|(key, _)| Key::of(*key));
+        entries.dedup_by_key(|(key, _)| Key::of(*key));
+        run.keep_slice(&entries).map(Self::Built)
+    }
+
+    pub fn len(self) -> usize {
+        match self {
+            Self::Built(entries) => entries.len(),
+            Self::Input(map, _) => map.len(),
+        }
+    }
+
+    pub fn get(self, run: &Run<'a>, key: Val<'a>) -> Outcome<'a, Option<Val<'a>>> {
+        match (self, key) {
+            (Self::Built(entries), _) => {
+                let index = entries.binary_search_by_key(&Key::of(key), |(key, _)| Key::of(*key));
+                Ok(index.ok().map(|index| entries[index].1))
+            }
+            (Self::Input(map, schema), Val::Str(key)) => match schema.properties() {
+                Some(properties) => properties.get(key).map_or(Ok(None), |it| property(run, map, it)),
+                None => map.get(key).map(|value| Val::of_input(run, value, schema.element())).transpose(),
+            },
+            (Self::Input(..), _) => Err(Fault::NoOverload("the keys of this map are strings")),
+        }
+    }
+
+    /// An object gives its declared properties, spelled as in expressions.
+    pub fn entries(self, run: &Run<'a>) -> Outcome<'a, Vec<(Val<'a>, Outcome<'a>)>> {
+        run.work(self.len())?;
+        let (map, schema) = match self {
+            Self::Built(entries) => return Ok(entries.iter().map(|(key, value)| (*key, Ok(*value))).collect()),
+            Self::Input(map, schema) => (map, schema),
+        };
+        let mut entries = Vec::new();
+        for (name, value) in map.iter() {
+            match schema.properties().map(|properties| properties.by_name.get(name)) {
+                None => entries.push((Val::Str(name), Val::of_input(run, value, schema.element()))),
+                Some(None) => {}
+                Some(Some(schema)) => {
+                    let spelling = escape(name).map_or(Ok(Val::Str(name)), |it| run.string(&it))?;
+                    entries.push((spelling, Val::of_input(run, value, schema)));
+                }
+            }
+        }
+        Ok(entries)
+    }
+}
+
+/// A property that is null counts as missing.
+#[inline]
+pub(super) fn property<'a>(
+    run: &Run<'a>,
+    object: &'a kratchet_core::Map,
+    (name, schema): (&str, &'a Schema),
+) -> Outcome<'a, Option<Val<'a>>> {
+    let value = object.get(name).filter(|value| !matches!(value.data, Data::Null));
+    value.map(|value| Val::of_input(run, value, schema)).transpose()
+}

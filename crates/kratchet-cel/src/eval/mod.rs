@@ -1,0 +1,189 @@
+//! The evaluator. It walks the checked tree over the caller's values, and counts the cost as the server does.
+
+mod access;
+mod call;
+mod collections;
+mod compare;
+mod keyed;
+mod loops;
+mod print;
+mod run;
+mod value;
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+pub(crate) use collections::{Key, List, Map};
+pub(crate) use compare::{all, compare, equal, is_same};
+pub(crate) use keyed::concatenate;
+use kratchet_core::Value;
+use kratchet_pattern::Pattern;
+pub(crate) use print::enclosed;
+pub(crate) use run::{Fault, Outcome, Run};
+use rustc_hash::FxHashMap;
+pub(crate) use value::Val;
+
+use crate::cost::{LIST_COST, MAP_COST};
+use crate::environment::Environment;
+use crate::error::EvalError;
+use crate::library::Body;
+use crate::program::Output;
+use crate::syntax::{Access, Expr, Item, Kind};
+
+/// An arena that has grown past this is not kept for the next evaluation.
+const KEPT_BYTES: usize = 1 << 20;
+
+thread_local! {
+    static ARENA: Cell<Bump> = Cell::default();
+}
+
+struct Evaluator<'a, 'b> {
+    run: Run<'a>,
+    environment: &'a Environment,
+    bindings: &'b [(&'b str, &'a Value)],
+    /// An error counts only where its name is used.
+    locals: Vec<Outcome<'a>>,
+    /// The constants that loops have needed, by the address of their node.
+    constants: FxHashMap<*const Expr, Val<'a>>,
+    /// The latest pattern that was no literal.
+    last_pattern: Option<Box<Pattern>>,
+}
+
+/// The result and its cost.
+pub(crate) fn evaluate(
+    environment: &Environment,
+    root: &Expr,
+    bindings: &[(&str, &Value)],
+) -> (Result<Output, EvalError>, u64) {
+    let mut arena = ARENA.take();
+    let run = Run::new(environment.server, &arena);
+    let (locals, constants) = Default::default();
+    let mut evaluator = Evaluator { run, environment, bindings, locals, constants, last_pattern: None };
+    let output = evaluator.value(root).and_then(|value| match value {
+        Val::Bool(flag) => Ok(Output::Bool(flag)),
+        Val::Str(text) => Ok(Output::String(text.into())),
+        other => print::print(&evaluator.run, other).map(Output::Other),
+    });
+    let result = output.map_err(|fault| match fault {
+        Fault::Mismatch => EvalError::NoOverload("an operation is not defined for these types".into()),
+        Fault::NoOverload(message) => EvalError::NoOverload(message.into()),
+        Fault::Failed(message) => EvalError::Failed(message.into()),
+        Fault::TooCostly => EvalError::CallLimit,
+        Fault::TooLarge => EvalError::TooLarge,
+    });
+    let cost = evaluator.run.cost.get();
+    drop(evaluator);
+    if arena.allocated_bytes() <= KEPT_BYTES {
+        arena.reset();
+        ARENA.set(arena);
+    }
+    (result, cost)
+}
+
+impl<'a> Evaluator<'a, '_> {
+    /// A chain of fields and indexes costs 1 more than its steps, unless it is part of a longer chain or a branch.
+    #[inline]
+    fn value(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        let is_chain = match &expr.kind {
+            Kind::Literal(literal) => return Ok(Val::of_literal(literal)),
+            Kind::Select(_, _, Access::Presence) => self.run.server == 28,
+            Kind::Variable(_) | Kind::Local(_) | Kind::Select(..) => true,
+            Kind::Call(call) => matches!(call.body(), Some(Body::Index(_))),
+            _ => false,
+        };
+        self.run.charge(is_chain.into())?;
+        self.resolve(expr)
+    }
+
+    fn resolve(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        match &expr.kind {
+            Kind::Literal(literal) => Ok(Val::of_literal(literal)),
+            Kind::Variable(index) => self.variable(*index),
+            Kind::Local(index) => self.locals.get(*index).copied().unwrap_or(Err(Fault::Mismatch)),
+            Kind::TypeName(name) => Ok(Val::TypeName(name)),
+            _ if expr.is_constant => self.constant(expr),
+            _ => self.compute(expr),
+        }
+    }
+
+    fn compute(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        match &expr.kind {
+            Kind::Select(operand, field, access) => self.select(expr, operand, field, *access),
+            Kind::Call(call) => self.call(call),
+            Kind::Logic { decisive, terms } => self.logic(*decisive, terms),
+            Kind::Conditional(parts) => self.conditional(parts),
+            Kind::List(items) => self.list(items, if expr.is_constant { 0 } else { LIST_COST }),
+            Kind::Map(entries) => self.map(entries, if expr.is_constant { 0 } else { MAP_COST }),
+            Kind::Loop(it) => self.looped(it),
+            Kind::Bind(it) => self.bind(it),
+            _ => Err(Fault::Failed("mutations are checked, but not run")),
+        }
+    }
+
+    fn constant(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        if self.locals.is_empty() {
+            return self.compute(expr);
+        }
+        if let Some(known) = self.constants.get(&std::ptr::from_ref(expr)) {
+            return Ok(*known);
+        }
+        self.compute(expr).inspect(|value| _ = self.constants.insert(expr, *value))
+    }
+
+    fn variable(&self, index: usize) -> Outcome<'a> {
+        let variable = self.environment.variables.get(index).ok_or(Fault::Mismatch)?;
+        let bound = self.bindings.iter().find(|(name, _)| *name == variable.name.as_str());
+        let value = bound.map(|(_, value)| Val::of_input(&self.run, value, &variable.schema)).transpose()?;
+        if variable.is_optional {
+            return Ok(self.run.optional(value));
+        }
+        value.ok_or_else(|| self.run.fail(format_args!("`{}` has no value", variable.name)))
+    }
+
+    /// A term that decides outweighs an error in any other.
+    fn logic(&mut self, decisive: bool, terms: &'a [Expr]) -> Outcome<'a> {
+        self.run.work(terms.len())?;
+        let mut result = Ok(Val::Bool(!decisive));
+        for term in terms {
+            match self.value(term).and_then(Val::as_bool) {
+                Ok(flag) if flag == decisive => return Ok(Val::Bool(decisive)),
+                Ok(_) => {}
+                Err(fault) if fault.is_fatal() => return Err(fault),
+                Err(fault) => result = result.and(Err(fault)),
+            }
+        }
+        result
+    }
+
+    fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Outcome<'a> {
+        let branch = if self.value(condition)?.as_bool()? { then } else { otherwise };
+        self.resolve(branch)
+    }
+
+    fn item(&mut self, item: &'a Item) -> Outcome<'a, Option<Val<'a>>> {
+        match self.value(&item.value)? {
+            value if !item.is_optional => Ok(Some(value)),
+            Val::Optional(inner) => Ok(inner.copied()),
+            _ => Err(Fault::Failed("the value after `?` is not optional")),
+        }
+    }
+
+    fn list(&mut self, items: &'a [Item], cost: u64) -> Outcome<'a> {
+        self.run.charge(cost)?;
+        let mut values = Vec::with_capacity(items.len());
+        for item in items {
+            values.extend(self.item(item)?);
+        }
+        self.run.list(values)
+    }
+
+    fn map(&mut self, entries: &'a [(Expr, Item)], cost: u64) -> Outcome<'a> {
+        self.run.charge(cost)?;
+        let mut values = Vec::with_capacity(entries.len());
+        for (key, item) in entries {
+            let key = self.value(key)?;
+            values.extend(self.item(item)?.map(|value| (key, value)));
+        }
+        Map::build(&self.run, values).map(Val::Map)
+    }
+}

@@ -1,0 +1,142 @@
+//! Values at run time. They borrow from the input, the program or an arena, so they are copied freely.
+
+use std::net::IpAddr;
+
+use kratchet_core::openapi_formats::{parse_bytes, parse_duration};
+use kratchet_core::{Data, Value};
+
+use super::{Fault, List, Map, Outcome, Run};
+use crate::library::{Amount, NamedFormat, Time};
+use crate::schema::{Schema, Shape};
+use crate::syntax::Literal;
+use crate::types::{Opaque, Type};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Val<'a> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Uint(u64),
+    Double(f64),
+    Str(&'a str),
+    Bytes(&'a [u8]),
+    /// In nanoseconds.
+    Duration(i64),
+    Timestamp(Time),
+    List(List<'a>),
+    Map(Map<'a>),
+    Optional(Option<&'a Val<'a>>),
+    TypeName(&'static str),
+    /// Input that the schema gives no type. It can only be compared.
+    Untyped(&'a Value),
+    Url(&'a str),
+    Quantity(&'a Amount),
+    Ip(IpAddr),
+    Cidr(IpAddr, u8),
+    Format(&'static NamedFormat),
+    Semver(&'a str),
+}
+
+impl<'a> Val<'a> {
+    #[inline]
+    pub fn of_literal(literal: &'a Literal) -> Self {
+        match literal {
+            Literal::Null => Self::Null,
+            Literal::Bool(it) => Self::Bool(*it),
+            Literal::Int(it) => Self::Int(*it),
+            Literal::Uint(it) => Self::Uint(*it),
+            Literal::Double(it) => Self::Double(*it),
+            Literal::String(it) => Self::Str(it),
+            Literal::Bytes(it) => Self::Bytes(it),
+        }
+    }
+
+    /// A piece of the input, as its schema makes it appear.
+    #[inline]
+    pub fn of_input(run: &Run<'a>, value: &'a Value, schema: &'a Schema) -> Outcome<'a> {
+        use Shape::{IntOrString, Plain};
+        Ok(match (&value.data, schema.shape()) {
+            (Data::Str(text), Plain(Type::String) | IntOrString) => Self::Str(text),
+            (Data::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(*number),
+            (Data::Bool(flag), Plain(Type::Bool)) => Self::Bool(*flag),
+            (Data::Map(map), Shape::Object(_) | Shape::Map { .. }) => Self::Map(Map::Input(map, schema)),
+            (Data::List(_), Shape::List(..)) => Self::List(List::Input(value, schema)),
+            _ => return Self::converted(run, value, schema),
+        })
+    }
+
+    fn converted(run: &Run<'a>, value: &'a Value, schema: &'a Schema) -> Outcome<'a> {
+        use Shape::Plain;
+        run.work(value.str().len())?;
+        let converted = match (&value.data, schema.shape()) {
+            (Data::Null, _) if schema.is_nullable() => Some(Self::Null),
+            (_, Plain(Type::Dyn | Type::Any | Type::List(_) | Type::Map(..))) => Some(Self::of_json(value, schema)),
+            (_, Shape::Untyped) => Some(Self::Untyped(value)),
+            (_, Plain(Type::Double)) => value.as_float().map(Self::Double),
+            (Data::Str(text), Plain(Type::Duration)) => parse_duration(text).map(Self::Duration),
+            (Data::Str(text), Plain(Type::Timestamp)) => Time::of_date_time(text).map(Self::Timestamp),
+            (Data::Str(text), Shape::Date) => Time::parse(&[text, "T00:00:00Z"].concat()).map(Self::Timestamp),
+            (Data::Str(text), Plain(Type::Bytes)) => {
+                parse_bytes(text).map(|bytes| run.keep_slice(&bytes)).transpose()?.map(Self::Bytes)
+            }
+            _ => None,
+        };
+        converted.ok_or_else(|| run.fail(format_args!("{} cannot be read as {}", value.type_name(), schema.to_type())))
+    }
+
+    fn of_json(value: &'a Value, schema: &'a Schema) -> Self {
+        match &value.data {
+            Data::Null => Self::Null,
+            Data::Bool(it) => Self::Bool(*it),
+            Data::Int(it) => Self::Int(*it),
+            Data::Float(it) => Self::Double(*it),
+            Data::Str(it) => Self::Str(it),
+            Data::List(_) => Self::List(List::Input(value, schema)),
+            Data::Map(map) => Self::Map(Map::Input(map, schema)),
+        }
+    }
+
+    pub fn as_bool(self) -> Outcome<'a, bool> {
+        if let Self::Bool(flag) = self { Ok(flag) } else { Err(Fault::NoOverload("a condition is not a bool")) }
+    }
+
+    /// Characters, bytes, items or entries; 1 for what has none. Costs grow with it.
+    #[inline]
+    pub fn size(self) -> u64 {
+        (match self {
+            Self::Str(text) => text.chars().count(),
+            Self::Bytes(bytes) => bytes.len(),
+            Self::List(list) => list.len(),
+            Self::Map(map) => map.len(),
+            Self::Ip(IpAddr::V4(_)) => 4,
+            Self::Ip(IpAddr::V6(_)) => 16,
+            Self::Cidr(_, length) => usize::from(length.div_ceil(8)),
+            _ => 1,
+        }) as u64
+    }
+
+    pub fn type_name(self) -> &'static str {
+        match self {
+            Self::Null => "null_type",
+            Self::Bool(_) => "bool",
+            Self::Int(_) => "int",
+            Self::Uint(_) => "uint",
+            Self::Double(_) => "double",
+            Self::Str(_) => "string",
+            Self::Bytes(_) => "bytes",
+            Self::Duration(_) => "google.protobuf.Duration",
+            Self::Timestamp(_) => "google.protobuf.Timestamp",
+            Self::List(_) => "list",
+            Self::Map(_) => "map",
+            Self::Optional(_) => "optional_type",
+            Self::TypeName(_) => "type",
+            Self::Untyped(_) => "unknown",
+            Self::Url(_) => Opaque::Url.name(),
+            Self::Quantity(_) => Opaque::Quantity.name(),
+            Self::Ip(_) => Opaque::Ip.name(),
+            Self::Cidr(..) => Opaque::Cidr.name(),
+            Self::Format(_) => Opaque::Format.name(),
+            Self::Semver(_) => Opaque::Semver.name(),
+        }
+    }
+}

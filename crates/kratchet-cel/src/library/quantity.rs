@@ -1,0 +1,102 @@
+//! Resource quantities.
+
+use kratchet_core::Quantity;
+
+use super::{Body, Function, function};
+use crate::cost::Cost;
+use crate::environment::Feature;
+use crate::eval::Val::{self, Bool, Double, Int, Str};
+use crate::eval::{Fault, Outcome, Run};
+
+const PARSE: Cost = Cost::Scan { since: 30 };
+const TEST: &str = "quantity.(quantity) bool";
+const ARITHMETIC: &str = "quantity.(quantity) quantity; quantity.(int) quantity";
+
+const fn quantity(name: &'static str, signatures: &'static str, body: Body) -> Function {
+    function(name, signatures, body).needs(Feature::Since(28))
+}
+
+pub(super) static FUNCTIONS: &[Function] = &[
+    quantity("isQuantity", "(string) bool", body!(_, [Str(text)] => Bool(Quantity::parse(text).is_some())))
+        .costs(PARSE),
+    quantity("quantity", "(string) quantity", body!(run, [Str(it)] => Val::Quantity(run.keep(Amount::parse(it)?))))
+        .costs(PARSE),
+    quantity("sign", "(quantity) int", body!(_, [Val::Quantity(it)] => Int(it.quantity.nanos().signum() as i64))),
+    quantity("isInteger", "quantity.() bool", body!(_, [Val::Quantity(it)] => Bool(it.as_integer().is_some()))),
+    quantity(
+        "asInteger",
+        "quantity.() int",
+        body!(_, [Val::Quantity(it)] => Int(it.as_integer().ok_or(Fault::Failed("the quantity is no plain integer"))?)),
+    ),
+    quantity("asApproximateFloat", "quantity.() double", body!(_, [Val::Quantity(it)] => Double(it.as_double()))),
+    quantity("isLessThan", TEST, body!(_, [Val::Quantity(a), Val::Quantity(b)] => Bool(a.quantity < b.quantity))),
+    quantity("isGreaterThan", TEST, body!(_, [Val::Quantity(a), Val::Quantity(b)] => Bool(a.quantity > b.quantity))),
+    quantity(
+        "compareTo",
+        "quantity.(quantity) int",
+        body!(_, [Val::Quantity(a), Val::Quantity(b)] => Int(a.quantity.cmp(&b.quantity) as i64)),
+    ),
+    quantity("add", ARITHMETIC, body!(run, [Val::Quantity(it), other] => it.combine(run, other, |a, b| a + b)?)),
+    quantity("sub", ARITHMETIC, body!(run, [Val::Quantity(it), other] => it.combine(run, other, |a, b| a - b)?)),
+];
+
+/// A quantity and how the server holds it, which shows: neither `1000m` nor `1.5Gi` is an integer there.
+#[derive(Clone, Copy)]
+pub(crate) struct Amount {
+    pub quantity: Quantity,
+    /// The power of ten that it counts in, if the count is held in 64 bits.
+    scale: Option<i32>,
+}
+
+impl Amount {
+    fn parse<'a>(text: &str) -> Outcome<'a, Self> {
+        let quantity = Quantity::parse(text).ok_or(Fault::Failed("the string is no quantity such as 500m or 1Gi"))?;
+        Ok(Self { quantity, scale: written_scale(text) })
+    }
+
+    fn count(&self) -> Option<i64> {
+        let step = 10i128.checked_pow(self.scale?.checked_add(9)?.try_into().ok()?)?;
+        (self.quantity.nanos() / step).try_into().ok()
+    }
+
+    fn as_integer(&self) -> Option<i64> {
+        self.scale.filter(|scale| *scale >= 0).and(self.quantity.units().try_into().ok())
+    }
+
+    fn as_double(&self) -> f64 {
+        let (count, scale) = self.count().map(i128::from).zip(self.scale).unwrap_or((self.quantity.nanos(), -9));
+        count as f64 * if scale < 0 { 1.0 / 10f64.powi(-scale) } else { 10f64.powi(scale) }
+    }
+
+    fn combine<'a>(&self, run: &Run<'a>, other: Val<'a>, operate: fn(Quantity, Quantity) -> Quantity) -> Outcome<'a> {
+        let other = match other {
+            Val::Quantity(amount) => *amount,
+            Int(number) => Self { quantity: Quantity::from_int(number), scale: Some(0) },
+            _ => return Err(Fault::Mismatch),
+        };
+        let scale = self.scale.zip(other.scale).map(|(own, its)| match () {
+            () if other.quantity.is_zero() => own,
+            () if self.quantity.is_zero() => its,
+            () => own.min(its),
+        });
+        let result = Self { quantity: operate(self.quantity, other.quantity), scale };
+        Ok(Val::Quantity(run.keep(Self { scale: result.count().and(scale), ..result })))
+    }
+}
+
+/// For a valid quantity. The server goes by the number of digits to tell whether it fits in 64 bits.
+fn written_scale(text: &str) -> Option<i32> {
+    let unsigned = text.trim_start_matches(['+', '-']).trim_start_matches('0');
+    let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let number = unsigned.strip_suffix(suffix)?;
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let (whole, fraction) = (whole.len().max(1), fraction.len());
+    if let Some(power) = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().position(|it| *it == suffix) {
+        return (fraction == 0 && whole + 3 * (power + 1) < 15).then_some(0);
+    }
+    let exponent = match ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().position(|it| *it == suffix) {
+        Some(index) => 3 * index as i32 - 9,
+        None => suffix.get(1..)?.parse().ok()?,
+    };
+    exponent.checked_sub(fraction as i32).filter(|scale| *scale >= -9 && whole + fraction <= 18)
+}
