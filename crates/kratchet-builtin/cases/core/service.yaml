@@ -176,6 +176,18 @@ old: {}
 new: {spec: {clusterIP: None}}
 causes: ["Invalid spec.clusterIPs[0]"]
 ---
+case: the unspecified address replaces an assigned one
+manifest: true
+old: {}
+new: {spec: {clusterIP: 0.0.0.0}}
+causes: ["Invalid spec.clusterIPs[0]"]
+---
+case: the load balancer's address is a name
+release: "1.32"
+new: {spec: {type: LoadBalancer, loadBalancerIP: web}}
+causes: []
+warnings: [service-load-balancer-ip]
+---
 case: a headless Service gets an address
 manifest: true
 old: {spec: {clusterIP: None}}

@@ -77,6 +77,21 @@ new: {spec: {tls: [{secretName: Other_TLS}]}}
 causes: []
 forgiven: [ingress-secret-name]
 ---
+case: a stored name with a digit first excuses another
+old: {spec: {rules: {0: {http: {paths: {0: {backend: {service: {name: 1web}}}}}}}}}
+new: {spec: {defaultBackend: {service: {name: 2web, port: {number: 80}}}}}
+causes: []
+forgiven: [ingress-kept-service-name]
+---
+case: such a default backend is not excused
+old: {spec: {defaultBackend: {service: {name: 2web, port: {number: 80}}}}}
+causes: ["Invalid spec.defaultBackend.service.name"]
+---
+case: such a default backend is excused a release later
+release: "1.35"
+old: {spec: {defaultBackend: {service: {name: 2web, port: {number: 80}}}}}
+causes: []
+---
 case: the status has a bad address
 subresource: status
 manifest: true

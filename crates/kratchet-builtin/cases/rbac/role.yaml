@@ -10,6 +10,10 @@ case: a rule is empty
 new: {rules: [{}]}
 causes: ["Required rules[0].verbs", "Required rules[0].apiGroups", "Required rules[0].resources"]
 ---
+case: the prefix of a generated name is two dots
+new: {metadata: {generateName: ".."}}
+causes: ["Invalid metadata.generateName"]
+---
 case: a Role has URLs
 new: {rules: [{nonResourceURLs: [/healthz], verbs: [get]}]}
 causes: ["Invalid rules[0].nonResourceURLs"]

@@ -1,6 +1,6 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::{Cluster, Cursor, Reason, Value};
-use x509_parser::prelude::{SubjectPublicKeyInfo, X509CertificationRequest};
+use x509_parser::prelude::SubjectPublicKeyInfo;
 
 use super::x509::{self, Key, Scheme};
 use super::{pem, pod_request_status};
@@ -81,7 +81,7 @@ fn strong_key(place: Cursor, key: &SubjectPublicKeyInfo) -> Option<Scheme> {
 
 fn stub_request(field: Cursor) {
     let Some(der) = bounded_bytes(field) else { return };
-    let Some(request) = x509::whole::<X509CertificationRequest, _>(&der) else {
+    let Some(request) = x509::request(&der) else {
         return field.fail(Reason::Invalid, "must be the base64 of a PKCS #10 certificate request in DER");
     };
     if strong_key(field, &request.certification_request_info.subject_pki).is_some() {

@@ -2,7 +2,7 @@
 
 use kratchet_core::time::parse_rfc3339;
 use kratchet_core::{Cursor, Reason, Step, Value, openapi_formats};
-use x509_parser::prelude::{GeneralName, X509Certificate, X509CertificationRequest};
+use x509_parser::prelude::{GeneralName, X509Certificate};
 
 use super::{pem, x509};
 use crate::shared::conditions::conditions;
@@ -74,11 +74,11 @@ fn issued(status: Cursor, spec: &Value) -> Option<()> {
 }
 
 fn certificate<'a>(block: &'a pem::Block) -> Option<X509Certificate<'a>> {
-    x509::whole(&block.der).filter(|_| block.label == "CERTIFICATE")
+    x509::certificate(&block.der).filter(|_| block.label == "CERTIFICATE")
 }
 
 fn requested_key(spec: &Value) -> Vec<u8> {
-    match x509::whole::<X509CertificationRequest, _>(&pem::bytes(spec.get("stubPKCS10Request"))) {
+    match x509::request(&pem::bytes(spec.get("stubPKCS10Request"))) {
         Some(request) => request.certification_request_info.subject_pki.raw.to_vec(),
         None => pem::bytes(spec.get("pkixPublicKey")),
     }

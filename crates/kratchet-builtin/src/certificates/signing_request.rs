@@ -12,6 +12,8 @@ kratchet_core::rules! {
     USAGES = "csr-usages".forgive(Unchanged);
     /// The signer is not `kubernetes.io/legacy-unknown`.
     LEGACY_SIGNER = "csr-legacy-signer".forgive(Unchanged);
+    /// No client certificate for the API server is requested for the group `system:masters`.
+    MASTERS = "csr-system-masters";
     /// Each condition of a CertificateSigningRequest has a type.
     CONDITION_TYPE = "csr-condition-type".forgive(OldViolates);
     /// No two conditions of a CertificateSigningRequest have one type.
@@ -85,10 +87,6 @@ fn prepare(request: &mut Value, write: Write) {
 fn validate(request: Cursor) {
     let (spec, status) = (request.field("spec"), request.field("status"));
     metadata(request, &ANY_NAME);
-    // An update cannot change the request, which the server has verified before.
-    if request.is_create() {
-        signed_request(spec.field("request"));
-    }
     spec.field("usages").required();
     spec.field("usages").rule(&USAGES, usages);
     signer(spec.field("signerName"));
@@ -99,20 +97,28 @@ fn validate(request: Cursor) {
     if status.field("certificate").is_set() && !status.field("certificate").is_unchanged() {
         status.field("certificate").rule(&CERTIFICATE, certificate);
     }
-    if request.is_update() {
-        status.rule(&STATUS_CHANGE, status_change);
-    }
+    // An update cannot change the request, which the server has verified before.
+    if request.is_create() { signed_request(spec) } else { status.rule(&STATUS_CHANGE, status_change) }
 }
 
-fn signed_request(field: Cursor) {
+fn signed_request(spec: Cursor) {
+    let field = spec.field("request");
     let bytes = pem::bytes(field.value());
     let text = String::from_utf8_lossy(&bytes);
     let Some(block) = pem::blocks(&text).next().filter(|block| block.label == "CERTIFICATE REQUEST") else {
         return field.fail(Reason::Invalid, "must be the base64 of a PEM block labelled CERTIFICATE REQUEST");
     };
-    match x509::whole(&block.der) {
-        Some(request) => x509::self_signed(field, &request),
-        None => field.fail(Reason::Invalid, "must hold a PKCS #10 certificate request in its PEM block"),
+    let Some(request) = x509::request(&block.der) else {
+        return field.fail(Reason::Invalid, "must hold a PKCS #10 certificate request whose names are well formed");
+    };
+    x509::self_signed(field, &request);
+    // This one is an admission plugin, which runs last, is on by default and looks only at the request.
+    let mut groups = request.certification_request_info.subject.iter_organization();
+    if spec.is_clean()
+        && spec.field("signerName").str() == "kubernetes.io/kube-apiserver-client"
+        && groups.any(|group| group.as_str().is_ok_and(|name| name == "system:masters"))
+    {
+        field.rule(&MASTERS, |it| it.forbidden("must not ask this signer for the group system:masters"));
     }
 }
 

@@ -1,11 +1,21 @@
 //! Certificates, certificate requests and their signatures.
 
-use kratchet_core::{Cursor, Reason};
+use kratchet_core::url::Url;
+use kratchet_core::{Cursor, Reason, Unique};
 use ring::signature::{self, UnparsedPublicKey, VerificationAlgorithm};
-use x509_parser::prelude::{FromDer, SubjectPublicKeyInfo, X509Certificate, X509CertificationRequest};
+use x509_parser::oid_registry::OID_X509_EXT_SUBJECT_ALT_NAME;
+use x509_parser::prelude::{
+    FromDer, GeneralName, ParsedCriAttribute, ParsedExtension, SubjectPublicKeyInfo, X509Certificate,
+    X509CertificationRequest, X509Extension,
+};
 use x509_parser::public_key::PublicKey;
 use x509_parser::signature_algorithm::RsaSsaPssParams;
 use x509_parser::x509::AlgorithmIdentifier;
+
+kratchet_core::rules! {
+    /// The RSA key of a certificate request has at least 1024 bits.
+    SHORT_KEY = "csr-short-key".since(33);
+}
 
 /// The kind of a public key, with its size in bits.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,9 +41,47 @@ pub(super) fn whole<'a, T: FromDer<'a, E>, E>(der: &'a [u8]) -> Option<T> {
     T::from_der(der).ok().and_then(|(rest, parsed)| rest.is_empty().then_some(parsed))
 }
 
+pub(super) fn certificate(der: &[u8]) -> Option<X509Certificate<'_>> {
+    whole(der).filter(|it: &X509Certificate| are_readable(it.extensions()))
+}
+
+pub(super) fn request(der: &[u8]) -> Option<X509CertificationRequest<'_>> {
+    whole(der).filter(|it: &X509CertificationRequest| {
+        it.certification_request_info.iter_attributes().all(|attribute| match attribute.parsed_attribute() {
+            ParsedCriAttribute::ExtensionRequest(requested) => are_readable(&requested.extensions),
+            _ => true,
+        })
+    })
+}
+
+/// Go's parser also refuses a repeated extension, and a malformed alternative name.
+fn are_readable(extensions: &[X509Extension]) -> bool {
+    let mut seen = Unique::new();
+    extensions.iter().all(|extension| {
+        seen.insert(&extension.oid)
+            && match extension.parsed_extension() {
+                ParsedExtension::SubjectAlternativeName(names) => names.general_names.iter().all(is_well_formed),
+                _ => extension.oid != OID_X509_EXT_SUBJECT_ALT_NAME,
+            }
+    })
+}
+
+fn is_well_formed(name: &GeneralName) -> bool {
+    let has_domain = |url: Url| url.host.is_empty() || !url.host.split('.').any(str::is_empty);
+    match name {
+        GeneralName::DNSName(text) | GeneralName::RFC822Name(text) => text.is_ascii(),
+        GeneralName::URI(text) => text.is_ascii() && Url::parse(text).is_ok_and(has_domain),
+        GeneralName::IPAddress(bytes) => matches!(bytes.len(), 4 | 16),
+        GeneralName::Invalid(tag, _) => !matches!(tag.0, 1 | 2 | 6),
+        _ => true,
+    }
+}
+
 /// Certificates that follow one another with nothing between them.
 pub(super) fn are_certificates(mut der: &[u8]) -> bool {
-    while let Ok((rest, _)) = X509Certificate::from_der(der) {
+    while let Ok((rest, certificate)) = X509Certificate::from_der(der)
+        && are_readable(certificate.extensions())
+    {
         if rest.is_empty() {
             return true;
         }
@@ -125,6 +173,9 @@ impl Scheme {
 /// A request is signed with its own key.
 pub(super) fn self_signed(place: Cursor, request: &X509CertificationRequest) {
     let (content, scheme) = (&request.certification_request_info, Scheme::of(&request.signature_algorithm));
+    if matches!(Key::of(&content.subject_pki), Key::Rsa(..1024)) && place.holds(&SHORT_KEY) {
+        return place.rule(&SHORT_KEY, |it| it.fail(Reason::Invalid, "must have an RSA key of at least 1024 bits"));
+    }
     report_signature(place, scheme.verifies(&content.subject_pki, content.raw, &request.signature_value.data));
 }
 

@@ -86,6 +86,7 @@ fn endpoint(endpoint: Cursor, address_type: &str) {
             "IPv4" | "IPv6" => ip_address(address, address_type),
             _ => {}
         }
+        ip::warn_of_odd_ip(address);
     }
     endpoint.field("nodeName").check_if_set(&DNS_SUBDOMAIN);
     endpoint.field("hostname").check_if_set(&DNS_LABEL);
@@ -109,7 +110,6 @@ fn ip_address(address: Cursor, family: &str) {
         place.fail_with_value(Reason::Invalid, format_args!("must be an {family} address, as `addressType` says"));
     }
     ip::routable_ip(address);
-    ip::warn_of_odd_ip(address);
 }
 
 /// Tells whether the list was short enough to be looked at.

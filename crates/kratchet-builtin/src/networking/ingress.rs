@@ -18,6 +18,8 @@ kratchet_core::rules! {
     SERVICE_NAME_LETTER = "ingress-service-name".without_gate(&RelaxedServiceNameValidation);
     /// The name of a backend's Service starts with a letter, unless the Ingress was stored without that rule.
     KEPT_SERVICE_NAME = "ingress-kept-service-name".since(34).without_gate(&RelaxedServiceNameValidation).forgive(OldViolates);
+    /// The name of the default backend counts too when the old Ingress is searched for one that starts with a digit.
+    DEFAULT_BACKEND_COUNTS = "ingress-kept-default-backend".since(35);
     /// A new Ingress does not have both the class annotation and `ingressClassName`.
     ONE_CLASS = "ingress-one-class".until(26);
     /// In a new Ingress, the class annotation and `ingressClassName` agree.
@@ -41,9 +43,21 @@ fn validate(ingress: Cursor) {
 
 fn service_name(name: Cursor) {
     if name.check(&DNS_LABEL) {
-        let rule = if name.holds(&KEPT_SERVICE_NAME) { &KEPT_SERVICE_NAME } else { &SERVICE_NAME_LETTER };
-        name.rule(rule, |it| _ = it.check(&DNS_LABEL_FROM_LETTER));
+        let is_kept = name.holds(&KEPT_SERVICE_NAME);
+        let rule = if is_kept { &KEPT_SERVICE_NAME } else { &SERVICE_NAME_LETTER };
+        let is_forgiven = || is_kept && had_relaxed_name(name.object().field("spec"));
+        name.rule_forgiven_if(rule, is_forgiven, |it| _ = it.check(&DNS_LABEL_FROM_LETTER));
     }
+}
+
+fn had_relaxed_name(spec: Cursor) -> bool {
+    let old = spec.old_value();
+    let routes = old.get("rules").items().iter().flat_map(|rule| rule.get("http").get("paths").items());
+    let default = spec.holds(&DEFAULT_BACKEND_COUNTS).then(|| old.get("defaultBackend"));
+    let backends = routes.map(|route| route.get("backend")).chain(default);
+    backends
+        .map(|it| it.get("service").get("name").str())
+        .any(|it| DNS_LABEL.accepts(it) && !DNS_LABEL_FROM_LETTER.accepts(it))
 }
 
 fn class(ingress: Cursor) {

@@ -1,9 +1,8 @@
 use kratchet_core::formats::{DNS_SUBDOMAIN, PATH_SEGMENT};
 use kratchet_core::{Cluster, Cursor, Reason, Value};
 
-use super::{GROUP, HUB};
+use super::{GROUP, HUB, metadata};
 use crate::Kind;
-use crate::shared::metadata::metadata;
 
 kratchet_core::rules! {
     /// A binding refers to a role by kind and name, and its subjects are users, groups and service accounts.
@@ -39,7 +38,7 @@ fn cluster_role_binding(binding: Cursor) {
 }
 
 fn any_binding(binding: Cursor, role_kinds: &[&str]) {
-    metadata(binding, &PATH_SEGMENT);
+    metadata(binding);
     let role = binding.field("roleRef");
     role.field("apiGroup").one_of(&[GROUP]);
     role.field("kind").one_of(role_kinds);

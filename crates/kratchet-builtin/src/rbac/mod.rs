@@ -3,6 +3,9 @@
 mod binding;
 mod role;
 
+use kratchet_core::formats::PATH_SEGMENT;
+use kratchet_core::{Cursor, meta};
+
 use crate::Kind;
 
 pub(crate) static KINDS: &[&Kind] =
@@ -10,3 +13,12 @@ pub(crate) static KINDS: &[&Kind] =
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 const HUB: &str = "rbac.authorization.k8s.io/v1";
+
+/// Unlike other kinds, these ask of a `generateName` all that they ask of a name.
+fn metadata(object: Cursor) {
+    crate::shared::metadata::metadata(object, &PATH_SEGMENT);
+    if let Some(prefix) = object.field("metadata").optional("generateName").filter(|it| matches!(it.str(), "." | ".."))
+    {
+        prefix.rule(&meta::NAME, |it| _ = it.check(&PATH_SEGMENT));
+    }
+}

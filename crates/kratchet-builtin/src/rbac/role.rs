@@ -1,9 +1,7 @@
-use kratchet_core::formats::PATH_SEGMENT;
 use kratchet_core::{Cursor, Value, selector};
 
-use super::HUB;
+use super::{HUB, metadata};
 use crate::Kind;
-use crate::shared::metadata::metadata;
 
 kratchet_core::rules! {
     /// Each rule of a role has verbs, and either API groups and resources or, in a ClusterRole, non-resource URLs.
@@ -32,7 +30,7 @@ fn cluster_role(role: Cursor) {
 }
 
 fn any_role(role: Cursor) {
-    metadata(role, &PATH_SEGMENT);
+    metadata(role);
     role.field("rules").items().for_each(policy_rule);
 }
 

@@ -25,7 +25,7 @@ kratchet_core::rules! {
     /// `disableResizePreemption` has at most 20 different qualified names.
     PREEMPTION_POLICY = "node-preemption-policy".since(37).forgive(Unchanged);
     /// `externalID` and `configSource` have no effect.
-    UNUSED_FIELD = "node-unused-field".since(27).warning();
+    UNUSED_FIELD = "node-unused-field".warning();
 }
 
 pub(super) static KIND: Kind = Kind::new("v1", "Node", &NODE, validate)

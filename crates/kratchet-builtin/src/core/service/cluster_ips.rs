@@ -17,8 +17,8 @@ kratchet_core::rules! {
     NEEDS_IPV6 = "service-needs-ipv6".warning();
 }
 
-/// What stands for the address of each family that the cluster gave an old manifest. No cluster assigns these.
-const STAND_INS: [&str; 2] = ["0.0.0.0", "::"];
+/// What stands for the address of each family that the cluster gave an old manifest. Nobody assigns or writes these.
+const STAND_INS: [&str; 2] = ["0.47.113.201", "::2f:71c9"];
 
 fn family_of(address: &Value) -> Option<&'static str> {
     parse_ip(address.str()).map(|address| if address.is_ipv4() { "IPv4" } else { "IPv6" })

@@ -1,6 +1,7 @@
 //! What the server accepts in a Service, but warns of.
 
 use kratchet_core::Cursor;
+use kratchet_core::net::parse_ip;
 
 use super::Traits;
 use super::traffic::{TOPOLOGY_HINTS, TOPOLOGY_MODE};
@@ -9,6 +10,8 @@ use crate::shared::ip::{cidr_spelling, ip_spelling};
 kratchet_core::rules! {
     /// The addresses and ranges of a Service are spelled in the one way that all programs read alike.
     SPELLING = "service-ip-spelling".since(27).warning();
+    /// `loadBalancerIP` is an IP address. The server only warns of one that is not, and not in all releases.
+    LOAD_BALANCER_IP = "service-load-balancer-ip".since(27).until(32).warning();
     /// The annotation `service.kubernetes.io/topology-aware-hints` is deprecated.
     HINTS_ANNOTATION = "service-topology-hints".since(27).warning();
     /// `externalName` has no effect unless the type is ExternalName, and `externalIPs` have none if it is.
@@ -28,6 +31,9 @@ pub(super) fn warn(service: Cursor) {
         hints.rule(&HINTS_ANNOTATION, |it| it.warn(format_args!("is deprecated; use {TOPOLOGY_MODE}")));
     }
     spec.rule(&SPELLING, spellings);
+    if let Some(address) = spec.optional("loadBalancerIP").filter(|it| parse_ip(it.str()).is_none()) {
+        address.rule(&LOAD_BALANCER_IP, |it| it.warn("should be an IP address"));
+    }
     if let Some(ignored) = spec.optional(if traits.has_cluster_ip() { "externalName" } else { "externalIPs" }) {
         let service_type = spec.field("type").str();
         ignored.rule(&IGNORED_BY_TYPE, |it| it.warn(format_args!("has no effect with the type {service_type}")));
