@@ -37,3 +37,16 @@ gates: {MutableCSINodeAllocatableCount: true}
 old: {}
 new: {spec: {drivers: {0: {allocatable: {count: 4}}}}}
 causes: []
+---
+case: a status write before there was a status
+subresource: status
+old: {}
+causes: [Forbidden]
+---
+case: an unknown state of health
+release: "1.37"
+gates: {CSIVolumeHealth: true}
+subresource: status
+old: {}
+new: {status: {storageHealth: [{name: csi.example.com, healthConditions: [{status: Sick, reason: Disk}]}]}}
+causes: ["NotSupported status.storageHealth[0].healthConditions[0].status"]

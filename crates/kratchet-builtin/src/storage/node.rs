@@ -17,6 +17,8 @@ kratchet_core::rules! {
     IMMUTABLE = "csi-node-immutable";
     /// A change to a driver on a CSINode is reported under the name `CSINodeDriver`.
     CHANGE_BY_TYPE_NAME = "csi-node-change-path".until(32);
+    /// A CSINode has no `/status` to write to.
+    NO_STATUS = "csi-node-without-status".until(36);
 }
 
 pub(super) static KIND: Kind = Kind::new(HUB, "CSINode", &NODE, validate).status(validate_status);
@@ -54,6 +56,7 @@ fn driver_update(driver: Cursor) {
 }
 
 fn validate_status(node: Cursor) {
+    node.rule(&NO_STATUS, |it| it.forbidden("has a /status only from Kubernetes 1.37 on"));
     finalizer_domains(node);
     let mut names = Unique::new();
     for driver in node.field("status").field("storageHealth").items() {

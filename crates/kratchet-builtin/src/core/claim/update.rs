@@ -63,13 +63,18 @@ fn rest_of_spec(claim: Cursor) {
     let is_bound = claim.field("status").field("phase").str() == "Bound";
     let (as_it_is, if_bound) = (without_free_changes(claim, is_bound), without_free_changes(claim, true));
     let Some(difference) = Difference::between(&old, &as_it_is) else { return };
-    if if_bound == old && storage(spec).quantity() >= storage(spec).old().quantity() {
-        let message = "can change like this only once the claim is bound";
-        spec.rule(&RESIZE_UNBOUND, |it| it.fail_difference(Reason::Forbidden, message, Some(difference)));
-    } else {
-        let message = "cannot be changed, except for the storage request and the attributes class of a bound claim";
-        spec.fail_difference(Reason::Forbidden, message, Difference::between(&old, &if_bound).or(Some(difference)));
-    }
+    let (rule, message, difference) = match Difference::between(&old, &if_bound) {
+        Some(difference) => (
+            &IMMUTABLE,
+            "cannot be changed, except for the storage request and the attributes class of a bound claim",
+            difference,
+        ),
+        None if storage(spec).quantity() < storage(spec).old().quantity() => {
+            (&SHRINK, "cannot ask for less storage than before", difference)
+        }
+        None => (&RESIZE_UNBOUND, "can change like this only once the claim is bound", difference),
+    };
+    spec.rule(rule, |it| it.fail_difference(Reason::Forbidden, message, Some(difference)));
 }
 
 /// The new spec, with the stored values in all places that are free to change.
