@@ -2,10 +2,12 @@
 
 use kratchet_core::{Cursor, Subresource, Unique, Value, Write};
 
-/// A write to the status changes no metadata.
+/// A write to the status changes no metadata, but is still refused if it has the uid of another object.
 pub(super) fn prepare(object: &mut Value, write: Write) {
     if let (Some(old), Subresource::Status) = (write.old, write.subresource) {
-        object.copy_field("metadata", old);
+        let mut metadata = old.get("metadata").clone();
+        metadata.copy_field("uid", object.get("metadata"));
+        object.set("metadata", metadata);
     }
 }
 
