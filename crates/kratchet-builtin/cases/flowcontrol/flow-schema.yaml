@@ -33,6 +33,12 @@ case: another spec for a mandatory schema
 new: {metadata: {name: catch-all}}
 causes: ["Invalid spec"]
 ---
+case: another uid, which the server reports as a conflict
+subresource: status
+old: {metadata: {uid: mine}}
+new: {metadata: {uid: other}}
+causes: ["Invalid metadata.uid"]
+---
 case: a condition twice
 subresource: status
 old: {}

@@ -25,3 +25,20 @@ case: a beta label
 new: {scheduling: {nodeSelector: {beta.kubernetes.io/os: linux}}}
 warnings: [node-label-beta]
 causes: []
+---
+case: a bad toleration
+new: {scheduling: {tolerations: [{key: a, effect: Never}]}}
+causes: ["NotSupported scheduling.tolerations.tolerations[0].effect"]
+---
+case: the path of a bad toleration is mended
+release: "1.35"
+new: {scheduling: {tolerations: [{key: a, effect: Never}]}}
+causes: ["NotSupported scheduling.tolerations[0].effect"]
+---
+case: a bad overhead
+new: {overhead: {podFixed: {cpu: -1, disk: 1}}}
+causes: ["Invalid overhead.limits[cpu]", "Invalid overhead.limits[disk]"]
+---
+case: huge pages alone
+new: {overhead: {podFixed: {hugepages-2Mi: 3Mi}}}
+causes: ["Forbidden overhead", "Invalid overhead.limits[hugepages-2Mi]"]

@@ -25,6 +25,7 @@ fn validate(class: Cursor) {
         handler.check(&DNS_LABEL);
     }
     handler.immutable();
+    pod::overhead(class.field("overhead").field("podFixed").unspelled());
     let (nodes, list) =
         (class.field("scheduling").field("nodeSelector"), class.field("scheduling").field("tolerations"));
     selector::labels(nodes);

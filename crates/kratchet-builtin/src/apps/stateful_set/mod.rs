@@ -84,7 +84,7 @@ fn validate(set: Cursor) {
     if settings(spec) {
         spec.rule_forgiven_if(&TEMPLATE, || is_stored_spec_invalid(set), template::as_pods_get_it);
         // Labels and annotations count even where the rest of the template is skipped or forgiven.
-        template::labels_and_annotations(spec.field("template"));
+        pod::template_metadata(spec.field("template"));
         template::warn_of_doomed_pods(spec);
     }
     if set.is_create() {
@@ -95,6 +95,7 @@ fn validate(set: Cursor) {
     } else {
         immutable_fields(spec);
     }
+    spec.field("volumeClaimTemplates").items().for_each(|it| claim::warn_of_fractional_bytes(it.field("spec")));
     let history = spec.field("revisionHistoryLimit");
     if history.int() < 0 {
         history.rule(&ENDLESS_HISTORY, |it| it.warn("is negative, so no revision is ever deleted; use 0 or more"));

@@ -1,6 +1,6 @@
 //! A StatefulSet's pod template, which its controller changes before it makes pods of it.
 
-use kratchet_core::{Cursor, Finding, Segment, Unique, Value, meta, selector};
+use kratchet_core::{Cursor, Finding, Segment, Unique, Value};
 
 use crate::core::pod;
 
@@ -29,12 +29,6 @@ pub(super) fn as_pods_get_it(spec: Cursor) {
     for cause in changed.try_out(pod::template) {
         spec.run().deny(at_real_place(cause, spec, &volumes));
     }
-}
-
-pub(super) fn labels_and_annotations(template: Cursor) {
-    let metadata = template.field("metadata").unspelled();
-    metadata.field("labels").rule(&meta::LABELS, selector::labels);
-    metadata.field("annotations").rule(&meta::ANNOTATIONS, meta::annotations);
 }
 
 /// Warns of what would be wrong with the pods, on a release that does not check their spec here.

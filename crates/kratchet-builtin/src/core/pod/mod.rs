@@ -36,6 +36,7 @@ pub(crate) use defaults::default_template;
 pub(crate) use gated::{drop_gated, spec_path};
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::{Cursor, Value, meta, selector};
+pub(crate) use resources::overhead;
 pub(crate) use spec::spec;
 pub(crate) use tolerations::tolerations;
 
@@ -99,9 +100,7 @@ fn validate_pod_template(object: Cursor) {
 pub(crate) fn template(template: Cursor) {
     let (metadata, pod_spec) = (template.field("metadata"), template.field("spec"));
     let annotations = metadata.unspelled().field("annotations");
-    metadata.unspelled().field("labels").rule(&meta::LABELS, selector::labels);
-    annotations.rule(&meta::ANNOTATIONS, meta::annotations);
-    annotations::annotations(annotations, pod_spec);
+    template_metadata(template);
     spec(pod_spec);
     profiles::agreement(annotations, pod_spec);
     if let Some(ephemeral) = pod_spec.optional("ephemeralContainers") {
@@ -111,6 +110,14 @@ pub(crate) fn template(template: Cursor) {
     if !template.parent().is_unchanged() {
         warnings::warn(metadata.field("annotations"), pod_spec);
     }
+}
+
+/// The labels and annotations of a `PodTemplateSpec`.
+pub(crate) fn template_metadata(template: Cursor) {
+    let metadata = template.field("metadata").unspelled();
+    metadata.field("labels").rule(&meta::LABELS, selector::labels);
+    metadata.field("annotations").rule(&meta::ANNOTATIONS, meta::annotations);
+    annotations::annotations(metadata.field("annotations"), template.field("spec"));
 }
 
 /// Whether this place is in a Pod, and not in a template.

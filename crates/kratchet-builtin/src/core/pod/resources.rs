@@ -18,7 +18,7 @@ pub(super) fn container_resources(resources: Cursor, claims: &ClaimNames) {
 }
 
 /// The server checks the overhead as the limits of a container.
-pub(super) fn overhead(overhead: Cursor) {
+pub(crate) fn overhead(overhead: Cursor) {
     overhead.rule(&RESOURCES, |it| {
         amounts(it.spelled_with(Step::Field("limits")), container_resource_name);
         huge_pages_have_company(it, it.value().entries().map(|(name, _)| name));
