@@ -21,10 +21,9 @@ pub(super) fn validate(request: Cursor) {
         return;
     }
     match list.item(0).field("type").str() {
+        _ if status.is_unchanged() => {}
         _ if list.old_value().is_set() || list.is_empty() => {
-            if status.is_changed() {
-                status.fail_difference(Reason::Invalid, "can change only once, to Issued, Denied or Failed", None);
-            }
+            status.fail_difference(Reason::Invalid, "can change only once, to Issued, Denied or Failed", None);
         }
         "Issued" => _ = issued(status, request.field("spec").value()),
         _ if status.len() > 1 => status.invalid("must have only conditions when the request is denied or has failed"),
