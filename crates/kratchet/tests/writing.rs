@@ -107,3 +107,15 @@ fn an_old_object_may_be_in_a_removed_version() {
         "apiVersion"
     );
 }
+
+#[test]
+fn a_struct_that_server_side_apply_empties_is_gone() {
+    let role = |rule: &str| {
+        format!(
+            "{{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {{name: a}}, aggregationRule: {rule}}}"
+        )
+    };
+    let (old, new) = (role("{clusterRoleSelectors: [{}]}"), role("{}"));
+    assert_eq!(judge(Way::ServerSide, Some(&old), &new), "");
+    assert_eq!(judge(Way::Replace, Some(&old), &new), "clusterRoleSelectors");
+}

@@ -164,7 +164,9 @@ fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
         (Data::List(_), _, Some(keys)) => Data::List(merge_items(layout.and_then(Layout::item), keys, sides)),
         _ => return replaced(),
     };
-    Value::new(data, manifest.position)
+    let merged = Value::new(data, manifest.position);
+    // What loses its last member becomes null, even if the manifest says `{}`.
+    if merged.is_empty() { Value::new(Data::Null, manifest.position) } else { merged }
 }
 
 fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {
