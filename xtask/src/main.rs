@@ -16,6 +16,8 @@ enum Task {
     Bench(bench::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
+    /// Check the descriptors of one release against a real server's OpenAPI
+    VerifyDescriptors(server::ServerFlags),
     /// Send the same generated requests to a real server and to kratchet, and compare the answers
     Parity(parity::Options),
 }
@@ -24,6 +26,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
+        Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),
         Task::Parity(options) => parity::run(&options),
     }
 }

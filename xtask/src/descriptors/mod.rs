@@ -6,6 +6,7 @@ mod kinds;
 mod model;
 mod ranges;
 mod shapes;
+mod verify;
 
 use std::fs;
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 use kratchet_core::Release;
 
 use self::model::History;
+pub use self::verify::verify;
 
 #[derive(clap::Args)]
 pub struct Options {

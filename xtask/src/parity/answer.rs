@@ -1,6 +1,6 @@
 //! The two sides' answers in one form, and how they differ.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use kratchet_core::{Outcome, Verdict};
 use kratchet_testbed::Response;
@@ -29,8 +29,8 @@ const REFUSED_APPLY: [&str; 4] = [
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub verdict: Verdict,
-    /// Such as `Invalid spec.replicas`. The server names none for a request that it cannot decode.
-    pub causes: BTreeSet<String>,
+    /// Such as `Invalid spec.replicas`, each with a message. The server names none for a request that it cannot decode.
+    pub causes: BTreeMap<String, String>,
     pub message: String,
 }
 
@@ -47,7 +47,7 @@ impl Answer {
     /// The error says why the answer tells nothing about the request.
     pub fn of_server(response: &Response) -> Result<Self, &'static str> {
         if response.is_success() {
-            return Ok(Self { verdict: Verdict::Allowed, causes: BTreeSet::new(), message: String::new() });
+            return Ok(Self { verdict: Verdict::Allowed, causes: BTreeMap::new(), message: String::new() });
         }
         let message = response.message();
         if let Some((_, why)) = STATEFUL.iter().find(|(part, _)| message.contains(part)) {
@@ -61,7 +61,8 @@ impl Answer {
         let causes =
             response.body["details"]["causes"].as_array().into_iter().flatten().filter(|_| response.status == 422);
         let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-        let causes = causes.map(|it| cause(&text(&it["reason"]), &text(&it["field"]))).collect();
+        let causes =
+            causes.map(|it| (cause(&text(&it["reason"]), &text(&it["field"])), text(&it["message"]))).collect();
         Ok(Self { verdict: Verdict::Denied, causes, message: message.into() })
     }
 
@@ -69,20 +70,29 @@ impl Answer {
         let findings = if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes };
         let messages: Vec<String> =
             findings.iter().map(|it| format!("[{}] {} {}", it.rule.id, it.field, it.message)).collect();
-        let causes = findings.iter().map(|finding| cause(finding.reason.as_str(), &finding.field)).collect();
+        let causes = findings
+            .iter()
+            .map(|it| (cause(it.reason.as_str(), &it.field), format!("[{}] {}", it.rule.id, it.message)))
+            .collect();
         Self { verdict: outcome.verdict(), causes, message: messages.join("; ") }
     }
 
     /// How `engine` differs from this answer of the server, in a form that is the same wherever one fault shows.
-    pub fn differences(&self, engine: &Self) -> Vec<Difference> {
+    /// Where field names are drawn at random, messages tell faults apart better than paths.
+    pub fn differences(&self, engine: &Self, by_message: bool) -> Vec<Difference> {
         match (self.verdict, engine.verdict) {
             (_, Verdict::Unknown) => vec![Difference::NoVerdict(gist(&engine.message))],
             (Verdict::Denied, Verdict::Denied) if self.causes.is_empty() => Vec::new(),
             (Verdict::Denied, _) if self.causes.is_empty() => vec![Difference::Missing(gist(&self.message))],
             _ => {
-                let missing =
-                    self.causes.difference(&engine.causes).map(|it| Difference::Missing(without_subscripts(it)));
-                let extra = engine.causes.difference(&self.causes).map(|it| Difference::Extra(without_subscripts(it)));
+                let only_in = |one: &Self, other: &Self| -> Vec<String> {
+                    let causes = one.causes.iter().filter(|(cause, _)| !other.causes.contains_key(*cause));
+                    causes
+                        .map(|(cause, message)| if by_message { gist(message) } else { without_subscripts(cause) })
+                        .collect()
+                };
+                let missing = only_in(self, engine).into_iter().map(Difference::Missing);
+                let extra = only_in(engine, self).into_iter().map(Difference::Extra);
                 missing.chain(extra).collect()
             }
         }
@@ -106,8 +116,8 @@ fn without_subscripts(cause: &str) -> String {
 /// The start of a message, without what it quotes or counts.
 fn gist(message: &str) -> String {
     let words = message.split('"').step_by(2).flat_map(str::split_whitespace);
-    let plain = words.filter(|word| !word.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '='));
-    plain.take(14).collect::<Vec<_>>().join(" ")
+    let plain = words.filter(|word| !word.contains(|c: char| c.is_ascii_digit() || "/=.".contains(c)));
+    plain.take(12).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -127,7 +137,7 @@ mod tests {
     fn one_fault_of_a_pod_spec_is_one_difference() {
         let allowed = Answer::of_engine(&Outcome::default());
         for field in ["spec.containers[0].name", "spec.jobTemplate.spec.template.spec.containers[3].name"] {
-            let differences = server(422, "", &[field]).unwrap().differences(&allowed);
+            let differences = server(422, "", &[field]).unwrap().differences(&allowed, false);
             assert_eq!(differences, [Difference::Missing("Invalid spec.containers[].name".into())]);
         }
     }
@@ -135,8 +145,8 @@ mod tests {
     #[test]
     fn a_refusal_without_causes_agrees_with_any_denial() {
         let undecodable = server(400, "cannot unmarshal", &[]).unwrap();
-        assert_eq!(undecodable.differences(&server(422, "", &["spec"]).unwrap()), []);
-        assert_eq!(undecodable.differences(&Answer::of_engine(&Outcome::default())).len(), 1);
+        assert_eq!(undecodable.differences(&server(422, "", &["spec"]).unwrap(), false), []);
+        assert_eq!(undecodable.differences(&Answer::of_engine(&Outcome::default()), false).len(), 1);
     }
 
     #[test]

@@ -10,6 +10,8 @@ use super::edit::{Place, Step, below, children};
 pub enum Guide<'a> {
     BuiltIn(Shape, Release),
     Schema(&'a Json, Release),
+    /// The schema of a whole custom resource, which has metadata without saying so.
+    Root(&'a Json, Release),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,7 @@ impl<'a> Guide<'a> {
                 Shape::Map(_) => Form::Map,
                 Shape::Either(object, _) => Self::BuiltIn(object.shape, release).form(),
             },
+            Self::Root(..) => Form::Struct,
             Self::Schema(schema, _) => match schema["type"].as_str().unwrap_or_default() {
                 "string" => Form::Text(None),
                 "boolean" => Form::Bool,
@@ -89,11 +92,11 @@ impl<'a> Guide<'a> {
             }
             Self::BuiltIn(Shape::Either(object, _), release) => Self::BuiltIn(object.shape, release).fields(),
             Self::BuiltIn(..) => Vec::new(),
-            Self::Schema(schema, release) => {
+            Self::Schema(schema, release) | Self::Root(schema, release) => {
                 let declared = schema["properties"].as_object().into_iter().flatten();
                 let mut fields: Vec<_> =
                     declared.map(|(name, field)| (name.as_str(), Self::Schema(field, release))).collect();
-                if schema["x-kubernetes-embedded-resource"] == true {
+                if schema["x-kubernetes-embedded-resource"] == true || matches!(self, Self::Root(..)) {
                     fields.retain(|(name, _)| !["apiVersion", "kind", "metadata"].contains(name));
                     let (text, metadata) = (Shape::String, Shape::Struct(&shapes::meta_v1_ObjectMeta));
                     let implied = [("apiVersion", text), ("kind", text), ("metadata", metadata)];
@@ -108,7 +111,7 @@ impl<'a> Guide<'a> {
     fn element(self) -> Option<Self> {
         match self {
             Self::BuiltIn(Shape::List(node) | Shape::Map(node), release) => Some(Self::BuiltIn(node.shape, release)),
-            Self::BuiltIn(..) => None,
+            Self::BuiltIn(..) | Self::Root(..) => None,
             Self::Schema(schema, release) => {
                 let element = schema.get("items").or(schema.get("additionalProperties"));
                 element.map(|element| Self::Schema(element, release))

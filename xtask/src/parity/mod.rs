@@ -1,6 +1,7 @@
 //! The differential fuzzer: sends the same requests to a real server and to the engine. docs/parity.md has the method.
 
 mod answer;
+mod custom;
 mod edit;
 mod episode;
 mod guide;
@@ -23,6 +24,7 @@ use kratchet::engine::Engine;
 use kratchet_core::Cluster;
 use kratchet_testbed::Client;
 
+use self::custom::Grammar;
 use self::episode::Episode;
 use self::guide::Site;
 use self::subject::Subject;
@@ -39,6 +41,9 @@ pub struct Options {
     /// About how many requests to compare
     #[arg(long, value_name = "N", default_value_t = 2000)]
     cases: usize,
+    /// Test generated CRDs, CEL rules and custom resources in place of the built-in kinds
+    #[arg(long, conflicts_with = "kinds")]
+    custom: bool,
     /// Only these kinds
     #[arg(long, value_name = "KIND,…", value_delimiter = ',')]
     kinds: Vec<String>,
@@ -75,23 +80,32 @@ fn compare(client: &Client, options: &Options) -> Result<Tally> {
     let examples = subject::examples(release)?;
     examples.iter().for_each(|it| vocabulary.learn(Site::root(it.guide(release)), &it.object));
     let lots = lots(&examples, &options.kinds)?;
-    let sides = Sides { client, engine: &Engine::new(Cluster::new(release)) };
+    let sides = Sides { client, engine: Engine::new(Cluster::new(release)) };
+    let (grammar, run) = (Grammar::new()?, fastrand::u16(..));
+    let groups: Vec<String> = (0..options.threads).map(|worker| format!("parity-{run}-{worker}.example.com")).collect();
 
     // A panic of the engine is reported as a fault.
     std::panic::set_hook(Box::new(|_| {}));
-    let mut tally = in_parallel(options, |mut rng| {
+    let tally = in_parallel(options, |worker, mut rng, tally| {
         let example = lots[rng.usize(..lots.len())];
-        Episode { sides: &sides, vocabulary: &vocabulary, writes: &options.writes, rng, tally: Tally::default() }
-            .play(example)
-    })?;
-    let seconds = start.elapsed().as_secs();
+        let mut episode = Episode { sides: &sides, vocabulary: &vocabulary, writes: &options.writes, rng, tally };
+        if options.custom { episode.custom(&grammar, &groups[worker]) } else { episode.built_in(example) }
+    });
+    let tally = tally.and_then(|tally| report(tally, &sides, options, start));
+    for group in groups.iter().filter(|_| options.custom) {
+        custom::uninstall(client, group)?;
+    }
+    tally
+}
 
+fn report(mut tally: Tally, sides: &Sides<'_>, options: &Options, start: Instant) -> Result<Tally> {
+    let (release, seconds) = (sides.release(), start.elapsed().as_secs());
     let mut faults: Vec<_> = tally.faults.iter_mut().collect();
     faults.sort_by_key(|(_, fault)| Reverse((fault.wrong_verdicts, fault.cases)));
     for (rank, (difference, fault)) in faults.into_iter().enumerate() {
         println!("{}", print::headline(difference, fault));
         if rank < options.show {
-            shrink::shrink(&sides, difference, fault)?;
+            shrink::shrink(sides, difference, fault)?;
             println!("{}\n", print::case(fault, release));
         }
     }
@@ -115,19 +129,20 @@ fn lots<'a>(examples: &'a [Subject], kinds: &[String]) -> Result<Vec<&'a Subject
 }
 
 /// Plays episodes, each with a generator that depends only on the seed and its number.
-fn in_parallel(options: &Options, play: impl Fn(Rng) -> Result<Tally> + Sync) -> Result<Tally> {
+fn in_parallel(options: &Options, play: impl Fn(usize, Rng, &mut Tally) -> Result<()> + Sync) -> Result<Tally> {
     let mut rng = Rng::with_seed(options.seed);
-    let seeds: Vec<u64> = (0..options.cases.div_ceil(episode::LENGTH)).map(|_| rng.u64(..)).collect();
+    let length = if options.custom { custom::LENGTH } else { episode::LENGTH };
+    let seeds: Vec<u64> = (0..options.cases.div_ceil(length)).map(|_| rng.u64(..)).collect();
     let next = AtomicUsize::new(0);
-    let work = || {
+    let work = &|worker: u8| {
         let mut tally = Tally::default();
         while let Some(&seed) = seeds.get(next.fetch_add(1, Relaxed)) {
-            tally.absorb(play(Rng::with_seed(seed)).inspect_err(|_| next.store(seeds.len(), Relaxed))?);
+            play(worker.into(), Rng::with_seed(seed), &mut tally).inspect_err(|_| next.store(seeds.len(), Relaxed))?;
         }
         anyhow::Ok(tally)
     };
     std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..options.threads).map(|_| scope.spawn(work)).collect();
+        let workers: Vec<_> = (0..options.threads).map(|worker| scope.spawn(move || work(worker))).collect();
         let mut tally = Tally::default();
         for worker in workers {
             tally.absorb(

@@ -138,7 +138,11 @@ impl Mutator<'_> {
         let (form, is_faulty) = (site.guide.form(), self.faults.strike(self.rng));
         let known =
             if is_faulty { None } else { self.vocabulary.sample(site, self.rng).filter(|_| self.rng.u8(..5) < 3) };
-        if let Some(value) = known {
+        let schema = site.guide.schema();
+        if is_faulty && !schema.is_null() && self.rng.u8(..6) == 0 {
+            return Json::Null;
+        }
+        if let Some(value) = known.or_else(|| self.vocabulary.suggested(schema, is_faulty, self.rng)) {
             return value;
         }
         match form {
@@ -163,9 +167,9 @@ impl Mutator<'_> {
 
     fn composite(&mut self, site: &Site<'_>, depth: u8) -> Json {
         // With a fault in every other leaf, no large value would get past decoding.
-        let calmer = if self.faults == Faults::Never { Faults::Never } else { Faults::OneIn(6) };
+        let calmer = if let Faults::OneIn(odds) = self.faults { Faults::OneIn(odds.max(6)) } else { Faults::Never };
         let mut inner = Mutator { vocabulary: self.vocabulary, rng: self.rng, faults: calmer };
-        let count = if depth == 0 { 0 } else { inner.rng.usize(1..3) };
+        let count = if depth == 0 { 0 } else { inner.rng.usize(1..4) };
         let steps: Vec<Step> = match site.guide.form() {
             Form::List => (0..count).map(Step::Index).collect(),
             Form::Map => {
@@ -174,16 +178,25 @@ impl Mutator<'_> {
             }
             _ => {
                 let fields = site.guide.fields();
+                let schema = site.guide.schema();
+                let is_required =
+                    |name: &str| schema["required"].as_array().is_some_and(|names| names.iter().any(|it| it == name));
                 let is_chosen = |(name, _): &&(&str, _)| {
-                    let chance = if *name == "name" { 0.9 } else { (4.0 / fields.len() as f32).min(0.75) };
-                    depth > 0 && *name != "managedFields" && inner.rng.f32() < chance
+                    let chance = match *name {
+                        _ if is_required(name) => return !calmer.strike(inner.rng),
+                        "managedFields" => 0.0,
+                        "name" | "apiVersion" | "kind" => 0.9,
+                        _ if !schema.is_null() => 0.85,
+                        _ => (4.0 / fields.len() as f32).min(0.75),
+                    };
+                    depth > 0 && inner.rng.f32() < chance
                 };
                 fields.iter().filter(is_chosen).map(|(name, _)| Step::Member((*name).into())).collect()
             }
         };
         let is_list = site.guide.form() == Form::List;
         let children = steps.into_iter().filter_map(|step| {
-            let value = inner.value(&site.child(step.clone())?, depth - u8::from(!is_list));
+            let value = inner.value(&site.child(step.clone())?, depth.saturating_sub(u8::from(!is_list)));
             Some((step.name().unwrap_or_default().to_owned(), value))
         });
         if is_list { children.map(|(_, value)| value).collect() } else { children.collect() }
@@ -214,7 +227,7 @@ fn weight(site: &Site<'_>, aim: Aim) -> usize {
         (false, false) => 8,
     };
     // A struct stands for all the fields that it lacks.
-    by_part * if site.guide.form() == Form::Struct { 1 + site.guide.fields().len() / 3 } else { 1 }
+    by_part * (1 + site.guide.fields().len().min(30) / 3)
 }
 
 /// What picks the URL, or is the server's own bookkeeping.

@@ -21,8 +21,9 @@ pub fn headline(difference: &Difference, fault: &Fault) -> String {
 }
 
 pub fn case(fault: &Fault, release: Release) -> String {
-    let Fault { case, trial: Trial { old, new, server, engine }, .. } = fault;
+    let Fault { case, trial: Trial { old, new, server, engine, .. }, .. } = fault;
     let mut lines = vec![said("server", server), said("kratchet", engine)];
+    lines.extend(case.subject.definition().map(|definition| format!("{}\n---", document(definition))));
     // What an apply is compared with is the manifest before it, so that a removed field shows as null.
     let mut base = old.clone().unwrap_or_else(|| new.clone());
     let (mut before, mut after) = (base.clone(), new.clone());
@@ -39,15 +40,20 @@ pub fn case(fault: &Fault, release: Release) -> String {
     for object in [&mut base, &mut before, &mut after] {
         object.get_mut("metadata").and_then(Json::as_object_mut).map(|metadata| metadata.remove("managedFields"));
     }
-    lines
-        .extend(base.as_object().into_iter().flatten().map(|(name, value)| format!("{}: {}", word(name), flow(value))));
+    lines.push(document(&base));
     lines.extend(["---".into(), "case: NAME".into()]);
     lines.extend((release.minor() != 34).then(|| format!("release: \"{release}\"")));
     lines.extend((case.write == Write::Status).then(|| "subresource: status".into()));
     lines.extend((case.origin == Some(Origin::Manifest)).then(|| "manifest: true".into()));
     lines.extend(old.iter().map(|_| format!("old: {{}}\nnew: {}", flow(&merge_patch(&before, &after)))));
-    lines.push(format!("causes: {}\n---", flow(&server.causes.iter().cloned().collect())));
+    lines.push(format!("causes: {}\n---", flow(&server.causes.keys().cloned().collect())));
     lines.join("\n")
+}
+
+fn document(object: &Json) -> String {
+    let fields =
+        object.as_object().into_iter().flatten().map(|(name, value)| format!("{}: {}", word(name), flow(value)));
+    fields.collect::<Vec<_>>().join("\n")
 }
 
 fn said(side: &str, answer: &Answer) -> String {

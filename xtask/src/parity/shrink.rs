@@ -1,18 +1,21 @@
 //! Makes a case as small as it can be while it shows the same difference.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::answer::Difference;
+use super::custom::SCHEMA;
 use super::edit::{Edit, Place, Step, at, below, children, edited};
 use super::stored::Stored;
+use super::subject::Home;
 use super::tally::Fault;
 use super::trial::{Case, Sides};
 
-/// Requests for one fault.
-const BUDGET: usize = 160;
+/// Attempts for each part of a case.
+const BUDGET: usize = 100;
 
 struct Shrinker<'a> {
     sides: &'a Sides<'a>,
@@ -22,15 +25,20 @@ struct Shrinker<'a> {
 }
 
 pub fn shrink(sides: &Sides<'_>, difference: &Difference, fault: &mut Fault) -> Result<()> {
-    let mut shrinker = Shrinker { sides, difference, fault, budget: BUDGET };
-    shrinker.shrink_edits()?;
-    let case = &mut shrinker.fault.case;
+    let case = fault.case.clone();
+    sides.ready_for(&case, |sides| Shrinker { sides, difference, fault, budget: BUDGET }.shrink_edits())?;
+    let subject = &mut fault.case.subject;
     if case.origin.is_none() {
-        case.subject.object = edited(&case.subject.object, &std::mem::take(&mut case.edits));
-    } else if !case.subject.may_be_stored_edited() {
-        return Ok(());
+        subject.object = edited(&subject.object, &std::mem::take(&mut fault.case.edits));
     }
-    shrinker.prune(None, |case| Some(&mut case.subject.object))
+    // Without its selectors, a stored webhook would no longer be inert.
+    if case.origin.is_none() || subject.may_be_stored_edited() || subject.is_definition() {
+        Shrinker { sides, difference, fault, budget: BUDGET }.prune(None, |case| Some(&mut case.subject.object))?;
+    }
+    Shrinker { sides, difference, fault, budget: BUDGET }.prune(None, |case| match &mut case.subject.home {
+        Home::Custom(definition) => Arc::make_mut(definition).pointer_mut(SCHEMA),
+        Home::BuiltIn(_) => None,
+    })
 }
 
 impl Shrinker<'_> {
@@ -84,7 +92,7 @@ impl Shrinker<'_> {
             let keeps_verdicts =
                 before.server.verdict == before.engine.verdict || trial.server.verdict != trial.engine.verdict;
             let adds_nothing = trial.server.causes.len() <= before.server.causes.len().max(1);
-            keeps_verdicts && adds_nothing && trial.differences().contains(self.difference)
+            keeps_verdicts && adds_nothing && trial.differences.contains(self.difference)
         });
         if let Some(trial) = trial {
             (self.fault.case, self.fault.trial) = (case, trial);
@@ -96,5 +104,9 @@ impl Shrinker<'_> {
 fn is_identity(value: &Json, place: &[Step]) -> bool {
     let names: Vec<&str> = place.iter().map(|step| step.name().unwrap_or_default()).collect();
     let is_object = value.get("apiVersion").is_some();
-    is_object && matches!(names[..], ["apiVersion" | "kind" | "metadata"] | ["metadata", "name" | "namespace"])
+    // No schema is valid without its type, and each attempt at a schema is slow.
+    let is_type = names.last() == Some(&"type")
+        && (value.get("properties").is_some() || value["kind"] == "CustomResourceDefinition");
+    is_type
+        || is_object && matches!(names[..], ["apiVersion" | "kind" | "metadata"] | ["metadata", "name" | "namespace"])
 }

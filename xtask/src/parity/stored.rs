@@ -4,6 +4,7 @@ use anyhow::Result;
 use kratchet_testbed::Client;
 use serde_json::{Value as Json, json};
 
+use super::custom::{Looser, install};
 use super::subject::Subject;
 
 /// How an old object comes to be.
@@ -17,6 +18,8 @@ pub enum Origin {
     Applied,
     /// A server-side apply, of which the engine gets only the manifest.
     Manifest,
+    /// A POST under an earlier edition of the CRD.
+    Looser(Looser),
 }
 
 pub const APPLY: &str = "fieldManager=parity&force=true";
@@ -33,13 +36,28 @@ pub struct Stored<'a> {
 impl<'a> Stored<'a> {
     /// `None` if the server refuses the object.
     pub fn new(client: &'a Client, subject: &Subject, origin: Origin) -> Result<Option<Self>> {
+        let (Origin::Looser(lacking), Some(definition)) = (origin, subject.definition()) else {
+            return Self::write(client, subject, origin);
+        };
+        let stored =
+            if install(client, &lacking.than(definition))? { Self::write(client, subject, origin)? } else { None };
+        let Some(mut stored) = stored else { return Ok(None) };
+        Ok((install(client, definition)? && stored.refresh()?).then_some(stored))
+    }
+
+    fn write(client: &'a Client, subject: &Subject, origin: Origin) -> Result<Option<Self>> {
         let (mut manifest, url) = (subject.object.clone(), subject.url(&subject.object));
         let status = manifest.as_object_mut().and_then(|fields| fields.remove("status"));
+        if let Some(status) = status.clone().filter(|_| !subject.has_status()) {
+            manifest["status"] = status;
+        }
         if origin == Origin::Deleted {
             manifest["metadata"]["finalizers"] = json!(["example.com/cleanup"]);
         }
         let answer = match origin {
-            Origin::Created | Origin::Deleted => client.post(&subject.collection(&manifest), &manifest)?,
+            Origin::Created | Origin::Deleted | Origin::Looser(_) => {
+                client.post(&subject.collection(&manifest), &manifest)?
+            }
             // An apply would take over another run's object of this name.
             _ if client.get(&url)?.is_success() => return Ok(None),
             _ => client.apply(&format!("{url}?{APPLY}"), &manifest)?,
@@ -48,7 +66,7 @@ impl<'a> Stored<'a> {
             return Ok(None);
         }
         let mut stored = Self { client, url, origin, manifest, live: answer.body };
-        if let Some(status) = status.filter(|_| origin != Origin::Manifest) {
+        if let Some(status) = status.filter(|_| origin != Origin::Manifest && subject.has_status()) {
             // If the server refuses this status, the object without it is as good a start.
             client.patch(&format!("{}/status?fieldManager=controller", stored.url), &json!({"status": status}))?;
         }

@@ -1,12 +1,14 @@
 //! The objects that cases start from.
 
 use std::fs;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use kratchet_catalog::Resource;
 use kratchet_core::{Release, read};
 use serde_json::Value as Json;
 
+use super::custom::SCHEMA;
 use super::edit::{Edit, children};
 use super::guide::{Form, Guide, Site};
 
@@ -18,7 +20,14 @@ pub const TAG: &str = "a0a0";
 pub struct Subject {
     /// With the status that a controller would write.
     pub object: Json,
-    pub resource: &'static Resource,
+    pub home: Home,
+}
+
+#[derive(Clone)]
+pub enum Home {
+    BuiltIn(&'static Resource),
+    /// A generated CRD, which has one version.
+    Custom(Arc<Json>),
 }
 
 impl Subject {
@@ -27,24 +36,49 @@ impl Subject {
     }
 
     pub fn guide(&self, release: Release) -> Guide<'_> {
-        Guide::BuiltIn(self.resource.root.shape, release)
+        match &self.home {
+            Home::BuiltIn(resource) => Guide::BuiltIn(resource.root.shape, release),
+            Home::Custom(definition) => Guide::Root(definition.pointer(SCHEMA).unwrap_or(&Json::Null), release),
+        }
+    }
+
+    pub fn definition(&self) -> Option<&Json> {
+        if let Home::Custom(definition) = &self.home { Some(definition) } else { None }
+    }
+
+    pub fn has_status(&self) -> bool {
+        match &self.home {
+            Home::BuiltIn(resource) => resource.has_status,
+            Home::Custom(definition) => definition.pointer("/spec/versions/0/subresources/status").is_some(),
+        }
+    }
+
+    pub fn is_transient(&self) -> bool {
+        matches!(self.home, Home::BuiltIn(resource) if resource.is_transient)
+    }
+
+    pub fn is_definition(&self) -> bool {
+        self.kind() == "CustomResourceDefinition"
     }
 
     /// Kinds that change how the server acts are stored only as the examples have them, which is inert.
     pub fn may_be_stored_edited(&self) -> bool {
-        let group = self.resource.group().split('.').next().unwrap_or_default();
+        let group = self.object["apiVersion"].as_str().unwrap_or_default().split('.').next().unwrap_or_default();
         let is_setting = ["admissionregistration", "apiextensions", "apiregistration", "flowcontrol"].contains(&group);
         !is_setting && self.kind() != "ServiceCIDR"
     }
 
     /// The URL of the collection that `object` goes to.
     pub fn collection(&self, object: &Json) -> String {
-        let api_version = self.resource.api_version;
+        let (plural, is_namespaced) = match self.home {
+            Home::BuiltIn(resource) => (resource.plural, resource.is_namespaced),
+            Home::Custom(_) => ("widgets", true),
+        };
+        let api_version = self.object["apiVersion"].as_str().unwrap_or_default();
         let root = if api_version.contains('/') { "apis" } else { "api" };
         let namespace = object["metadata"]["namespace"].as_str().filter(|name| !name.is_empty()).unwrap_or("default");
-        let scope =
-            if self.resource.is_namespaced { format!("/namespaces/{}", escaped(namespace)) } else { String::new() };
-        format!("/{root}/{api_version}{scope}/{}", self.resource.plural)
+        let scope = if is_namespaced { format!("/namespaces/{}", escaped(namespace)) } else { String::new() };
+        format!("/{root}/{api_version}{scope}/{plural}")
     }
 
     pub fn url(&self, object: &Json) -> String {
@@ -63,14 +97,13 @@ fn escaped(segment: &str) -> String {
 /// The objects in `xtask/objects`, in every version that the release serves, without the fields that it lacks.
 pub fn examples(release: Release) -> Result<Vec<Subject>> {
     let written = written_examples()?;
-    let has_own = |resource: &Resource| written.iter().any(|it| std::ptr::eq(it.resource, resource));
+    let has_own = |resource: &Resource| written.iter().any(|(other, _)| std::ptr::eq(*other, resource));
     let mut subjects = Vec::new();
-    for example in &written {
-        let versions =
-            Resource::of_kind(example.resource.kind).iter().filter(|it| it.group() == example.resource.group());
-        let versions = versions.filter(|it| std::ptr::eq(*it, example.resource) || !has_own(it));
+    for (own, object) in &written {
+        let versions = Resource::of_kind(own.kind).iter().filter(|it| it.group() == own.group());
+        let versions = versions.filter(|it| std::ptr::eq(*it, *own) || !has_own(it));
         for resource in versions.filter(|it| it.served.contains(release)) {
-            let mut subject = Subject { resource, ..example.clone() };
+            let mut subject = Subject { object: object.clone(), home: Home::BuiltIn(resource) };
             subject.object["apiVersion"] = resource.api_version.into();
             if resource.is_namespaced {
                 subject.object["metadata"]["namespace"] = format!("parity-{TAG}").into();
@@ -82,7 +115,7 @@ pub fn examples(release: Release) -> Result<Vec<Subject>> {
     Ok(subjects)
 }
 
-fn written_examples() -> Result<Vec<Subject>> {
+fn written_examples() -> Result<Vec<(&'static Resource, Json)>> {
     let files = fs::read_dir(crate::in_workspace("xtask/objects"))?.map(|entry| Ok(entry?.path()));
     let mut files = files.collect::<Result<Vec<_>>>()?;
     files.sort();
@@ -93,7 +126,7 @@ fn written_examples() -> Result<Vec<Subject>> {
             let object = document.parse().with_context(place)?.value;
             let resource = Resource::find(object.get("apiVersion").str(), object.get("kind").str());
             let resource = resource.with_context(|| format!("{} is of no built-in kind", place()))?;
-            examples.push(Subject { object: object.to_json(), resource });
+            examples.push((resource, object.to_json()));
         }
     }
     Ok(examples)

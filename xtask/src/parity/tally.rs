@@ -6,6 +6,7 @@ use std::fmt;
 use kratchet_core::Verdict;
 
 use super::answer::Difference;
+use super::stored::Origin;
 use super::trial::{Case, Trial};
 
 #[derive(Clone, Copy, Default)]
@@ -37,10 +38,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn cases(&self) -> usize {
-        self.total().cases
-    }
-
     pub fn total(&self) -> Counts {
         self.suites.values().fold(Counts::default(), |sum, counts| sum.plus(*counts))
     }
@@ -54,7 +51,7 @@ impl Tally {
             Ok(trial) => trial,
             Err(why) => return self.set_apart(why),
         };
-        let (Trial { server, engine, .. }, difference) = (&trial, trial.differences().into_iter().next());
+        let (Trial { server, engine, .. }, difference) = (&trial, trial.differences.first().cloned());
         let counts = Counts {
             cases: 1,
             denials: (server.verdict == Verdict::Denied).into(),
@@ -63,7 +60,12 @@ impl Tally {
             named: (!server.causes.is_empty()).into(),
             same_causes: (!server.causes.is_empty() && difference.is_none()).into(),
         };
-        self.count(format!("{:?}", case.write).to_lowercase(), counts);
+        let family = match case.origin {
+            Some(Origin::Looser(_)) => "ratchet ",
+            _ if case.subject.is_definition() => "crd ",
+            _ => "",
+        };
+        self.count(format!("{family}{:?}", case.write).to_lowercase(), counts);
         if let Some(difference) = difference {
             let kinds = [case.subject.kind().to_owned()].into();
             self.keep(

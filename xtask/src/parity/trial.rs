@@ -1,14 +1,16 @@
 //! Sends one request to both sides.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use anyhow::Result;
-use kratchet::engine::{Engine, Request, Way};
-use kratchet_core::{Subresource, Value, Verdict};
+use kratchet::engine::{Definitions, Engine, Request, Way};
+use kratchet_core::{Release, Subresource, Value, Verdict};
 use kratchet_testbed::{Client, Response};
 use serde_json::Value as Json;
 
 use super::answer::{Answer, Difference};
+use super::custom::install;
 use super::edit::{Edit, edited};
 use super::stored::{APPLY, Origin, Stored};
 use super::subject::Subject;
@@ -44,11 +46,12 @@ pub struct Trial {
     pub new: Json,
     pub server: Answer,
     pub engine: Answer,
+    pub differences: Vec<Difference>,
 }
 
 pub struct Sides<'a> {
     pub client: &'a Client,
-    pub engine: &'a Engine,
+    pub engine: Engine,
 }
 
 impl Write {
@@ -62,13 +65,19 @@ impl Write {
     }
 }
 
-impl Trial {
-    pub fn differences(&self) -> Vec<Difference> {
-        self.server.differences(&self.engine)
-    }
-}
-
 impl Sides<'_> {
+    pub fn release(&self) -> Release {
+        self.engine.cluster.release
+    }
+
+    /// The same server, and an engine that has this CRD.
+    pub fn with_definition(&self, definition: &Json) -> Result<Self> {
+        let mut definitions = Definitions::default();
+        definitions.install(&definition.into(), "the generated CRD")?;
+        let engine = Engine::new(self.engine.cluster.clone()).with_definitions(Arc::new(definitions));
+        Ok(Self { client: self.client, engine })
+    }
+
     /// The inner error says why the case is set apart.
     pub fn run(&self, case: &Case, mut stored: Option<&mut Stored<'_>>) -> Result<Result<Trial, &'static str>> {
         let mut has_retried = false;
@@ -92,15 +101,35 @@ impl Sides<'_> {
             }
             let old = stored.map(|it| if it.origin == Origin::Manifest { &it.manifest } else { &it.live }.clone());
             let engine = self.ask_engine(case.write, old.as_ref(), &new);
-            return Ok(Answer::of_server(&response).map(|server| Trial { old, new, server, engine }));
+            let by_message = case.subject.is_definition() || case.subject.definition().is_some();
+            let trial = |server: Answer| Trial {
+                differences: server.differences(&engine, by_message),
+                old,
+                new,
+                server,
+                engine,
+            };
+            return Ok(Answer::of_server(&response).map(trial));
+        }
+    }
+
+    /// Runs `task` with the sides that a case needs. `None` if the server refuses its CRD.
+    pub fn ready_for<T>(&self, case: &Case, task: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        match case.subject.definition() {
+            None => task(self).map(Some),
+            Some(definition) if install(self.client, definition)? => task(&self.with_definition(definition)?).map(Some),
+            Some(_) => Ok(None),
         }
     }
 
     /// Runs a case from scratch. `None` if it has no result.
     pub fn repeat(&self, case: &Case) -> Result<Option<Trial>> {
-        let Some(origin) = case.origin else { return Ok(self.run(case, None)?.ok()) };
-        let Some(mut stored) = Stored::new(self.client, &case.subject, origin)? else { return Ok(None) };
-        Ok(self.run(case, Some(&mut stored))?.ok())
+        let trial = self.ready_for(case, |sides| {
+            let Some(origin) = case.origin else { return Ok(sides.run(case, None)?.ok()) };
+            let Some(mut stored) = Stored::new(sides.client, &case.subject, origin)? else { return Ok(None) };
+            Ok(sides.run(case, Some(&mut stored))?.ok())
+        });
+        Ok(trial?.flatten())
     }
 
     fn ask_server(&self, case: &Case, new: &Json) -> Result<Response> {

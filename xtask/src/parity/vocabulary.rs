@@ -31,6 +31,8 @@ struct Pool {
 #[derive(Default)]
 pub struct Vocabulary {
     pools: Vec<Pool>,
+    /// `xtask/keywords.yaml`.
+    keywords: Json,
     /// By struct and field.
     words: HashMap<(String, String), Vec<String>>,
     samples: HashMap<(String, String, bool), Vec<Json>>,
@@ -46,6 +48,7 @@ impl Vocabulary {
             bad: texts(it.get("bad")),
         };
         let mut vocabulary = Self { pools: pools.items().iter().map(pool).collect(), ..Self::default() };
+        vocabulary.keywords = read::parse(include_str!("../../keywords.yaml"))?.to_json();
         for (name, definition) in openapi["definitions"].as_object().into_iter().flatten() {
             for (field, schema) in definition["properties"].as_object().into_iter().flatten() {
                 let key = (name.rsplit('.').next().unwrap_or_default().to_owned(), field.clone());
@@ -82,6 +85,31 @@ impl Vocabulary {
         let special = rng.choice(serving.collect::<Vec<_>>()).filter(|_| !is_faulty || rng.u8(..3) > 0);
         let pool = special.or(self.pools.first()).map(|pool| if is_faulty { &pool.bad } else { &pool.good });
         pool.and_then(|texts| rng.choice(texts)).cloned().unwrap_or_default()
+    }
+
+    /// The formats or the patterns that there are strings for.
+    pub fn values_of(&self, keyword: &str) -> Vec<Json> {
+        self.keywords[keyword].as_object().into_iter().flatten().map(|(value, _)| value.as_str().into()).collect()
+    }
+
+    /// A value that a schema's own keywords suggest: within them, or else at their edge.
+    pub fn suggested(&self, schema: &Json, is_faulty: bool, rng: &mut Rng) -> Option<Json> {
+        if let Some(values) = schema["enum"].as_array().filter(|_| !is_faulty) {
+            return rng.choice(values).cloned();
+        }
+        let listed = |keyword: &str| {
+            self.keywords[keyword][schema[keyword].as_str()?][if is_faulty { "bad" } else { "good" }].as_array()
+        };
+        if let Some(texts) = listed("format").or_else(|| listed("pattern")) {
+            return rng.choice(texts).cloned();
+        }
+        let (keyword, inwards) = rng.choice([("minimum", 1), ("maximum", -1), ("minLength", 1), ("maxLength", -1)])?;
+        let edge = schema[keyword].as_f64()? as i64 + inwards * if is_faulty { -rng.i64(0..2) } else { 1 };
+        match keyword.ends_with("Length") {
+            true if is_faulty => Some(rng.choice(["x", "é"])?.repeat(edge.try_into().ok()?).into()),
+            true => None,
+            false => Some(edge.into()),
+        }
     }
 
     /// A key for the map at `site`.
