@@ -1,0 +1,110 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: web, labels: {app: web}}
+spec:
+  containers: [{name: web, image: "web:1"}]
+---
+case: a new image, toleration and deadline
+old: {}
+new: {spec: {containers: {0: {image: "web:2"}}, activeDeadlineSeconds: 60, tolerations: [{operator: Exists}]}}
+causes: []
+---
+case: a new variable
+old: {}
+new: {spec: {containers: {0: {env: [{name: A}]}}}}
+causes: ["Forbidden spec"]
+---
+case: a second container
+old: {}
+new: {spec: {containers: {1: {name: b, image: b}}}}
+causes: ["Forbidden spec.containers"]
+---
+case: a later deadline
+old: {spec: {activeDeadlineSeconds: 60}}
+new: {spec: {activeDeadlineSeconds: 61}}
+causes: ["Invalid spec.activeDeadlineSeconds"]
+---
+case: a removed toleration
+old: {spec: {tolerations: [{operator: Exists}]}}
+new: {spec: {tolerations: null}}
+causes: ["Forbidden spec.tolerations"]
+---
+case: a new scheduling gate
+old: {spec: {schedulingGates: [{name: a}]}}
+new: {spec: {schedulingGates: [{name: b}]}}
+causes: ["Forbidden spec.schedulingGates[0].name"]
+---
+case: a gated pod narrows its nodes
+old: {spec: {schedulingGates: [{name: a}], nodeSelector: {a: b}}}
+new:
+  spec:
+    schedulingGates: null
+    nodeSelector: {b: c}
+    affinity:
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms:
+          - matchExpressions:
+            - {key: a, operator: Exists}
+causes: []
+---
+case: a gated pod widens its nodes
+old:
+  spec:
+    schedulingGates:
+    - {name: a}
+    nodeSelector: {a: b}
+    affinity:
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms:
+          - matchExpressions:
+            - {key: a, operator: Exists}
+new:
+  spec:
+    nodeSelector: null
+    affinity:
+      nodeAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          nodeSelectorTerms:
+          - matchExpressions:
+            - {key: b, operator: Exists}
+causes:
+  - Invalid spec.nodeSelector
+  - Invalid spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0]
+---
+case: a new request changes the QoS class
+release: "1.31"
+old: {}
+new: {spec: {containers: {0: {resources: {requests: {cpu: 1}}}}}}
+causes: ["Invalid metadata", "Forbidden spec"]
+---
+case: a resize by a plain update
+release: "1.31"
+gates: {InPlacePodVerticalScaling: true}
+old: {spec: {containers: {0: {resources: {requests: {cpu: 1}}}}}}
+new: {spec: {containers: {0: {resources: {requests: {cpu: 2}}}}}}
+causes: []
+---
+case: a new AppArmor annotation
+old: {}
+new: {metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/web: unconfined}}}
+causes: ["Forbidden metadata.annotations[container.apparmor.security.beta.kubernetes.io/web]"]
+---
+case: the same manifest lacks the annotation that the server made
+release: "1.33"
+manifest: true
+old: {spec: {containers: {0: {securityContext: {appArmorProfile: {type: Unconfined}}}}}}
+causes: ["Forbidden metadata.annotations[container.apparmor.security.beta.kubernetes.io/web]"]
+---
+case: the same manifest lacks the expression that the server merged
+manifest: true
+old:
+  spec:
+    topologySpreadConstraints:
+    - maxSkew: 1
+      topologyKey: zone
+      whenUnsatisfiable: DoNotSchedule
+      labelSelector: {}
+      matchLabelKeys: [app]
+causes: ["Forbidden spec"]
