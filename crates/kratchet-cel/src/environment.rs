@@ -27,6 +27,10 @@ pub(crate) enum Feature {
     /// It came with an upgrade of the server's CEL, so new expressions had it at once.
     OnServer(u8),
     In(Library),
+    /// Like `Since`, but earlier servers forget to hide it in the bodies of macros.
+    InMacrosOrSince(u8),
+    /// The last release that has it.
+    Until(u8),
     SinceOrIn(u8, Library),
     /// See [`Library::AuthorizerSelectors`].
     Selectors,
@@ -92,7 +96,8 @@ impl Environment {
 
     pub(crate) fn has(&self, feature: Feature) -> bool {
         match feature {
-            Feature::Since(release) => self.level >= release,
+            Feature::Since(release) | Feature::InMacrosOrSince(release) => self.level >= release,
+            Feature::Until(release) => self.server <= release,
             Feature::OnServer(release) => self.server >= release,
             Feature::In(library) => self.libraries.contains(&library),
             Feature::SinceOrIn(release, library) => self.level >= release || self.libraries.contains(&library),
@@ -106,7 +111,8 @@ impl Environment {
     pub(crate) fn require(&self, feature: Feature, what: impl Display, offset: usize) -> Result<(), CompileError> {
         let message = match feature {
             _ if self.has(feature) => return Ok(()),
-            Feature::Since(release) | Feature::SinceOrIn(release, _) => {
+            Feature::Until(release) => format!("{what} is gone after Kubernetes 1.{release}"),
+            Feature::Since(release) | Feature::InMacrosOrSince(release) | Feature::SinceOrIn(release, _) => {
                 format!("{what} needs Kubernetes 1.{}, or 1.{release} if the expression is already stored", release + 1)
             }
             Feature::OnServer(release) => format!("{what} needs Kubernetes 1.{release}"),

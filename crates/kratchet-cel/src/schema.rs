@@ -136,7 +136,7 @@ impl Schema {
     /// `x-kubernetes-int-or-string`.
     pub fn int_or_string(max_length: Option<i64>) -> Self {
         Self::bounded(Shape::IntOrString, 1, max_length.map(most_bytes), "maxLength", CONTENT_BYTES)
-            .edit(|node| node.heeded_since = 33)
+            .edit(|node| node.heeded_since = 34)
     }
 
     pub fn list(items: Self, max_items: Option<i64>, list_type: ListType) -> Self {

@@ -3,6 +3,7 @@
 use kratchet_core::did_you_mean;
 
 use super::{Checked, Checker};
+use crate::environment::Feature;
 use crate::error::CompileError;
 use crate::library::{self, Overload};
 use crate::syntax::Call;
@@ -31,7 +32,9 @@ impl Checker<'_> {
     fn resolve(&mut self, call: &mut Call, offset: usize) -> Checked {
         let mut result: Option<Type> = None;
         for overload in library::overloads(&call.name) {
-            if self.environment.has(overload.function.feature)
+            let feature = overload.function.feature;
+            if (self.environment.has(feature)
+                || matches!(feature, Feature::InMacrosOrSince(_)) && !self.locals.is_empty())
                 && let Some(ty) = self.try_overload(overload, call)
             {
                 call.candidates.push(overload.function);

@@ -16,7 +16,11 @@ const CONVERSIONS: [&str; 10] =
 impl Checker<'_> {
     /// Settles the types from the leaves up. Below a call of `format`, literals may mix types.
     pub(super) fn finish(&self, expr: &mut Expr, may_mix: bool) -> Checked<()> {
-        let may_mix = may_mix || matches!(&expr.kind, Kind::Call(call) if call.name == "format");
+        let may_mix = match &expr.kind {
+            Kind::Call(call) if call.name == "format" => true,
+            Kind::List(_) | Kind::Map(_) => may_mix,
+            _ => may_mix && self.environment.server >= 31,
+        };
         expr.try_for_each_child_mut(|child| self.finish(child, may_mix))?;
         self.limit_size(&expr.ty, expr.offset)?;
         expr.ty = self.inference.settle(&expr.ty);
@@ -47,7 +51,8 @@ impl Checker<'_> {
                 let (result, _) = eval::evaluate(self.environment, expr, &[]);
                 result.map_err(|error| CompileError::new(expr.offset, error.to_string()))?;
             }
-            Kind::Call(call) if call.name == "format" => format_arguments(call)?,
+            Kind::Call(call) if call.name == "format" && self.environment.server >= 31 => format_arguments(call)?,
+            Kind::Call(call) if call.name.starts_with('[') => call.arguments.last().map_or(Ok(()), constant_index)?,
             Kind::Call(call) if matches!(call.name.as_str(), "matches" | "find" | "findAll") => {
                 call.pattern = self.pattern(call.arguments.get(1))?;
                 // The server's check of patterns looks at the first argument in the parentheses, whichever that is.
@@ -61,8 +66,19 @@ impl Checker<'_> {
     }
 
     fn pattern(&self, argument: Option<&Expr>) -> Checked<Option<Pattern>> {
-        let Some(Expr { kind: Kind::Literal(Literal::String(source)), offset, .. }) = argument else { return Ok(None) };
+        let Some(Expr { kind: Kind::Literal(Literal::String(source)), offset, .. }) = argument.map(Expr::unconverted)
+        else {
+            return Ok(None);
+        };
         compile_pattern(source, self.environment.server).map(Some).map_err(|it| CompileError::new(*offset, it))
+    }
+}
+
+fn constant_index(index: &Expr) -> Checked<()> {
+    match &index.unconverted().ty {
+        Type::Bool | Type::Int | Type::Uint | Type::Double | Type::String | Type::Meta(_) => Ok(()),
+        other if index.is_constant => Err(CompileError::new(index.offset, format!("{other} cannot be an index"))),
+        _ => Ok(()),
     }
 }
 

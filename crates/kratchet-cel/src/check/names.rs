@@ -30,7 +30,7 @@ static NAMED_TYPES: LazyLock<[(&str, Type, Feature); 15]> = LazyLock::new(|| {
         ("uint", Type::Uint, Feature::ALWAYS),
         ("google.protobuf.Duration", Type::Duration, Feature::ALWAYS),
         ("google.protobuf.Timestamp", Type::Timestamp, Feature::ALWAYS),
-        ("optional_type", Type::optional(Type::Dyn), Feature::OPTIONALS),
+        ("optional_type", Type::optional(Type::Dyn), Feature::OnServer(31)),
         ("net.IP", Type::Opaque(Opaque::Ip), Feature::ADDRESSES),
         ("net.CIDR", Type::Opaque(Opaque::Cidr), Feature::ADDRESSES),
     ]

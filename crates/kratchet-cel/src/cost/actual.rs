@@ -2,7 +2,7 @@
 
 use super::{Cost, new_list, scan, search, within};
 use crate::eval::{Outcome, Run, Val};
-use crate::syntax::{Call, Expr, Kind, Literal};
+use crate::syntax::Call;
 
 #[inline]
 pub(crate) fn actual<'a>(run: &Run<'a>, call: &Call, arguments: &[Val<'a>]) -> Outcome<'a, u64> {
@@ -20,7 +20,7 @@ pub(crate) fn actual<'a>(run: &Run<'a>, call: &Call, arguments: &[Val<'a>]) -> O
         Cost::Unit | Cost::Dyn | Cost::Index | Cost::AddLists | Cost::Selector | Cost::Authorize => 1,
         Cost::Equality if run.server >= 32 && matches!(argument(0), Val::Ip(_) | Val::Cidr(..)) => 1,
         Cost::Equality | Cost::Comparison => scan(smaller(run, argument(0), argument(1))),
-        Cost::Membership if call.arguments.last().is_some_and(is_constant_set) => 0,
+
         Cost::Membership => size(1),
         Cost::AddTexts => scan(size(0) + size(1)),
         Cost::Scan { since } if run.server < since => 1,
@@ -70,12 +70,6 @@ fn smaller<'a>(run: &Run<'a>, left: Val<'a>, right: Val<'a>) -> u64 {
         (Val::Optional(Some(left)), Val::Optional(Some(right))) if run.server >= 33 => left.size().min(right.size()),
         _ => left.size().min(right.size()),
     }
-}
-
-/// The server turns such a list into a hash set, and charges nothing for a look into it.
-fn is_constant_set(list: &Expr) -> bool {
-    let is_key = |item: &Expr| item.literal().is_some_and(|it| !matches!(it, Literal::Null | Literal::Bytes(_)));
-    matches!(&list.kind, Kind::List(items) if list.is_constant && items.iter().all(|item| is_key(&item.value)))
 }
 
 fn traversal<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, u64> {

@@ -8,7 +8,7 @@ use crate::environment::Environment;
 use crate::eval::Val;
 use crate::program::{Estimate, MissingBound};
 use crate::schema::Schema;
-use crate::syntax::{Access, Bind, Binding, Expr, Fold, Kind, Loop};
+use crate::syntax::{Access, Bind, Binding, Expr, Fold, Kind, Literal, Loop};
 use crate::types::Type;
 
 /// From this release the server follows sizes through literals, loops and bound names.
@@ -148,7 +148,7 @@ impl<'e> Estimator<'e> {
     fn visit(&mut self, expr: &'e Expr) -> Facts<'e> {
         let named = |step| Facts { path: Path::start(step), ..Facts::costing([1]) };
         let mut facts = match &expr.kind {
-            Kind::Literal(it) => Facts { size: Some(Size::exactly(Val::of_literal(it).size())), ..Facts::default() },
+            Kind::Literal(it) => Facts { size: Some(Size::exactly(self.length(it))), ..Facts::default() },
             Kind::Variable(index) => named(Step::Variable(*index)),
             Kind::Name(_) | Kind::TypeName(_) => named(Step::Other),
             Kind::Local(index) => self.local(*index),
@@ -168,6 +168,13 @@ impl<'e> Estimator<'e> {
             facts.last_resort = Some(Size::exactly(1));
         }
         facts
+    }
+
+    fn length(&self, literal: &Literal) -> u64 {
+        match literal {
+            Literal::String(text) if self.environment.server < 28 => text.len() as u64,
+            _ => Val::of_literal(literal).size(),
+        }
     }
 
     fn is_scalar(&self, ty: &Type) -> bool {

@@ -1,32 +1,58 @@
 //! Fields and indexes. Once a value is optional, so is whatever is taken from it.
 
+use std::sync::LazyLock;
+
 use super::collections::property;
-use super::{Evaluator, Fault, Key, Map, Outcome, Run, Val};
+use super::{Evaluator, Fault, Key, List, Map, Outcome, Run, Val};
+use crate::schema::Schema;
 use crate::syntax::{Access, Expr};
+use crate::types::Type;
+
+static PLAIN_JSON: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::Dyn));
 
 impl<'a> Evaluator<'a, '_> {
+    /// Before 1.37, a chain that starts at an optional, as in `oldSelf.?a`, reads plain JSON: names are not unescaped,
+    /// formats are not parsed, and lists are atomic.
+    #[inline]
+    fn container(&mut self, operand: &'a Expr) -> Outcome<'a> {
+        let inner = match self.resolve(operand)? {
+            Val::Optional(Some(inner)) if self.run.server < 37 && !operand.is_step() => inner,
+            other => return Ok(other),
+        };
+        Ok(self.run.optional(Some(match *inner {
+            Val::Map(Map::Input(map, _)) => Val::Map(Map::Input(map, &PLAIN_JSON)),
+            Val::List(List::Input(list, _)) => Val::List(List::Input(list, &PLAIN_JSON)),
+            built => built,
+        })))
+    }
+
     pub(super) fn select(&mut self, expr: &'a Expr, operand: &'a Expr, field: &'a str, access: Access) -> Outcome<'a> {
-        let (operand, run) = (self.resolve(operand)?, &self.run);
+        let (operand, run) = (self.container(operand)?, &self.run);
         take(run, operand, Val::Str(field), access, |container| match (container, expr.property.as_deref()) {
-            (Val::Map(Map::Input(object, _)), Some((name, schema))) => property(run, object, (name, schema)),
+            (Val::Map(Map::Input(object, owner)), Some((name, schema))) if owner.properties().is_some() => {
+                property(run, object, (name, schema))
+            }
             (Val::Map(map), _) => map.get(run, Val::Str(field)),
+            _ if run.server < 28 => Err(missing(run, container, Val::Str(field))),
             _ => Ok(None),
         })
     }
 
     pub(super) fn index(&mut self, operand: &'a Expr, key: &'a Expr, access: Access) -> Outcome<'a> {
-        let operand = self.resolve(operand)?;
+        let operand = self.container(operand)?;
         if matches!(operand, Val::Optional(None)) {
             return Ok(operand);
         }
         let (key, run) = (self.resolve(key)?, &self.run);
         take(run, operand, key, access, |container| match (container, Key::of(key)) {
             (Val::Map(map), _) => map.get(run, key),
-            (Val::List(list), Some(Key::Integer(index))) => {
+            (Val::List(list), Some(Key::Integer(index)))
+                if matches!((list, key), (List::Built(_), _) | (_, Val::Int(_))) =>
+            {
                 let index = usize::try_from(index).ok().filter(|index| *index < list.len());
                 index.map(|index| list.get(run, index)).transpose()
             }
-            (Val::List(_), _) => Err(Fault::Failed("the index of a list must be a whole number")),
+            (Val::List(_), _) => Err(Fault::Failed("the index of a list must be an int")),
             _ => Ok(None),
         })
     }

@@ -2,10 +2,10 @@
 
 use kratchet_pattern::Pattern;
 
-use super::{Evaluator, Fault, Outcome, Val};
+use super::{Evaluator, Fault, Outcome, Val, all, is_same};
 use crate::cost;
 use crate::library::{Body, Function, compile_pattern};
-use crate::syntax::Call;
+use crate::syntax::{Call, Expr, Item, Kind, Literal};
 
 /// No function takes more.
 const MAX_ARGUMENTS: usize = 4;
@@ -24,6 +24,11 @@ impl<'a> Evaluator<'a, '_> {
                     other => Err(self.no_overload(call, &[other])),
                 };
             }
+            (_, [sought, Expr { kind: Kind::List(items), is_constant: true, .. }])
+                if call.name == "in" && items.iter().all(is_plain_literal) =>
+            {
+                return self.look_up(sought, items);
+            }
             _ => {}
         }
         let mut arguments = [Val::Null; MAX_ARGUMENTS];
@@ -31,6 +36,19 @@ impl<'a> Evaluator<'a, '_> {
             *slot = self.value(argument)?;
         }
         self.dispatch(call, arguments.get(..call.arguments.len()).unwrap_or_default())
+    }
+
+    /// The server turns a list of plain literals into a hash set, and charges nothing for a look into it.
+    fn look_up(&mut self, sought: &'a Expr, items: &'a [Item]) -> Outcome<'a> {
+        if items.is_empty() {
+            return Ok(Val::Bool(false));
+        }
+        let sought = match self.value(sought) {
+            Err(fault) if !fault.is_fatal() && self.run.server < 28 => return Ok(Val::Bool(false)),
+            result => result?,
+        };
+        let literals = items.iter().filter_map(|item| item.value.literal()).map(Val::of_literal);
+        all(literals, |literal| Ok(!is_same(&self.run, literal, sought)?)).map(|is_absent| Val::Bool(!is_absent))
     }
 
     fn dispatch(&mut self, call: &'a Call, arguments: &[Val<'a>]) -> Outcome<'a> {
@@ -47,7 +65,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn apply(&mut self, function: &Function, call: &'a Call, arguments: &[Val<'a>]) -> Outcome<'a> {
         if let Some(Val::Str(text)) = arguments.first() {
-            self.run.work(text.len() / 16)?;
+            self.run.work(text.len() / 4)?;
         }
         match (function.body, arguments) {
             (Body::Plain(body), _) => body(&self.run, arguments),
@@ -71,4 +89,8 @@ impl<'a> Evaluator<'a, '_> {
         let message = format!("`{}` is not defined for {}", call.name.trim_start_matches('@'), types.join(" and "));
         self.run.keep_str(&message).map_or_else(|fault| fault, Fault::NoOverload)
     }
+}
+
+fn is_plain_literal(item: &Item) -> bool {
+    item.value.literal().is_some_and(|literal| !matches!(literal, Literal::Null | Literal::Bytes(_)))
 }

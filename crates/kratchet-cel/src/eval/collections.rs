@@ -109,14 +109,14 @@ pub(crate) enum Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    /// Of entries with one key the last wins.
+    /// Of entries with one key the last wins. A key that is no scalar equals no other, and is never found.
     pub fn build(run: &Run<'a>, mut entries: Vec<Entry<'a>>) -> Outcome<'a, Self> {
-        if entries.iter().any(|(key, _)| Key::of(*key).is_none()) {
-            return Err(Fault::Failed("the key of a map must be a string, a number or a bool"));
+        if entries.iter().any(|(key, _)| matches!(key, Val::Bytes(_))) {
+            return Err(Fault::Aborted("bytes cannot be the key of a map"));
         }
         entries.reverse();
         entries.sort_by_key(|(key, _)| Key::of(*key));
-        entries.dedup_by_key(|(key, _)| Key::of(*key));
+        entries.dedup_by(|left, right| Key::of(left.0).is_some_and(|key| Key::of(right.0) == Some(key)));
         run.keep_slice(&entries).map(Self::Built)
     }
 
@@ -131,7 +131,7 @@ impl<'a> Map<'a> {
         match (self, key) {
             (Self::Built(entries), _) => {
                 let index = entries.binary_search_by_key(&Key::of(key), |(key, _)| Key::of(*key));
-                Ok(index.ok().map(|index| entries[index].1))
+                Ok(index.ok().filter(|_| Key::of(key).is_some()).map(|index| entries[index].1))
             }
             (Self::Input(map, schema), Val::Str(key)) => match schema.properties() {
                 Some(properties) => properties.get(key).map_or(Ok(None), |it| property(run, map, it)),

@@ -7,7 +7,7 @@ use super::{Fault, Key, List, Map, Outcome, Run, Val, all, equal};
 use crate::escape::escape;
 use crate::schema::ListType;
 
-const NOT_SCALAR: Fault = Fault::Failed("the server cannot compare or add sets of objects, lists or bytes");
+const NOT_SCALAR: Fault = Fault::Aborted("the server cannot compare or add sets of objects, lists or bytes");
 
 /// The server keys the left side by its JSON and the right by its values, so `1` in a set of doubles matches nothing.
 fn members<'a>(run: &Run<'a>, set: List<'a>) -> Outcome<'a, FxHashSet<Key<'a>>> {

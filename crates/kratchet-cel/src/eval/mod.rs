@@ -26,7 +26,7 @@ pub(crate) use value::Val;
 use crate::cost::{LIST_COST, MAP_COST};
 use crate::environment::Environment;
 use crate::error::EvalError;
-use crate::library::Body;
+
 use crate::program::Output;
 use crate::syntax::{Access, Expr, Item, Kind};
 
@@ -67,7 +67,7 @@ pub(crate) fn evaluate(
     let result = output.map_err(|fault| match fault {
         Fault::Mismatch => EvalError::NoOverload("an operation is not defined for these types".into()),
         Fault::NoOverload(message) => EvalError::NoOverload(message.into()),
-        Fault::Failed(message) => EvalError::Failed(message.into()),
+        Fault::Failed(message) | Fault::Aborted(message) => EvalError::Failed(message.into()),
         Fault::TooCostly => EvalError::CallLimit,
         Fault::TooLarge => EvalError::TooLarge,
     });
@@ -87,9 +87,8 @@ impl<'a> Evaluator<'a, '_> {
         let is_chain = match &expr.kind {
             Kind::Literal(literal) => return Ok(Val::of_literal(literal)),
             Kind::Select(_, _, Access::Presence) => self.run.server == 28,
-            Kind::Variable(_) | Kind::Local(_) | Kind::Select(..) => true,
-            Kind::Call(call) => matches!(call.body(), Some(Body::Index(_))),
-            _ => false,
+            Kind::Variable(_) | Kind::Local(_) => true,
+            _ => expr.is_step(),
         };
         self.run.charge(is_chain.into())?;
         self.resolve(expr)

@@ -21,6 +21,8 @@ pub(crate) enum Fault<'a> {
     Mismatch,
     NoOverload(&'a str),
     Failed(&'a str),
+    /// The server's evaluator breaks off here, and reports an internal error.
+    Aborted(&'a str),
     TooCostly,
     TooLarge,
 }
@@ -28,7 +30,7 @@ pub(crate) enum Fault<'a> {
 impl Fault<'_> {
     /// Whether it ends the evaluation even where `||` and `&&` would pass over an error.
     pub fn is_fatal(self) -> bool {
-        matches!(self, Self::TooCostly | Self::TooLarge)
+        matches!(self, Self::Aborted(_) | Self::TooCostly | Self::TooLarge)
     }
 }
 

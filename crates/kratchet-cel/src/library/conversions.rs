@@ -2,8 +2,9 @@
 
 use kratchet_core::openapi_formats::parse_go_duration;
 
-use super::{Function, Time, function};
+use super::{Body, Function, Time, function};
 use crate::cost::Cost;
+use crate::environment::Feature;
 use crate::eval::Val::{Bool, Bytes, Cidr, Double, Duration, Int, Ip, Str, Timestamp, TypeName, Uint};
 use crate::eval::{Fault, Outcome, Val};
 
@@ -71,9 +72,10 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function("string", "(bytes) string", body!(run, [it @ Bytes(_)] => run.string(&to_text(it)?)?)).costs(Cost::Decode),
     function(
         "duration",
-        "(duration) duration; (string) duration; (int) duration",
+        "(duration) duration; (string) duration",
         body!(_, [Duration(it)] => Duration(it), [Str(text)] => Duration(parse_go_duration(text).ok_or(NO_DURATION)?)),
     ),
+    function("duration", "(int) duration", Body::Plain(|_, _| Err(NO_DURATION))).needs(Feature::Until(36)),
     function(
         "timestamp",
         "(timestamp) timestamp; (string) timestamp; (int) timestamp",
@@ -85,11 +87,24 @@ pub(super) static FUNCTIONS: &[Function] = &[
     ),
 ];
 
-/// A number that is too large is an error, not infinite.
+/// As in Go's source, with `1_000` and `0x1p-2`. A number that is too large is an error, not infinite.
 pub(super) fn parse_double(text: &str) -> Option<f64> {
-    let number: f64 = text.parse().ok()?;
+    let is_between_digits = |it: &[u8]| it[1] != b'_' || it[0].is_ascii_digit() && it[2].is_ascii_digit();
+    if text.starts_with('_') || text.ends_with('_') || !text.as_bytes().windows(3).all(is_between_digits) {
+        return None;
+    }
+    let plain = text.replace('_', "").to_ascii_lowercase();
+    let number = plain.parse().ok().or_else(|| parse_hex_double(&plain))?;
     let is_signed_nan = number.is_nan() && text.starts_with(['+', '-']);
     (number.is_finite() || !is_signed_nan && !text.contains(|c: char| c.is_ascii_digit())).then_some(number)
+}
+
+fn parse_hex_double(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.strip_prefix(['+', '-']).unwrap_or(text).strip_prefix("0x")?.split_once('p')?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let count = u128::from_str_radix(&[whole, fraction].concat(), 16).ok().filter(|_| !digits.contains('+'))?;
+    let size = count as f64 * (exponent.parse::<i32>().ok()? as f64 - 4.0 * fraction.len() as f64).exp2();
+    Some(if text.starts_with('-') { -size } else { size })
 }
 
 /// What `string` makes of a scalar.

@@ -15,7 +15,7 @@ const SCALARS: &str = "(N, N) bool; (bool, bool) bool; (timestamp, timestamp) bo
 const TEXTS: &str = "(string, string) bool; (bytes, bytes) bool";
 const MIXED: &str = "(int, uint) bool; (int, double) bool; (uint, int) bool; (uint, double) bool; \
                      (double, int) bool; (double, uint) bool";
-const MIXED_NUMBERS: Feature = Feature::Since(28);
+const MIXED_NUMBERS: Feature = Feature::InMacrosOrSince(28);
 
 const LESS: Body = body!(_, [left, right] => Bool(compare(left, right)?.is_lt()));
 const AT_MOST: Body = body!(_, [left, right] => Bool(compare(left, right)?.is_le()));

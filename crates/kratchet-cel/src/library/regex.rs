@@ -5,6 +5,7 @@ use kratchet_pattern::Pattern;
 use super::strings::limit;
 use super::{Body, Function, function};
 use crate::cost::Cost;
+use crate::environment::Feature;
 use crate::eval::Fault;
 use crate::eval::Val::{Bool, Int, Str};
 
@@ -12,7 +13,7 @@ const MATCHES: Body = Body::Search(|_, pattern, text, _| Ok(Bool(pattern.is_matc
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function("matches", "string.(string) bool", MATCHES).costs(Cost::Match),
-    function("matches", "(string, string) bool", MATCHES),
+    function("matches", "(string, string) bool", MATCHES).needs(Feature::OnServer(28)),
     function(
         "find",
         "string.(string) string",

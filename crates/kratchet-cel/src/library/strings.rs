@@ -20,7 +20,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function("lowerAscii", CHANGE, body!(run, [Str(it)] => run.string(&it.to_ascii_lowercase())?)).costs(Cost::Rewrite),
     function("upperAscii", CHANGE, body!(run, [Str(it)] => run.string(&it.to_ascii_uppercase())?)).costs(Cost::Rewrite),
     function("trim", CHANGE, body!(_, [Str(it)] => Str(it.trim()))).costs(Cost::Rewrite),
-    function("charAt", "string.(int) string", body!(run, [Str(text), Int(at)] => Str(character(run, text, at)?))),
+    function("charAt", "string.(int) string", body!(_, [Str(text), Int(at)] => Str(character(text, at)?))),
     function(
         "substring",
         "string.(int) string; string.(int, int) string",
@@ -44,7 +44,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
         SEARCH,
         body!(run,
             [Str(text), Str("")] => Int(count(text)),
-            [Str(""), Str(_)] if run.server >= 32 => Int(-1),
+            [Str(""), Str(_)] if run.server >= 34 => Int(-1),
             [Str(text), Str(part)] => search(run, text, part, count(text) - 1, last)?,
             [Str(text), Str(part), Int(from)] => search(run, text, part, from, last)?,
         ),
@@ -101,9 +101,8 @@ fn split(text: &str, position: i64) -> Outcome<'_, (&str, &str)> {
     start.map(|start| text.split_at(start)).ok_or(OUT_OF_RANGE)
 }
 
-fn character<'a>(run: &Run<'a>, text: &'a str, position: i64) -> Outcome<'a, &'a str> {
-    let (before, rest) = split(text, position)?;
-    run.work(before.len())?;
+fn character(text: &str, position: i64) -> Outcome<'_, &str> {
+    let rest = split(text, position)?.1;
     Ok(rest.split_at(rest.chars().next().map_or(0, char::len_utf8)).0)
 }
 
@@ -124,7 +123,8 @@ fn search<'a>(
     find: fn(&str, &str, usize) -> Option<usize>,
 ) -> Outcome<'a> {
     match from {
-        _ if part.is_empty() => Ok(Int(from)),
+        _ if part.is_empty() && run.server < 37 => Ok(Int(from)),
+        0.. if part.is_empty() => Ok(Int(from.min(count(text)))),
         // Older servers fail here, even for `''.indexOf('a')`.
         _ if from >= count(text) => (run.server >= 32).then_some(Int(-1)).ok_or(OUT_OF_RANGE),
         _ => Ok(Int(find(text, part, split(text, from)?.0.len()).map_or(-1, |at| count(text.split_at(at).0)))),
@@ -148,6 +148,9 @@ fn pieces<'a>(run: &Run<'a>, text: &'a str, separator: &str, most: usize) -> Out
 
 /// It costs by its result, so it is charged here.
 fn join<'a>(run: &Run<'a>, list: eval::List<'a>, separator: &str) -> Outcome<'a> {
+    if run.server < 27 && !matches!(list, eval::List::Built(_)) {
+        return Err(Fault::Aborted("before 1.27 the server cannot `join` a list of the object"));
+    }
     let mut joined = String::new();
     run.work(list.len())?;
     for (index, item) in list.iter(run).enumerate() {

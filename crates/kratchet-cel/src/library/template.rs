@@ -92,32 +92,52 @@ fn format<'a>(run: &Run<'a>, clause: &Clause, argument: Val<'a>) -> Outcome<'a, 
     Ok(if clause.verb == 'X' { text.to_ascii_uppercase() } else { text })
 }
 
-/// The server prints doubles for an American reader: `1,234.50` and `1.234500 × 10⁰³`.
+/// The server prints doubles for an American reader: `1,234.50` and `1.234500×10⁰³`.
 fn decimal(clause: &Clause, number: f64) -> String {
     let (sign, size, precision) = (if number < 0.0 { "-" } else { "" }, number.abs(), clause.precision.unwrap_or(6));
-    if !number.is_finite() {
-        return if number.is_nan() { "NaN".into() } else { format!("{sign}∞") };
+    let text = match clause.verb {
+        _ if size.is_nan() => "NaN".into(),
+        _ if size.is_infinite() => "∞".into(),
+        'e' => scientific(size).unwrap_or_default(),
+        _ => grouped(format!("{size:.precision$}")),
+    };
+    // It takes the precision of `%e` for a width.
+    format!("{:>1$}", [sign, &text].concat(), if clause.verb == 'e' { precision } else { 0 })
+}
+
+fn scientific(number: f64) -> Option<String> {
+    let plain = format!("{number:.6e}");
+    let (digits, exponent) = split_exponent(&plain)?;
+    let raise = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
+    let raised: String = format!("{:02}", exponent.abs()).chars().filter_map(raise).collect();
+    Some(format!("{digits}×10{}{raised}", if exponent < 0 { "⁻" } else { "" }))
+}
+
+fn grouped(mut digits: String) -> String {
+    for comma in (1..=digits.find('.').unwrap_or(digits.len())).rev().step_by(3).skip(1) {
+        digits.insert(comma, ',');
     }
-    if let Some((digits, exponent)) = split_exponent(&format!("{size:.6e}")).filter(|_| clause.verb == 'e') {
-        let raise = |plain| "-0123456789".chars().zip("⁻⁰¹²³⁴⁵⁶⁷⁸⁹".chars()).find(|it| it.0 == plain).map(|it| it.1);
-        let exponent = format!("{}{:02}", if exponent < 0 { "-" } else { "" }, exponent.abs());
-        let raised: String = exponent.chars().filter_map(raise).collect();
-        // The server takes the precision for a width.
-        return format!("{:>precision$}", format!("{sign}{digits}\u{202f}×\u{202f}10{raised}"));
-    }
-    let mut text = format!("{size:.precision$}");
-    for comma in (1..=text.find('.').unwrap_or(text.len())).rev().step_by(3).skip(1) {
-        text.insert(comma, ',');
-    }
-    [sign, &text].concat()
+    digits
+}
+
+/// Go's `%q`, which also escapes what cannot be seen.
+fn quote_visibly(text: &str) -> String {
+    let visible = |character: char| match u32::from(character) {
+        code @ (..0x20 | 0x7f) => format!("\\x{code:02x}"),
+        // After a letter, Rust escapes only what it cannot print.
+        code if code < 0x80 || format!("a{character}").escape_debug().count() == 2 => character.into(),
+        code @ ..0x10000 => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    };
+    quote(text).chars().map(visible).collect()
 }
 
 /// How a value looks within a list or a map.
 fn as_part<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, String> {
     let text = match value {
         Val::Null => "null".into(),
-        Str(text) => quote(text),
-        Bytes(_) => format!("b{}", quote(&to_text(value)?)),
+        Str(text) => quote_visibly(text),
+        Bytes(_) => format!("b{}", quote_visibly(&to_text(value)?)),
         Double(number) if number.is_finite() => format!("{number:.6}"),
         Double(_) => quote(&to_text(value)?),
         Duration(_) => format!("duration({})", quote(&to_text(value)?)),

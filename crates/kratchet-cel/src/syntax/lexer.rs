@@ -12,6 +12,8 @@ const SYMBOLS: [&str; 24] = [
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'s> {
     Name(&'s str),
+    /// The name of a field between backticks.
+    Quoted(&'s str),
     /// Punctuation, or `in`.
     Symbol(&'static str),
     /// Without its sign, on which the range depends.
@@ -66,6 +68,11 @@ impl<'s> Lexer<'s> {
     fn token(&mut self) -> Result<Token<'s>, String> {
         if matches!(self.rest.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]) {
             return self.number();
+        }
+        if self.eat("`") {
+            let name = self.take_while(|c| c.is_ascii_alphanumeric() || "_.-/ ".contains(c));
+            let is_whole = !name.is_empty() && self.eat("`");
+            return is_whole.then_some(Token::Quoted(name)).ok_or("backticks must enclose the name of a field".into());
         }
         let word = self.take_while(|c| c.is_ascii_alphanumeric() || c == '_');
         if self.rest.starts_with(['"', '\'']) {

@@ -188,6 +188,29 @@ impl Expr {
         if let Kind::Name(name) = &self.kind { Some(name) } else { None }
     }
 
+    /// Whether it takes a field or an index.
+    #[inline]
+    pub fn is_step(&self) -> bool {
+        match &self.kind {
+            Kind::Call(call) => matches!(call.body(), Some(Body::Index(_))),
+            kind => matches!(kind, Kind::Select(..)),
+        }
+    }
+
+    /// A constant without the conversions that leave it as it is, such as `dyn(…)`.
+    pub fn unconverted(&self) -> &Self {
+        match &self.kind {
+            Kind::Call(call)
+                if let [inner] = call.arguments.as_slice()
+                    && call.is_free
+                    && (call.name == "dyn" || inner.ty == self.ty) =>
+            {
+                inner.unconverted()
+            }
+            _ => self,
+        }
+    }
+
     /// In source order.
     pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Self)) {
         let mut infallible = |child| {

@@ -57,7 +57,7 @@ impl<'s> Parser<'s> {
 
     fn expected(&self, wanted: &str) -> CompileError {
         let found = match self.peek(0) {
-            Token::Name(text) | Token::Symbol(text) => format!("`{text}`"),
+            Token::Name(text) | Token::Quoted(text) | Token::Symbol(text) => format!("`{text}`"),
             Token::Int(_) | Token::Literal(_) => "a literal".into(),
             Token::End => "the end".into(),
         };
@@ -66,6 +66,13 @@ impl<'s> Parser<'s> {
 
     fn name(&mut self) -> Parsed<&'s str> {
         let Token::Name(name) = *self.peek(0) else { return Err(self.expected("a name")) };
+        self.tokens.pop();
+        Ok(name)
+    }
+
+    fn field(&mut self) -> Parsed<&'s str> {
+        let Token::Quoted(name) = *self.peek(0) else { return self.name() };
+        self.environment.require(Feature::OnServer(37), "a name in backticks", self.offset())?;
         self.tokens.pop();
         Ok(name)
     }
@@ -153,8 +160,9 @@ impl<'s> Parser<'s> {
         }
         self.expect(".")?;
         let access = if self.optional_mark()? { Access::Optional } else { Access::Value };
-        let (offset, name) = (self.offset(), self.name()?);
-        if access == Access::Value && self.eat("(") {
+        let (offset, is_plain) = (self.offset(), matches!(self.peek(0), Token::Name(_)));
+        let name = self.field()?;
+        if is_plain && access == Access::Value && self.eat("(") {
             let arguments = self.arguments()?;
             return macros::method(self.environment, operand, name, arguments, offset);
         }
@@ -250,7 +258,7 @@ impl<'s> Parser<'s> {
             name.extend([".", self.name()?]);
         }
         self.expect("{")?;
-        let field = |parser: &mut Self, is_optional| parser.name().and_then(|it| parser.entry(it.into(), is_optional));
+        let field = |parser: &mut Self, is_optional| parser.field().and_then(|it| parser.entry(it.into(), is_optional));
         Ok(Expr::new(Kind::Construct(name, self.sequence("}", field)?), offset))
     }
 }
