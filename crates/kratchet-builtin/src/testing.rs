@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use kratchet_core::{Cluster, Data, Finding, Map, Subresource, Value, Write, pipeline, read};
+use kratchet_core::{Cluster, Data, Finding, Map, Model, Subresource, Value, Write, pipeline, read};
+use kratchet_crd::Definition;
 
 use crate::BuiltIn;
 
@@ -31,12 +32,15 @@ fn patched(base: &Value, patch: &Value) -> Value {
     }
 }
 
-fn model(object: &Value) -> &'static BuiltIn {
-    BuiltIn::find(object.get("apiVersion").str(), object.get("kind").str()).expect("a built-in kind")
+fn model<'a>(object: &Value, crd: Option<&'a Definition>) -> &'a dyn Model {
+    match BuiltIn::find(object.get("apiVersion").str(), object.get("kind").str()) {
+        Some(built_in) => built_in,
+        None => &crd.expect("a built-in kind, or a CRD before the base").versions()[0],
+    }
 }
 
 /// What differs from the expectation, if anything does.
-fn run_case(base: &Value, case: &Value) -> Option<String> {
+fn run_case(base: &Value, crd: Option<&Definition>, case: &Value) -> Option<String> {
     const KEYS: [&str; 10] =
         ["case", "release", "gates", "subresource", "old", "new", "causes", "warnings", "forgiven", "manifest"];
     case.entries().for_each(|(key, _)| assert!(KEYS.contains(&key), "unknown key {key}"));
@@ -45,9 +49,9 @@ fn run_case(base: &Value, case: &Value) -> Option<String> {
     let old = patched(base, case.get("old"));
     let new = patched(&old, case.get("new"));
     let keep = if case.get("manifest").bool() { pipeline::store } else { pipeline::load };
-    let old = case.has("old").then(|| keep(model(&old), old, &cluster));
+    let old = case.has("old").then(|| keep(model(&old, crd), old, &cluster));
     let subresource = if case.get("subresource").str() == "status" { Subresource::Status } else { Subresource::None };
-    let outcome = pipeline::judge(model(&new), new, Write { cluster: &cluster, old: old.as_ref(), subresource });
+    let outcome = pipeline::judge(model(&new, crd), new, Write { cluster: &cluster, old: old.as_ref(), subresource });
 
     let cause = |it: &Finding| format!("{} {}", it.reason.as_str().trim_start_matches("FieldValue"), it.field);
     let rule = |it: &Finding| it.rule.id.to_owned();
@@ -65,14 +69,17 @@ fn run_case(base: &Value, case: &Value) -> Option<String> {
 
 fn run_file(path: &Path, failures: &mut Vec<String>) -> usize {
     let (text, mut base, mut count) = (std::fs::read_to_string(path).unwrap(), Value::empty_map(), 0);
+    let mut crd = None;
     for document in read::documents(&text) {
         let place = format!("{}:{}", path.display(), document.first_line);
         let value = document.parse().unwrap_or_else(|error| panic!("{place}: {error}")).value;
         if value.has("kind") {
-            base = value;
+            crd = Definition::new(std::mem::replace(&mut base, value)).ok().or(crd);
         } else if !value.is_null() {
             assert!(value.has("case") && value.has("causes"), "{place}: a case needs `case` and `causes`");
-            failures.extend(run_case(&base, &value).map(|why| format!("{place}: {}: {why}", value.get("case").str())));
+            failures.extend(
+                run_case(&base, crd.as_ref(), &value).map(|why| format!("{place}: {}: {why}", value.get("case").str())),
+            );
             count += 1;
         }
     }

@@ -2,11 +2,11 @@
 
 use kratchet_catalog::{FIELD_TYPE, gates};
 use kratchet_cel::Budget;
-use kratchet_core::{Cursor, Data, Finding, Run, Trail, Value};
+use kratchet_core::{Cursor, Data, Finding, Reason, Run, Trail, Value};
 
 use crate::decode::{Unknown, decode};
 use crate::openapi::{self, Subject};
-use crate::{Schema, cel, embedded};
+use crate::{Schema, cel, embedded, follow};
 
 /// Fills in what is missing, and what is `null` without being nullable.
 pub(crate) fn fill(schema: &Schema, value: &mut Value) {
@@ -48,15 +48,9 @@ impl Default for DefaultChecker {
 impl DefaultChecker {
     /// It has no field that the server would drop, but in the metadata of a resource.
     pub fn check_fields(schema: &Schema, default: Cursor<'_>) {
-        let is_in_metadata = |fault: &Finding| {
-            let mut node = Some(schema);
-            fault.path.0.iter().any(|segment| {
-                let parent = node.take();
-                node = parent.and_then(|it| segment.name().map_or(it.items.as_deref(), |name| it.child(name)));
-                parent.zip(segment.name()).is_some_and(|(parent, name)| parent.is_implicit(name))
-            })
-        };
-        if let Some(fault) = decoding_faults(schema, default).iter().find(|fault| !is_in_metadata(fault)) {
+        if let Some(fault) =
+            decoding_faults(schema, default).iter().find(|fault| implicit_depth(schema, fault).is_none())
+        {
             let place = if fault.path.0.is_empty() { "it".into() } else { fault.path.to_string() };
             default.invalid(format_args!("must have no unknown fields, but {place} {}", fault.message));
         }
@@ -78,7 +72,16 @@ impl DefaultChecker {
     /// It passes the schema and its rules, as it is: the defaults below it are not filled in.
     pub fn check(&mut self, schema: &Schema, default: Cursor<'_>) {
         let is_sound = default.passes(|default| {
-            if schema.is_resource && !schema.is_embedded {
+            if !schema.is_resource && !schema.holds.embedded {
+                return;
+            }
+            let faults = decoding_faults(schema, default);
+            let mut malformed = faults.iter().filter(|fault| fault.rule == &FIELD_TYPE);
+            if let Some((fault, depth)) = malformed.find_map(|it| Some((it, implicit_depth(schema, it)?))) {
+                let message = format_args!("is malformed: {} {}", fault.path, fault.message);
+                return follow(default, &fault.path.0[..depth]).fail(Reason::Invalid, message);
+            }
+            if !schema.is_embedded && schema.is_resource {
                 embedded::resource(default);
             }
             embedded::check(schema, default);
@@ -113,4 +116,16 @@ fn decoding_faults(schema: &Schema, place: Cursor<'_>) -> Vec<Finding> {
     let run = Run::new(place.cluster(), "");
     decode(schema, &mut place.value().clone(), Unknown::Refused, &Trail::ROOT, &run);
     run.finish().causes
+}
+
+/// How many steps lead to the `apiVersion`, `kind` or `metadata` that the fault lies in, if it does.
+fn implicit_depth(mut schema: &Schema, fault: &Finding) -> Option<usize> {
+    for (segment, depth) in fault.path.0.iter().zip(1..) {
+        schema = match segment.name() {
+            Some(name) if schema.is_implicit(name) => return Some(depth),
+            Some(name) => schema.child(name)?,
+            None => schema.items.as_deref()?,
+        };
+    }
+    None
 }

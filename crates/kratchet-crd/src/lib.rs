@@ -21,10 +21,18 @@ pub use defaults::DefaultChecker;
 pub use definition::{Definition, DefinitionError, Version};
 pub use schema::{Additional, Bound, Bounds, FieldPathError, LazyPattern, ListType, Properties, Schema, Type};
 
-use kratchet_core::Cursor;
+use kratchet_core::{Cursor, Segment};
 
 /// The server writes the path of the whole object as `<nil>`.
 #[cold]
 fn named(place: Cursor<'_>) -> Cursor<'_> {
     if place.server_path().0.is_empty() { place.spelled_from_root("<nil>") } else { place }
+}
+
+fn follow<'a>(start: Cursor<'a>, path: &'a [Segment]) -> Cursor<'a> {
+    path.iter().fold(start, |parent, segment| match segment {
+        Segment::Field(name) => parent.member(name),
+        Segment::Key(name) => parent.key(name),
+        Segment::Index(index) => parent.item(*index),
+    })
 }

@@ -4,7 +4,7 @@ use kratchet_cel::{Program, escape};
 use kratchet_core::{Cursor, Difference, Path, Segment, Step, Value};
 
 use super::CelRule;
-use crate::{Schema, named};
+use crate::{Schema, follow, named};
 
 #[cold]
 pub(super) fn report(rule: &CelRule, program: &Program, schema: &Schema, place: Cursor<'_>, message: &str) {
@@ -34,11 +34,7 @@ pub(super) fn with_target(rule: &CelRule, schema: &Schema, place: Cursor<'_>, re
     let path = schema.resolve(&rule.field_path).map(|(path, _)| path).unwrap_or_default();
     // The server writes `labels.[key]`.
     let start = if let [Segment::Key(_), ..] = path.0[..] { place.spelled_with(Step::Field("")) } else { place };
-    report(named(path.0.iter().fold(start, |parent, segment| match segment {
-        Segment::Field(name) => parent.member(name),
-        Segment::Key(name) => parent.key(name),
-        Segment::Index(index) => parent.item(*index),
-    })));
+    report(named(follow(start, &path.0)));
 }
 
 /// The first change in a field that the rule compares with its old self, or else in one that it names.
