@@ -81,7 +81,7 @@ impl DefaultChecker {
                 let message = format_args!("is malformed: {} {}", fault.path, fault.message);
                 return follow(default, &fault.path.0[..depth]).fail(Reason::Invalid, message);
             }
-            if !schema.is_embedded && schema.is_resource {
+            if schema.is_resource && !schema.is_embedded && default.value().as_map().is_some() {
                 embedded::resource(default);
             }
             embedded::check(schema, default);
