@@ -64,7 +64,9 @@ impl DefaultChecker {
         let resource = default.with_value(&resource);
         let malformed = decoding_faults(&bare, resource).into_iter().find(|fault| fault.rule == &FIELD_TYPE);
         match malformed.or_else(|| resource.try_out(embedded::resource).into_iter().next()) {
-            Some(fault) => default.invalid(format_args!("must make valid metadata, but {}", fault.message)),
+            Some(fault) => {
+                default.fail(Reason::Invalid, format_args!("makes metadata that is wrong: it {}", fault.message))
+            }
             None => self.check_value(schema, default),
         }
     }

@@ -41,7 +41,7 @@ fn a_transition_rule_names_the_change_that_it_objects_to() {
     let (old, new) = (Some("{a: 1, target: {host: h, port: 0}}"), "{a: 2, target: {host: h}}");
     for rule in ["self.target == oldSelf.target", "!has(oldSelf.target.port) || has(self.target.port)"] {
         let outcome = judge(&with_rule(&format!("{{rule: '{rule}', message: is fixed}}")), "1.34", old, new);
-        let expected = format!("breaks the rule `{rule}` (is fixed): target.port was 0 and is now absent");
+        let expected = format!("breaks the rule \"is fixed\" (`{rule}`): target.port was 0 and is now absent");
         assert_eq!(messages(&outcome.causes), [expected]);
     }
 }
@@ -50,8 +50,8 @@ fn a_transition_rule_names_the_change_that_it_objects_to() {
 fn a_message_expression_gives_way_to_the_message_when_it_fails() {
     let crd = with_rule("{rule: self.a < 1, message: too many, messageExpression: self.target.host}");
     let message = |new| judge(&crd, "1.34", None, new).causes.remove(0).message;
-    assert_eq!(message("{a: 1, target: {host: full}}"), "breaks the rule `self.a < 1` (full)");
-    assert_eq!(message("{a: 1}"), "breaks the rule `self.a < 1` (too many)");
+    assert_eq!(message("{a: 1, target: {host: full}}"), "breaks the rule \"full\" (`self.a < 1`)");
+    assert_eq!(message("{a: 1}"), "breaks the rule \"too many\" (`self.a < 1`)");
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn schema_faults_say_what_would_be_right() {
         (
             one_of,
             "{a: 1, b: 1}",
-            "has spec that fits 2 alternatives of oneOf, but must fit only one: with a, or with b",
+            "has a value at spec that fits 2 alternatives of oneOf, but must fit only one: with a, or with b",
         ),
     ];
     for (schema, spec, message) in table {

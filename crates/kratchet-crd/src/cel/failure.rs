@@ -8,8 +8,7 @@ use crate::{Schema, follow, named};
 
 #[cold]
 pub(super) fn report(rule: &CelRule, program: &Program, schema: &Schema, place: Cursor<'_>, message: &str) {
-    let message = if message.is_empty() { String::new() } else { format!(" ({message})") };
-    let message = format!("breaks {}{message}", quoted(rule));
+    let message = format!("breaks {}", quoted(rule, message));
     with_target(rule, schema, place, |target| {
         if program.uses("oldSelf") && !place.old_value().is_null() {
             target.fail_difference(rule.reason, message, difference(rule, program, place.old_value(), place.value()));
@@ -19,14 +18,14 @@ pub(super) fn report(rule: &CelRule, program: &Program, schema: &Schema, place: 
     });
 }
 
-/// The rule on one line, and cut short.
-pub(super) fn quoted(rule: &CelRule) -> String {
+/// The CRD's message, and then the rule on one line and cut short.
+pub(super) fn quoted(rule: &CelRule, message: &str) -> String {
     const LONGEST: usize = 240;
     let mut line = rule.rule.split_whitespace().collect::<Vec<_>>().join(" ");
     if let Some((end, _)) = line.char_indices().nth(LONGEST) {
         line.replace_range(end.., "…");
     }
-    format!("the rule `{line}`")
+    if message.is_empty() { format!("the rule `{line}`") } else { format!("the rule \"{message}\" (`{line}`)") }
 }
 
 /// Reports at the rule's `fieldPath`, or else at its own place.
@@ -59,7 +58,8 @@ fn difference<'a>(rule: &CelRule, program: &Program, old: &'a Value, new: &'a Va
 /// The path to a change that leads only through fields that the rule names, as far down as it names any.
 fn named_change(old: &Value, new: &Value, is_named: &impl Fn(&str) -> bool) -> Option<Vec<String>> {
     let names = |old: &Value, new: &Value| -> Vec<String> {
-        new.entries().chain(old.entries()).map(|(name, _)| name).filter(|name| is_named(name)).map(Into::into).collect()
+        let all = new.entries().chain(old.entries().filter(|(name, _)| !new.has(name)));
+        all.map(|(name, _)| name).filter(|name| is_named(name)).map(Into::into).collect()
     };
     names(old, new).into_iter().find_map(|name| {
         let (old, new) = (old.get(&name), new.get(&name));

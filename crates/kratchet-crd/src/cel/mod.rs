@@ -106,14 +106,20 @@ impl Walk<'_> {
                 place.rule_forgiven_if(id, is_forgiven, |place| match &message {
                     Ok(message) => failure::report(rule, program, schema, place, message),
                     Err(error) => failure::with_target(rule, schema, place, |target| {
-                        target.invalid(format_args!("breaks {}, and {error}", failure::quoted(rule)));
+                        target.invalid(format_args!(
+                            "breaks {}, and {error}",
+                            failure::quoted(rule, rule.message.trim())
+                        ));
                     }),
                 });
                 if message.is_ok() { Continue(()) } else { Break(()) }
             }
             Err(error) => {
                 let is_spent = matches!(error, EvalError::CallLimit | EvalError::OutOfBudget);
-                let message = format_args!("breaks {}, which ends in an error: {error}", failure::quoted(rule));
+                let message = format_args!(
+                    "breaks {}, which ends in an error: {error}",
+                    failure::quoted(rule, rule.message.trim())
+                );
                 named(place).rule(if is_spent { &BUDGET } else { &ERROR }, |it| it.fail(Reason::Invalid, message));
                 if is_spent { Break(()) } else { Continue(()) }
             }
@@ -122,7 +128,7 @@ impl Walk<'_> {
 
     #[cold]
     fn broken(&self, rule: &CelRule, place: Cursor<'_>, why: &str) {
-        let message = format_args!("cannot be judged, since {} does not compile: {why}", failure::quoted(rule));
+        let message = format_args!("cannot be checked, since {} does not compile: {why}", failure::quoted(rule, ""));
         if self.subject == Subject::Default {
             place.fail(Reason::Invalid, message);
         } else {

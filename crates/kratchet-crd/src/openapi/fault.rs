@@ -61,7 +61,7 @@ impl Fault<'_> {
         let has_no_path = *rule == ALTERNATIVES || *rule == RANGE;
         let mut message = self.message(place.value());
         if has_no_path && !place.path().0.is_empty() {
-            message = format!("has {} that {message}", place.path());
+            message = format!("has a value at {} that {message}", place.path());
         }
         let shows_value = !matches!(self, Self::Type(_) | Self::TooLong(_) | Self::Undeclared);
         // The walk applies the policy, since it alone knows which values match.
