@@ -44,6 +44,16 @@ release: "1.25"
 new: {spec: {csi: {nodePublishSecretRef: {name: a.b, namespace: storage}}}}
 causes: [Invalid spec.csi.nodePublishSecretRef.name]
 ---
+case: a faulty secret for expanding on the node
+new: {spec: {csi: {nodeExpandSecretRef: {name: key}}}}
+causes: [Required spec.csi.nodeExpandSecretRef.namespace]
+---
+case: the same is dropped with its gate off
+release: "1.25"
+new: {spec: {csi: {nodeExpandSecretRef: {name: key}}}}
+causes: []
+warnings: [storage-dropped-field]
+---
 case: mount options in an annotation
 new: {metadata: {annotations: {volume.beta.kubernetes.io/mount-options: ro}}}
 causes: [Forbidden metadata.annotations.volume.beta.kubernetes.io/mount-options]

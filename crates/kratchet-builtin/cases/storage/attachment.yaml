@@ -21,3 +21,9 @@ subresource: status
 old: {}
 new: {metadata: {labels: {a b: c}}, status: {attached: true}}
 causes: []
+---
+case: an inline volume keeps a field that a persistent one would lose
+release: "1.25"
+old: {spec: {source: {persistentVolumeName: null, inlineVolumeSpec: {accessModes: [ReadWriteOnce], csi: {driver: a, volumeHandle: b}}}}}
+new: {spec: {source: {inlineVolumeSpec: {csi: {nodeExpandSecretRef: {name: key, namespace: storage}}}}}}
+causes: [Invalid spec]

@@ -1,6 +1,6 @@
 //! PersistentVolume, and its spec as a VolumeAttachment embeds it.
 
-use kratchet_catalog::gates::{MutablePVNodeAffinity, VolumeAttributesClass};
+use kratchet_catalog::gates::{CSINodeExpandSecret, MutablePVNodeAffinity, VolumeAttributesClass};
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::{Cluster, Cursor, Reason, Subresource, Value, Write};
 
@@ -90,13 +90,15 @@ fn defaults(volume: &mut Value, _: &Cluster) {
 }
 
 fn prepare(volume: &mut Value, write: Write) {
-    let is_dropped = !write.cluster.is_on(&VolumeAttributesClass) && !CLASS_KEPT.holds(write.cluster);
-    if write.subresource == Subresource::None && is_dropped {
-        ignored::ignore_unless_stored(
-            volume.child("spec"),
-            write.old.unwrap_or(Value::absent()).get("spec"),
-            ATTRIBUTES,
-        );
+    if write.subresource == Subresource::Status {
+        return;
+    }
+    let (spec, old) = (volume.child("spec"), write.old.unwrap_or(Value::absent()).get("spec"));
+    if !write.cluster.is_on(&VolumeAttributesClass) && !CLASS_KEPT.holds(write.cluster) {
+        ignored::ignore_unless_stored(spec, old, ATTRIBUTES);
+    }
+    if let Some(csi) = spec.get_mut("csi").filter(|_| !write.cluster.is_on(&CSINodeExpandSecret)) {
+        ignored::ignore_unless_stored(csi, old.get("csi"), "nodeExpandSecretRef");
     }
 }
 
@@ -229,6 +231,7 @@ fn warn(volume: Cursor) {
     let spec = volume.field("spec");
     claim::warn_of_class_annotation(volume);
     ignored::warn(spec, ATTRIBUTES, "the feature gate VolumeAttributesClass is off");
+    ignored::warn(spec.field("csi"), "nodeExpandSecretRef", "the feature gate CSINodeExpandSecret is off");
     if spec.field(RECLAIM_POLICY).str() == "Recycle" {
         spec.field(RECLAIM_POLICY)
             .rule(&RECYCLE, |it| it.warn("is Recycle, which is deprecated; provision volumes with a StorageClass"));

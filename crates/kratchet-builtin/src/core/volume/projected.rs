@@ -121,7 +121,10 @@ fn pod_certificate(certificate: Cursor) {
         let days = if is_kubernetes_signer(signer.str()) { 1 } else { 91 };
         seconds.in_range(HOUR..=days * 24 * HOUR);
     }
-    if certificate.set_fields(&CERTIFICATE_PATHS).map(|(_, path)| path.check(&FILE_PATH)).count() == 0 {
+    for (_, path) in certificate.set_fields(&CERTIFICATE_PATHS) {
+        path.check(&FILE_PATH);
+    }
+    if !CERTIFICATE_PATHS.iter().any(|name| certificate.has(name)) {
         certificate.missing("needs at least one of credentialBundlePath, keyPath and certificateChainPath");
     }
 }
