@@ -24,6 +24,7 @@ kratchet_core::rules! {
 pub(super) static KIND: Kind = Kind::new("batch/v1", "Job", &JOB, validate)
     .defaults(defaults)
     .prepare(prepare)
+    .allocate(|job, _| inherit_labels(job))
     .status(job_status::validate)
     .counts_generations();
 
@@ -72,12 +73,19 @@ fn prepare(job: &mut Value, write: Write) {
     if write.old.is_none() && !job.get("spec").get("manualSelector").bool() {
         generate_selector(job, write.cluster);
     }
-    if shares_labels && let Some(labels) = template_labels(job).if_set().cloned() {
-        job.child("metadata").set("labels", labels);
+    if shares_labels {
+        inherit_labels(job);
     }
     drop_gated_fields(job.child("spec"), write);
     if TRACKING.holds(write.cluster) {
         mark_as_tracked(job.child("metadata"), write);
+    }
+}
+
+/// A Job without labels takes those of its pods, also when it is read back with the generated ones.
+fn inherit_labels(job: &mut Value) {
+    if let Some(labels) = template_labels(job).if_set().cloned() {
+        job.child("metadata").default("labels", labels);
     }
 }
 
@@ -198,5 +206,21 @@ fn warn_of_dropped_fields(spec: Cursor) {
                 field.warn(format_args!("is dropped by the server, since the feature gate {} is off", gate.name));
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kratchet_core::{pipeline, read};
+
+    use super::*;
+    use crate::BuiltIn;
+
+    #[test]
+    fn a_created_job_without_labels_is_read_back_with_the_generated_ones() {
+        let manifest = read::parse("{apiVersion: batch/v1, kind: Job, metadata: {name: once}}").unwrap();
+        let cluster = Cluster::new("1.34".parse().unwrap());
+        let stored = pipeline::store(BuiltIn::find("batch/v1", "Job").unwrap(), manifest, &cluster);
+        assert_eq!(stored.get("metadata").get("labels").get("job-name").str(), "once");
     }
 }
