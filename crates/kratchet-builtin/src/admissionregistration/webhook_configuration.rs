@@ -1,6 +1,6 @@
 //! ValidatingWebhookConfiguration and MutatingWebhookConfiguration.
 
-use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
+use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::selector::label_selector_with;
 use kratchet_core::{Cluster, Cursor, Format, Unique, Value};
 
@@ -8,7 +8,7 @@ use super::environment::Scope;
 use super::match_conditions::match_conditions;
 use super::{FAILURE_POLICIES, HUB, MATCH_POLICIES, REINVOCATION_POLICIES, matching, metadata};
 use crate::Kind;
-use crate::shared::webhook::{client_config, client_config_defaults};
+use crate::shared::webhook::{client_config, client_config_defaults, review_versions};
 
 kratchet_core::rules! {
     /// An admission webhook has a qualified name, known policies, and a timeout of 1 to 30 seconds.
@@ -81,7 +81,7 @@ fn webhook(webhook: Cursor) {
     label_selector_with(webhook.field("objectSelector"), &SELECTOR_VALUES);
     client_config(webhook.field("clientConfig"));
     side_effects(webhook.field("sideEffects"));
-    review_versions(webhook.field("admissionReviewVersions"));
+    review_versions(webhook.field("admissionReviewVersions"), &REVIEW_VERSION);
 }
 
 fn side_effects(class: Cursor) {
@@ -90,19 +90,5 @@ fn side_effects(class: Cursor) {
         _ if !class.is_set() => _ = class.required_one_of(HARMLESS),
         "Some" | "Unknown" => class.rule(&SIDE_EFFECTS, |it| it.not_supported(HARMLESS)),
         _ => _ = class.one_of(HARMLESS),
-    }
-}
-
-fn review_versions(versions: Cursor) {
-    let mut seen = Unique::new();
-    for version in versions.items() {
-        if seen.insert(version.str()) {
-            version.check(&DNS_LABEL_FROM_LETTER);
-        } else {
-            version.invalid("is listed twice");
-        }
-    }
-    if versions.required() && !seen.contains(&"v1") && !seen.contains(&"v1beta1") {
-        versions.rule(&REVIEW_VERSION, |it| it.invalid("must have \"v1\" or \"v1beta1\""));
     }
 }

@@ -1,7 +1,6 @@
 //! How a CRD's versions are converted.
 
-use kratchet_core::formats::DNS_LABEL_FROM_LETTER;
-use kratchet_core::{Cursor, Reason, Unique, Value};
+use kratchet_core::{Cursor, Reason, Value};
 
 use super::definition::was_established;
 use crate::certificates::has_certificate;
@@ -35,27 +34,11 @@ pub(super) fn conversion(spec: Cursor) {
         if config.required() {
             webhook::client_config(config);
         }
-        if review_versions.required() {
-            reviews(review_versions);
-        }
+        webhook::review_versions(review_versions, &REVIEW_VERSION);
         if let Some(bundle) = config.optional("caBundle").filter(|_| was_established(spec.object())) {
             ca_bundle(bundle);
         }
     });
-}
-
-fn reviews(versions: Cursor) {
-    let mut seen = Unique::new();
-    for version in versions.items() {
-        if seen.insert(version.str()) {
-            version.check(&DNS_LABEL_FROM_LETTER);
-        } else {
-            version.invalid("repeats an earlier version");
-        }
-    }
-    if !seen.contains(&"v1") && !seen.contains(&"v1beta1") {
-        versions.rule(&REVIEW_VERSION, |it| it.invalid("must have \"v1\" or \"v1beta1\""));
-    }
 }
 
 fn ca_bundle(bundle: Cursor) {

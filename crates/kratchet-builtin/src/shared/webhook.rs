@@ -2,8 +2,8 @@
 
 use std::net::Ipv6Addr;
 
-use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cursor, Reason, Value};
+use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
+use kratchet_core::{Cursor, Reason, Rule, Unique, Value};
 
 use super::url::Url;
 
@@ -69,5 +69,20 @@ fn service(service: Cursor) {
     let is_simple = |rest: &str| rest.strip_suffix('/').unwrap_or(rest).split('/').all(|it| DNS_SUBDOMAIN.accepts(it));
     if !matches!(path.str(), "" | "/") && !path.str().strip_prefix('/').is_some_and(is_simple) {
         path.invalid("must start with '/', and have a lower-case DNS name between each two slashes");
+    }
+}
+
+/// The versions of the review that a webhook takes, with the rule under which the server must know one of them.
+pub fn review_versions(versions: Cursor, known_rule: &'static Rule) {
+    let mut seen = Unique::new();
+    for version in versions.items() {
+        if seen.insert(version.str()) {
+            version.check(&DNS_LABEL_FROM_LETTER);
+        } else {
+            version.invalid("is listed twice");
+        }
+    }
+    if versions.required() && !seen.contains(&"v1") && !seen.contains(&"v1beta1") {
+        versions.rule(known_rule, |it| it.invalid("must have \"v1\" or \"v1beta1\""));
     }
 }
