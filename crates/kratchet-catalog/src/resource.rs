@@ -1,4 +1,4 @@
-use kratchet_core::Releases;
+use kratchet_core::{Release, Releases};
 
 use crate::{Node, Shape, Topology, shapes};
 
@@ -37,6 +37,11 @@ impl Resource {
 
     pub fn find(api_version: &str, kind: &str) -> Option<&'static Self> {
         Self::of_kind(kind).iter().find(|resource| resource.api_version == api_version)
+    }
+
+    /// A kind can get its status in a later release than its first.
+    pub fn has_status_in(&self, release: Release) -> bool {
+        self.has_status && matches!(self.root.shape, Shape::Struct(root) if root.field("status", release).is_some())
     }
 
     /// Empty for the core group.

@@ -19,9 +19,10 @@ struct Merged {
 
 pub fn render(history: &History, kinds: &Kinds) -> Result<BTreeMap<String, String>> {
     let mut merged: BTreeMap<&str, Merged> = BTreeMap::new();
+    let unsettled = atomic_at_times(history);
     for (&release, snapshot) in history {
         for (name, shape) in reachable(release, snapshot, kinds)? {
-            merged.entry(name).or_default().add(release, shape, snapshot);
+            merged.entry(name).or_default().add(release, shape, snapshot, &unsettled);
         }
     }
     let mut files: BTreeMap<String, Vec<String>> = BTreeMap::new();
@@ -30,6 +31,15 @@ pub fn render(history: &History, kinds: &Kinds) -> Result<BTreeMap<String, Strin
         files.entry(package.into()).or_default().push(shape.render(name));
     }
     Ok(files.into_iter().map(|(package, structs)| (package, structs.join("\n"))).collect())
+}
+
+/// The structs that are atomic in only some releases. The fields that hold them say so, since fields have ranges.
+fn atomic_at_times(history: &History) -> BTreeSet<&str> {
+    let having = |is_atomic: bool| -> BTreeSet<&str> {
+        let structs = history.values().flat_map(|snapshot| &snapshot.structs);
+        structs.filter(|(_, shape)| shape.is_atomic == is_atomic).map(|(name, _)| name.as_str()).collect()
+    };
+    &having(true) & &having(false)
 }
 
 fn reachable<'a>(release: Release, snapshot: &'a Snapshot, kinds: &Kinds) -> Result<BTreeMap<&'a str, &'a Struct>> {
@@ -47,10 +57,13 @@ fn reachable<'a>(release: Release, snapshot: &'a Snapshot, kinds: &Kinds) -> Res
 }
 
 impl Merged {
-    fn add(&mut self, release: Release, shape: &Struct, snapshot: &Snapshot) {
-        self.is_atomic = shape.is_atomic;
+    fn add(&mut self, release: Release, shape: &Struct, snapshot: &Snapshot, unsettled: &BTreeSet<&str>) {
+        self.is_atomic = shape.is_atomic && (self.is_atomic || self.releases.is_empty());
         self.releases.insert(release);
         for (name, field) in &shape.fields {
+            let holds_atomic = unsettled.contains(field.shape.as_str())
+                && snapshot.structs.get(&field.shape).is_some_and(|it| it.is_atomic);
+            let field = &Field { is_atomic_map: field.is_atomic_map || holds_atomic, ..field.clone() };
             let (description, variants) = (describe(field, snapshot), self.fields.entry(name.clone()).or_default());
             match variants.last_mut() {
                 Some((last, releases)) if *last == description => releases.push(release),

@@ -26,7 +26,11 @@ pub fn verify(client: &Client) -> Result<()> {
     let mut served = BTreeSet::new();
     for api_version in built_in_versions(client)? {
         let path = format!("{}/{api_version}", if api_version == "v1" { "api" } else { "apis" });
-        comparison.schemas = client.get(&format!("/openapi/v3/{path}"))?.success()?["components"]["schemas"].take();
+        // The oldest servers publish the aggregator's own group only in version 2.
+        comparison.schemas = match client.get(&format!("/openapi/v3/{path}"))? {
+            answer if answer.status == 404 => client.get("/openapi/v2")?.success()?["definitions"].take(),
+            answer => answer.success()?["components"]["schemas"].take(),
+        };
         let discovery = client.get(&format!("/{path}"))?.success()?;
         let entries = items(&discovery["resources"]);
         let is_kind = |it: &&Json| !text(&it["name"]).contains('/') && items(&it["verbs"]).contains(&json!("create"));
@@ -76,7 +80,12 @@ impl Comparison {
         let status = format!("{}/status", text(&entry["name"]));
         self.same(place, "plural", resource.plural, text(&entry["name"]));
         self.same(place, "namespaced", resource.is_namespaced, entry["namespaced"] == true);
-        self.same(place, "status", resource.has_status, entries.iter().any(|other| other["name"] == *status));
+        self.same(
+            place,
+            "status",
+            resource.has_status_in(self.release),
+            entries.iter().any(|other| other["name"] == *status),
+        );
         self.same(place, "transient", resource.is_transient, items(&entry["verbs"]).len() == 1);
         let version = api_version.rsplit('/').next();
         let id = json!({"group": resource.group(), "version": version, "kind": resource.kind});
@@ -99,7 +108,10 @@ impl Comparison {
         let patch = node.patch.copied().unwrap_or_default();
         let strategies: Vec<&str> = text(&schema["x-kubernetes-patch-strategy"]).split(',').collect();
         self.same(place, "merging in a patch", patch.merges_items, strategies.contains(&"merge"));
-        self.same(place, "retaining keys", patch.retains_keys, strategies.contains(&"retainKeys"));
+        // The descriptors repeat this strategy of a list on its items.
+        if !place.ends_with("[]") {
+            self.same(place, "retaining keys", patch.retains_keys, strategies.contains(&"retainKeys"));
+        }
         if patch.merges_items {
             self.same(place, "the patch key", patch.key, schema["x-kubernetes-patch-merge-key"].as_str());
         }
