@@ -17,6 +17,8 @@ kratchet_core::rules! {
     pub UNKNOWN_FIELD = "unknown-field";
     /// Every value has the type of its field. In YAML, unquoted `no`, `on`, `0644` and `1e7` are not strings.
     pub FIELD_TYPE = "field-type";
+    /// Server-side apply keeps only the low 32 bits of a number that is too large for its field.
+    WRAPPED_NUMBER = "apply-wraps-number".warning();
     /// A field whose feature gate is off is dropped by the server without a word.
     pub DROPPED_FIELD = "dropped-field".warning();
     /// Under `items` and `additionalProperties` of a CRD's schema, the server drops an unknown keyword without a word.
@@ -76,6 +78,12 @@ impl Decoder<'_> {
             (Shape::Bool, Data::Bool(flag)) => !*flag,
             (Shape::Int64 | Shape::Float, Data::Int(number)) => *number == 0,
             (Shape::Int32 | Shape::IntOrString, Data::Int(number)) if i32::try_from(*number).is_ok() => *number == 0,
+            (Shape::Int32, Data::Int(number)) if self.run.is_applied => {
+                *number = (*number as i32).into();
+                let message = format_args!("does not fit in 32 bits, and server-side apply stores it as {number}");
+                self.run.warn(Finding::new(&WRAPPED_NUMBER, Reason::Invalid, trail.path(), value.position, message));
+                *number == 0
+            }
             (Shape::Float, Data::Float(_)) | (Shape::IntOrString, Data::Str(_)) => false,
             (Shape::Either(object, other), data) => {
                 let node = if matches!(data, Data::Map(_)) { object } else { other };

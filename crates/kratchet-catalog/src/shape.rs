@@ -120,6 +120,10 @@ impl Layout for Node {
         }
     }
 
+    fn is_entry(&self, _: &str) -> bool {
+        !matches!(self.shape, Shape::Struct(_))
+    }
+
     fn item(&self) -> Option<&dyn Layout> {
         if let Shape::List(item) = self.shape { Some(item) } else { None }
     }

@@ -60,6 +60,11 @@ pub trait Layout {
 
     fn item(&self) -> Option<&dyn Layout>;
 
+    /// Whether a member of this name is the entry of a map, and not a declared field.
+    fn is_entry(&self, name: &str) -> bool {
+        self.member(name).is_none()
+    }
+
     /// Whether an object here may have a member of this name.
     fn allows(&self, name: &str) -> bool {
         self.member(name).is_some() || self.merge() == Merge::Untyped

@@ -140,3 +140,12 @@ pub fn metadata_update(metadata: Cursor<'_>) {
         }
     });
 }
+
+/// The uid of a PUT is a precondition, which holds even where a write to `/status` ignores metadata.
+pub(crate) fn same_object(uid: Cursor<'_>) {
+    if uid.is_set() && uid.old_value().is_set() {
+        uid.rule(&SYSTEM_FIELDS, |uid| {
+            uid.immutable();
+        });
+    }
+}

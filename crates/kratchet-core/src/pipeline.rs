@@ -15,16 +15,29 @@ pub fn judge(model: &dyn Model, mut new: Value, write: Write<'_>) -> Outcome {
     admit(model, &mut new, write)
 }
 
+/// Like [`judge`], for what a server-side apply has merged.
+pub fn judge_applied(model: &dyn Model, mut merged: Value, write: Write<'_>) -> Outcome {
+    run_stages(model, &mut merged, write, true)
+}
+
 /// Like [`judge`], and leaves the object as the rules saw it: decoded, defaulted, prepared and in hub form.
 pub fn admit(model: &dyn Model, new: &mut Value, write: Write<'_>) -> Outcome {
+    run_stages(model, new, write, false)
+}
+
+fn run_stages(model: &dyn Model, new: &mut Value, write: Write<'_>, is_applied: bool) -> Outcome {
     let api_version = Text::from(new.get("apiVersion").str());
     let probe = || write.old.map(|old| broken_rules(model, old, &api_version, write)).unwrap_or_default();
     let mut run = Run::new(write.cluster, &api_version);
     (run.subresource, run.hides_values) = (write.subresource, model.hides_values());
+    run.is_applied = is_applied;
     run.probe = Some(&probe);
 
     model.decode(new, write.old, &run);
     meta::drop_repeated_owners(new, &run);
+    if write.subresource == Subresource::Status && !is_applied {
+        meta::same_object(run.cursor(new, write.old, None).field("metadata").field("uid"));
+    }
     prepare(model, new, write);
     if run.cause_count() == 0 {
         validate(model, run.cursor(new, write.old, model.hub_layout()));

@@ -22,6 +22,8 @@ pub struct Run<'a> {
     pub api_version: &'a str,
     /// Values stay out of messages, as for a Secret.
     pub hides_values: bool,
+    /// The object is the result of a server-side apply, which skips the decoder of request bodies.
+    pub is_applied: bool,
     pub(crate) arena: Bump,
     pub(crate) rule: Cell<&'static Rule>,
     pub(crate) probe: Option<Probe<'a>>,
@@ -40,6 +42,7 @@ impl<'a> Run<'a> {
             subresource: Subresource::None,
             api_version,
             hides_values: false,
+            is_applied: false,
             arena: Bump::with_capacity(16 * 1024 - 64),
             rule: Cell::new(&OBJECT),
             probe: None,

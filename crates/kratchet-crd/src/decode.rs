@@ -44,7 +44,7 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
         let (child, trail) = (schema.child(name), trail.field(name));
         match child {
             Some(child) if value.is_null() && !child.is_nullable && child.default.is_none() => {
-                if unknown != Unknown::KeptEverywhere {
+                if unknown != Unknown::KeptEverywhere && !run.is_applied {
                     value.unset();
                 }
             }

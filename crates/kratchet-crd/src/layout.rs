@@ -66,6 +66,10 @@ impl Layout for Schema {
         Some(self.items.as_deref()?)
     }
 
+    fn is_entry(&self, name: &str) -> bool {
+        !self.properties.contains_key(name) && !self.is_implicit(name)
+    }
+
     fn allows(&self, name: &str) -> bool {
         self.preserves_unknown_fields || self.member(name).is_some()
     }

@@ -6,8 +6,7 @@ use kratchet_core::{Outcome, Verdict};
 use kratchet_testbed::Response;
 
 /// Parts of the server's messages that show an answer to depend on its state or its flags. docs/parity.md lists them.
-const STATEFUL: [(&str, &str); 9] = [
-    ("already exists", "a name that is taken"),
+const STATEFUL: [(&str, &str); 8] = [
     ("the object has been modified", "a write that raced with the server's controllers"),
     ("already allocated", "a node port or cluster IP that is taken"),
     ("not in the valid range", "a node port or cluster IP outside the server's range"),
@@ -50,6 +49,9 @@ impl Answer {
             return Ok(Self { verdict: Verdict::Allowed, causes: BTreeMap::new(), message: String::new() });
         }
         let message = response.message();
+        if response.body["reason"] == "AlreadyExists" {
+            return Err("a name that is taken");
+        }
         if let Some((_, why)) = STATEFUL.iter().find(|(part, _)| message.contains(part)) {
             return Err(why);
         }

@@ -14,8 +14,8 @@ use super::tally::Tally;
 use super::trial::{Case, Sides, Write};
 use super::vocabulary::{Faults, Vocabulary};
 
-/// How many cases an episode aims at.
-pub const LENGTH: usize = 20;
+/// The cases of an episode with a built-in kind.
+const LENGTH: usize = 20;
 
 pub struct Episode<'a> {
     pub sides: &'a Sides<'a>,
@@ -45,7 +45,11 @@ impl Episode<'_> {
 
     /// Takes over harmless edits if the server accepts them, so that old objects differ from the examples.
     fn vary(&mut self, subject: &mut Subject) -> Result<()> {
-        let aim = if subject.has_status() && self.rng.u8(..4) == 0 { Aim::Status } else { Aim::SameObject };
+        let aim = if subject.has_status(self.sides.release()) && self.rng.u8(..4) == 0 {
+            Aim::Status
+        } else {
+            Aim::SameObject
+        };
         let mut mutator = Mutator { vocabulary: self.vocabulary, rng: &mut self.rng, faults: Faults::Never };
         let edits = mutator.edits(subject.guide(self.sides.release()), &subject.object, aim);
         let case = Case { subject: subject.clone(), origin: None, write: Write::Create, edits };
@@ -67,13 +71,13 @@ impl Episode<'_> {
             Origin::Looser(_) => vec![Write::Update, Write::Update, Write::Update, Write::Replace, Write::Apply],
             _ => vec![Write::Update, Write::Update, Write::Replace],
         };
-        if subject.has_status() && writes.len() > 1 {
+        if subject.has_status(self.sides.release()) && writes.len() > 1 {
             writes.extend([Write::Status; 2]);
         }
         if count == 0 || !writes.iter().any(|write| self.wants(*write)) {
             return Ok(());
         }
-        let Some(mut stored) = Stored::new(self.sides.client, subject, origin)? else {
+        let Some(mut stored) = Stored::new(self.sides, subject, origin)? else {
             self.tally.set_apart("an old object that the server would not store");
             return Ok(());
         };

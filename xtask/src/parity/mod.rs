@@ -38,7 +38,7 @@ pub struct Options {
     /// The same seed gives the same requests
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// About how many requests to compare
+    /// Compare at least this many requests
     #[arg(long, value_name = "N", default_value_t = 2000)]
     cases: usize,
     /// Test generated CRDs, CEL rules and custom resources in place of the built-in kinds
@@ -128,16 +128,17 @@ fn lots<'a>(examples: &'a [Subject], kinds: &[String]) -> Result<Vec<&'a Subject
     Ok(lots)
 }
 
-/// Plays episodes, each with a generator that depends only on the seed and its number.
+/// Plays episodes until there are enough cases. Each has a generator that depends only on the seed and its number.
 fn in_parallel(options: &Options, play: impl Fn(usize, Rng, &mut Tally) -> Result<()> + Sync) -> Result<Tally> {
     let mut rng = Rng::with_seed(options.seed);
-    let length = if options.custom { custom::LENGTH } else { episode::LENGTH };
-    let seeds: Vec<u64> = (0..options.cases.div_ceil(length)).map(|_| rng.u64(..)).collect();
-    let next = AtomicUsize::new(0);
+    let seeds: Vec<u64> = (0..options.cases).map(|_| rng.u64(..)).collect();
+    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = &|worker: u8| {
         let mut tally = Tally::default();
-        while let Some(&seed) = seeds.get(next.fetch_add(1, Relaxed)) {
+        while let Some(&seed) = seeds.get(next.fetch_add(1, Relaxed)).filter(|_| done.load(Relaxed) < options.cases) {
+            let before = tally.total().cases;
             play(worker.into(), Rng::with_seed(seed), &mut tally).inspect_err(|_| next.store(seeds.len(), Relaxed))?;
+            done.fetch_add(tally.total().cases - before, Relaxed);
         }
         anyhow::Ok(tally)
     };

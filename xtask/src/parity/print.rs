@@ -34,7 +34,7 @@ pub fn case(fault: &Fault, release: Release) -> String {
         )));
         if case.origin == Some(Origin::Applied) {
             before = case.subject.object.clone();
-            after["status"] = before["status"].clone();
+            before.as_object_mut().and_then(|fields| fields.remove("status"));
         }
     }
     for object in [&mut base, &mut before, &mut after] {

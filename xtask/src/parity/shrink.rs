@@ -45,7 +45,7 @@ impl Shrinker<'_> {
     fn shrink_edits(&mut self) -> Result<()> {
         let Case { subject, origin, edits, .. } = &self.fault.case;
         let count = edits.len();
-        let mut stored = origin.map(|origin| Stored::new(self.sides.client, subject, origin)).transpose()?.flatten();
+        let mut stored = origin.map(|origin| Stored::new(self.sides, subject, origin)).transpose()?.flatten();
         for index in (0..count).rev() {
             let mut smaller = self.fault.case.clone();
             smaller.edits.remove(index);

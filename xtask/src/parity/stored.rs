@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::custom::{Looser, install};
 use super::subject::Subject;
+use super::trial::Sides;
 
 /// How an old object comes to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,20 +36,22 @@ pub struct Stored<'a> {
 
 impl<'a> Stored<'a> {
     /// `None` if the server refuses the object.
-    pub fn new(client: &'a Client, subject: &Subject, origin: Origin) -> Result<Option<Self>> {
+    pub fn new(sides: &Sides<'a>, subject: &Subject, origin: Origin) -> Result<Option<Self>> {
+        let client = sides.client;
         let (Origin::Looser(lacking), Some(definition)) = (origin, subject.definition()) else {
-            return Self::write(client, subject, origin);
+            return Self::write(sides, subject, origin);
         };
         let stored =
-            if install(client, &lacking.than(definition))? { Self::write(client, subject, origin)? } else { None };
+            if install(client, &lacking.than(definition))? { Self::write(sides, subject, origin)? } else { None };
         let Some(mut stored) = stored else { return Ok(None) };
         Ok((install(client, definition)? && stored.refresh()?).then_some(stored))
     }
 
-    fn write(client: &'a Client, subject: &Subject, origin: Origin) -> Result<Option<Self>> {
+    fn write(sides: &Sides<'a>, subject: &Subject, origin: Origin) -> Result<Option<Self>> {
+        let (client, has_status) = (sides.client, subject.has_status(sides.release()));
         let (mut manifest, url) = (subject.object.clone(), subject.url(&subject.object));
         let status = manifest.as_object_mut().and_then(|fields| fields.remove("status"));
-        if let Some(status) = status.clone().filter(|_| !subject.has_status()) {
+        if let Some(status) = status.clone().filter(|_| !has_status) {
             manifest["status"] = status;
         }
         if origin == Origin::Deleted {
@@ -66,7 +69,7 @@ impl<'a> Stored<'a> {
             return Ok(None);
         }
         let mut stored = Self { client, url, origin, manifest, live: answer.body };
-        if let Some(status) = status.filter(|_| origin != Origin::Manifest && subject.has_status()) {
+        if let Some(status) = status.filter(|_| origin != Origin::Manifest && has_status) {
             // If the server refuses this status, the object without it is as good a start.
             client.patch(&format!("{}/status?fieldManager=controller", stored.url), &json!({"status": status}))?;
         }

@@ -46,9 +46,9 @@ impl Subject {
         if let Home::Custom(definition) = &self.home { Some(definition) } else { None }
     }
 
-    pub fn has_status(&self) -> bool {
+    pub fn has_status(&self, release: Release) -> bool {
         match &self.home {
-            Home::BuiltIn(resource) => resource.has_status,
+            Home::BuiltIn(resource) => resource.has_status_in(release),
             Home::Custom(definition) => definition.pointer("/spec/versions/0/subresources/status").is_some(),
         }
     }

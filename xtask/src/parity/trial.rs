@@ -126,7 +126,7 @@ impl Sides<'_> {
     pub fn repeat(&self, case: &Case) -> Result<Option<Trial>> {
         let trial = self.ready_for(case, |sides| {
             let Some(origin) = case.origin else { return Ok(sides.run(case, None)?.ok()) };
-            let Some(mut stored) = Stored::new(sides.client, &case.subject, origin)? else { return Ok(None) };
+            let Some(mut stored) = Stored::new(sides, &case.subject, origin)? else { return Ok(None) };
             Ok(sides.run(case, Some(&mut stored))?.ok())
         });
         Ok(trial?.flatten())

@@ -8,6 +8,8 @@ crate::rules! {
     pub LIST_KEYS = "apply-list-keys";
     /// Server-side apply needs an item of a list with several keys to have each of them.
     EVERY_KEY = "apply-every-list-key".until(33);
+    /// Server-side apply leaves `null` in place of an object or list from which it removes the last entry.
+    EMPTIED_IS_NULL = "apply-empties-to-null".until(34);
     /// Server-side apply needs the manifest and the stored object to have the types of the schema.
     pub TYPES = "apply-types";
 }
@@ -120,8 +122,8 @@ fn mismatch(merge: &Merge<'_>, value: &Value) -> Option<&'static str> {
 }
 
 /// What the object becomes: `manifest` wins, and what its manager alone had applied before and now omits goes.
-pub fn merge(layout: &dyn Layout, stored: &Value, ownership: &Ownership, manifest: &Value) -> Value {
-    merge_value(Some(layout), Sides { stored, previous: &ownership.own, others: &ownership.others, manifest })
+pub fn merge(layout: &dyn Layout, stored: &Value, ownership: &Ownership, manifest: &Value, cluster: &Cluster) -> Value {
+    merge_value(Some(layout), Sides { stored, previous: &ownership.own, others: &ownership.others, manifest, cluster })
 }
 
 /// One place in the four trees that decide a merge.
@@ -131,21 +133,30 @@ struct Sides<'a> {
     previous: &'a Value,
     others: &'a Value,
     manifest: &'a Value,
+    cluster: &'a Cluster,
 }
 
 impl Sides<'_> {
     fn member(self, name: &str) -> Self {
-        let Self { stored, previous, others, manifest } = self;
+        let Self { stored, previous, others, manifest, cluster } = self;
         Self {
             stored: stored.get(name),
             previous: previous.get(name),
             others: others.get(name),
             manifest: manifest.get(name),
+            cluster,
         }
     }
+}
 
-    fn is_abandoned(self) -> bool {
-        self.previous.is_set() && !self.manifest.is_set() && !self.others.is_set()
+/// Whether applying a value makes its manager the owner of anything. An empty list that merges by item does not.
+fn claims(layout: Option<&dyn Layout>, value: &Value) -> bool {
+    match (layout, &value.data) {
+        (Some(layout), Data::List(items)) if items.is_empty() => list_keys(&layout.merge()).is_none(),
+        (Some(layout), Data::Map(map)) if !map.is_empty() && layout.merge() == Merge::Fields => {
+            map.iter().any(|(name, member)| layout.is_entry(name) || claims(layout.member(name), member))
+        }
+        _ => value.is_set(),
     }
 }
 
@@ -165,8 +176,11 @@ fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
         _ => return replaced(),
     };
     let merged = Value::new(data, manifest.position);
-    // What loses its last member becomes null, even if the manifest says `{}`.
-    if merged.is_empty() { Value::new(Data::Null, manifest.position) } else { merged }
+    if merged.is_empty() && EMPTIED_IS_NULL.holds(sides.cluster) {
+        Value::new(Data::Null, manifest.position)
+    } else {
+        merged
+    }
 }
 
 fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {
@@ -174,9 +188,13 @@ fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {
     let members = sides.manifest.entries().chain(unmentioned).map(|(name, _)| (name, sides.member(name)));
     let merge_member = |(name, member): (_, Sides<'_>)| {
         let is_leaf = !matches!(member.stored.data, Data::Map(_) | Data::List(_));
-        (name, merge_value(layout.filter(|_| !is_leaf).and_then(|layout| layout.member(name)), member))
+        let inner = layout.filter(|_| !is_leaf).and_then(|layout| layout.member(name));
+        let is_owned =
+            |side: &Value| side.is_set() && (claims(inner, side) || layout.is_some_and(|it| it.is_entry(name)));
+        let is_abandoned = !is_owned(member.manifest) && is_owned(member.previous) && !member.others.is_set();
+        (!is_abandoned).then(|| (name, merge_value(inner, member)))
     };
-    members.filter(|(_, member)| !member.is_abandoned()).map(merge_member).collect()
+    members.filter_map(merge_member).collect()
 }
 
 fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: Sides<'a>) -> Vec<Value> {
@@ -189,14 +207,19 @@ fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: 
         // Stored items that repeat the key are all replaced by the applied one.
         let is_repeated = std::iter::from_fn(|| stored.take_index(&key)).count() > 0;
         let stored = index.filter(|_| !is_repeated).map_or(Value::absent(), |index| &stored.items[index]);
-        let item = Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest };
+        let item = Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest, ..sides };
         applied.push((index, merge_value(layout, item)));
     }
     let survivor = |(index, stored): (usize, &'a Value)| {
         let key = identity(keys, stored);
-        let item =
-            Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest: Value::absent() };
-        (!item.is_abandoned()).then(|| (index, merge_value(layout, item)))
+        let item = Sides {
+            stored,
+            previous: previous.take(&key),
+            others: others.take(&key),
+            manifest: Value::absent(),
+            ..sides
+        };
+        (!item.previous.is_set() || item.others.is_set()).then(|| (index, merge_value(layout, item)))
     };
     interleave(applied, stored.rest().into_iter().filter_map(survivor).collect())
 }

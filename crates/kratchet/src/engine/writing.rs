@@ -67,9 +67,10 @@ impl Engine {
 }
 
 impl Writer<'_> {
-    fn send(&self, body: Value, stored: Option<&Stored<'_>>) -> Outcome {
+    fn send(&self, body: Value, stored: Option<&Stored<'_>>, way: Way) -> Outcome {
+        let judge = if way == Way::ServerSide { pipeline::judge_applied } else { pipeline::judge };
         let old = stored.map(|stored| &stored.hub_form);
-        pipeline::judge(self.model, body, Write { cluster: self.cluster, old, subresource: self.subresource })
+        judge(self.model, body, Write { cluster: self.cluster, old, subresource: self.subresource })
     }
 
     fn create(&self, mut new: Value) -> Outcome {
@@ -85,7 +86,7 @@ impl Writer<'_> {
             Way::AnyApply => {
                 obstacles.extend(self.server_side_obstacles(&new, None, Scrutiny::Keys));
                 obstacles.extend(oversized_annotation(&new));
-                let mut outcome = self.send(new, None);
+                let mut outcome = self.send(new, None, self.way);
                 if outcome.causes.is_empty() {
                     outcome.warnings.extend(obstacles);
                 }
@@ -100,14 +101,18 @@ impl Writer<'_> {
 
     fn update(&self, mut new: Value, stored: &Stored<'_>) -> Outcome {
         if self.way == Way::Replace {
-            return self.send(new, Some(stored));
+            return self.send(new, Some(stored), self.way);
         }
         let (layout, live, ownership) =
             (self.model.layout(), stored.served_form(self.model, self.cluster), stored.ownership(&new));
         match self.way {
             Way::ServerSide => {
                 let obstacles = self.server_side_obstacles(&new, Some(&live), Scrutiny::KeysAndTypes);
-                self.send_unless(obstacles, server_side::merge(layout, &live, &ownership, &new), Some(stored))
+                self.send_unless(
+                    obstacles,
+                    server_side::merge(layout, &live, &ownership, &new, self.cluster),
+                    Some(stored),
+                )
             }
             Way::ClientSide => {
                 let mut obstacles = Vec::new();
@@ -122,16 +127,17 @@ impl Writer<'_> {
     fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership) -> Outcome {
         let layout = self.model.layout();
         let by_client = client_side::merge(Some(layout), live, &ownership.own, new);
-        let by_server = Some(server_side::merge(layout, live, ownership, new)).filter(|body| *body != by_client);
+        let by_server =
+            Some(server_side::merge(layout, live, ownership, new, self.cluster)).filter(|body| *body != by_client);
         let obstacles = self.server_side_obstacles(new, Some(live), Scrutiny::Keys);
-        let send = |body| {
-            let mut outcome = self.send(body, Some(stored));
+        let send = |body, way| {
+            let mut outcome = self.send(body, Some(stored), way);
             let needs_status = |cause: &mut Finding| stored.manifest.is_some() && NEEDS_STATUS.contains(&cause.rule.id);
             outcome.warnings.extend(outcome.causes.extract_if(.., needs_status));
             outcome
         };
-        let mut outcome = send(by_client);
-        let other = by_server.filter(|_| obstacles.is_empty()).map(send);
+        let mut outcome = send(by_client, Way::ClientSide);
+        let other = by_server.filter(|_| obstacles.is_empty()).map(|body| send(body, Way::ServerSide));
         match (outcome.verdict(), other) {
             (Verdict::Denied, Some(mut other)) if other.verdict() != Verdict::Denied => {
                 other.warnings.extend(only_with("client-side apply", outcome.causes));
@@ -167,7 +173,7 @@ impl Writer<'_> {
 
     /// An obstacle stops the request before validation. If decoding sees it too, decoding has the better message.
     fn send_unless(&self, obstacles: Vec<Finding>, body: Value, stored: Option<&Stored<'_>>) -> Outcome {
-        let mut outcome = self.send(body, stored);
+        let mut outcome = self.send(body, stored, self.way);
         if !obstacles.is_empty() {
             let better = |obstacle: Finding| {
                 let is_same = |cause: &&Finding| cause.position == obstacle.position && cause.reason == obstacle.reason;

@@ -23,9 +23,6 @@ use super::subject::{Home, Subject, TAG};
 use super::trial::{Case, Write};
 use super::vocabulary::Faults;
 
-/// About how many cases one call of [`Episode::custom`] runs.
-pub const LENGTH: usize = 70;
-
 impl Episode<'_> {
     /// `group` is that of the CRD which this worker may change.
     pub fn custom(&mut self, grammar: &Grammar, group: &str) -> Result<()> {
@@ -105,6 +102,10 @@ impl Episode<'_> {
             if let Some(site) = root.child(Step::Member(name.into())) {
                 object[name] = mutator.value(&site, 5);
             }
+        }
+        // With all of its rules in play, hardly an object would be allowed.
+        if let Some(fields) = object["spec"].as_object_mut().filter(|fields| fields.len() > 6 && self.rng.u8(..4) > 0) {
+            fields.retain(|_, _| self.rng.u8(..5) == 0);
         }
         Subject { object, ..subject }
     }
