@@ -43,7 +43,7 @@ fn expression(expression: Cursor, libraries: &'static Rule) {
         return expression.fail(Reason::Invalid, format_args!("must give a bool, but gives {result}"));
     }
     expression.rule(&LIMITS, |it| {
-        let cost = program.estimate().cost;
+        let cost = program.max_cost();
         if cost > HIGHEST_COST {
             it.forbidden(format_args!("may cost at most {HIGHEST_COST}, but is estimated at {cost}; nest fewer loops"));
         }

@@ -51,6 +51,13 @@ impl Checker<'_> {
                 let (result, _) = eval::evaluate(self.environment, expr, &[]);
                 result.map_err(|error| CompileError::new(expr.offset, error.to_string()))?;
             }
+            Kind::Call(call)
+                if call.name == "format"
+                    && self.environment.server == 31
+                    && call.arguments.first().is_some_and(|it| it.literal().is_none()) =>
+            {
+                return Err(CompileError::new(expr.offset, "Kubernetes 1.31 can only `format` a literal string"));
+            }
             Kind::Call(call) if call.name == "format" && self.environment.server >= 31 => format_arguments(call)?,
             Kind::Call(call) if call.name.starts_with('[') => call.arguments.last().map_or(Ok(()), constant_index)?,
             Kind::Call(call) if matches!(call.name.as_str(), "matches" | "find" | "findAll") => {

@@ -83,9 +83,9 @@ fn format<'a>(run: &Run<'a>, clause: &Clause, argument: Val<'a>) -> Outcome<'a, 
         ('b', Bool(flag)) => integer(flag.into())?,
         ('x' | 'X', Str(text)) => hex(text.as_bytes()),
         ('x' | 'X', Bytes(bytes)) => hex(bytes),
-        ('f' | 'e', Double(number)) => decimal(clause, number),
+        ('f' | 'e', Double(number)) => decimal(run.server, clause, number),
         ('f' | 'e', Str(name @ ("NaN" | "Infinity" | "-Infinity"))) => {
-            decimal(clause, parse_double(name).unwrap_or(0.0))
+            decimal(run.server, clause, parse_double(name).unwrap_or(0.0))
         }
         _ => return Err(Fault::Mismatch),
     };
@@ -93,24 +93,24 @@ fn format<'a>(run: &Run<'a>, clause: &Clause, argument: Val<'a>) -> Outcome<'a, 
 }
 
 /// The server prints doubles for an American reader: `1,234.50` and `1.234500×10⁰³`.
-fn decimal(clause: &Clause, number: f64) -> String {
+fn decimal(server: u8, clause: &Clause, number: f64) -> String {
     let (sign, size, precision) = (if number < 0.0 { "-" } else { "" }, number.abs(), clause.precision.unwrap_or(6));
     let text = match clause.verb {
         _ if size.is_nan() => "NaN".into(),
         _ if size.is_infinite() => "∞".into(),
-        'e' => scientific(size).unwrap_or_default(),
+        'e' => scientific(size, if server < 33 { "\u{202f}×\u{202f}" } else { "×" }).unwrap_or_default(),
         _ => grouped(format!("{size:.precision$}")),
     };
     // It takes the precision of `%e` for a width.
     format!("{:>1$}", [sign, &text].concat(), if clause.verb == 'e' { precision } else { 0 })
 }
 
-fn scientific(number: f64) -> Option<String> {
+fn scientific(number: f64, times: &str) -> Option<String> {
     let plain = format!("{number:.6e}");
     let (digits, exponent) = split_exponent(&plain)?;
     let raise = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
     let raised: String = format!("{:02}", exponent.abs()).chars().filter_map(raise).collect();
-    Some(format!("{digits}×10{}{raised}", if exponent < 0 { "⁻" } else { "" }))
+    Some(format!("{digits}{times}10{}{raised}", if exponent < 0 { "⁻" } else { "" }))
 }
 
 fn grouped(mut digits: String) -> String {

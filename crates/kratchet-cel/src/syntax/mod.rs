@@ -19,6 +19,8 @@ pub(crate) struct Expr {
     pub offset: usize,
     /// How many operators, selections and method calls lie on the longest way down. The server limits it.
     height: u16,
+    /// How many nodes of any kind do.
+    levels: u16,
     /// `Dyn` until the checker has run.
     pub ty: Type,
     /// Whether the server computes it once, when it compiles the expression, so that running it is free.
@@ -167,10 +169,10 @@ macro_rules! children {
 
 impl Expr {
     fn new(kind: Kind, offset: usize) -> Self {
-        let mut expr = Self { kind, offset, height: 0, ty: Type::Dyn, is_constant: false, property: None };
-        let mut height = 0;
-        expr.for_each_child(|child| height = height.max(child.height));
-        expr.height = height;
+        let mut expr = Self { kind, offset, height: 0, levels: 0, ty: Type::Dyn, is_constant: false, property: None };
+        let (mut height, mut levels) = (0, 0);
+        expr.for_each_child(|child| (height, levels) = (height.max(child.height), levels.max(child.levels)));
+        (expr.height, expr.levels) = (height, levels + 1);
         expr
     }
 

@@ -10,6 +10,8 @@ use crate::escape::is_keyword;
 
 const MAX_CHARACTERS: usize = 100_000;
 const MAX_DEPTH: u16 = 250;
+/// The server's limit on depth overlooks some operators. This one counts all, so that no stage overflows the stack.
+const MAX_LEVELS: u16 = 300;
 
 /// Binary operators, from the loosest.
 const PRECEDENCE: [&[&str]; 5] =
@@ -23,13 +25,14 @@ struct Parser<'s> {
     tokens: Vec<(Token<'s>, usize)>,
     end: usize,
     depth: u16,
+    levels: u16,
 }
 
 pub(crate) fn parse(environment: &Environment, source: &str) -> Parsed {
     if let Some((offset, _)) = source.char_indices().nth(MAX_CHARACTERS) {
         return Err(CompileError::new(offset, format!("the expression is longer than {MAX_CHARACTERS} characters")));
     }
-    let mut parser = Parser { environment, tokens: tokens(source)?, end: source.len(), depth: 0 };
+    let mut parser = Parser { environment, tokens: tokens(source)?, end: source.len(), depth: 0, levels: 0 };
     let expr = parser.expression()?;
     if parser.tokens.is_empty() { Ok(expr) } else { Err(parser.expected("an operator")) }
 }
@@ -108,6 +111,10 @@ impl<'s> Parser<'s> {
 
     /// Operands joined by operators that bind at least as tightly as `loosest`.
     fn binary(&mut self, loosest: usize) -> Parsed {
+        self.levels += 1;
+        if self.levels > MAX_LEVELS {
+            return Err(too_deep(self.offset()));
+        }
         let mut left = self.unary()?;
         while let Token::Symbol(symbol) = *self.peek(0)
             && let Some(level) = PRECEDENCE.iter().position(|symbols| symbols.contains(&symbol))
@@ -115,7 +122,8 @@ impl<'s> Parser<'s> {
         {
             left = self.operation(left, symbol, level)?;
         }
-        Ok(left)
+        self.levels -= 1;
+        if left.levels > MAX_LEVELS { Err(too_deep(left.offset)) } else { Ok(left) }
     }
 
     fn operation(&mut self, left: Expr, symbol: &str, level: usize) -> Parsed {

@@ -24,7 +24,8 @@ kratchet_core::rules! {
     ERROR = "cel-error";
     /// One CEL rule costs at most 1,000,000 to run, and all rules of an object at most 10,000,000.
     BUDGET = "cel-budget";
-    /// A custom resource can only be judged if the CEL rules that apply to it compile in this release.
+    /// A custom resource can only be judged if the CEL rules that apply to it compile in this release, and stay
+    /// within the memory and time that kratchet gives them.
     BROKEN = "cel-broken-rule";
 }
 
@@ -113,6 +114,11 @@ impl Walk<'_> {
                     }),
                 });
                 if message.is_ok() { Continue(()) } else { Break(()) }
+            }
+            Err(error @ EvalError::TooLarge) => {
+                let message = format_args!("cannot be judged by {}: {error}", failure::quoted(rule));
+                named(place).rule(&BROKEN, |place| place.doubt(message));
+                Break(())
             }
             Err(error) => {
                 let is_spent = matches!(error, EvalError::CallLimit | EvalError::OutOfBudget);

@@ -112,7 +112,7 @@ impl<'a> Rules<'a> {
                     Expression::Rule => most_runs(node).unwrap_or_else(|| self_type.max_cardinality()),
                     Expression::Message => 1,
                 };
-                self.cost(node, place, &program.estimate(), runs);
+                self.cost(node, place, &program, runs);
                 Some(program)
             }
             Err(error) => {
@@ -126,13 +126,13 @@ impl<'a> Rules<'a> {
         }
     }
 
-    fn cost(&mut self, node: &Node, place: Cursor, estimate: &Estimate, runs: u64) {
-        let cost = estimate.cost.saturating_mul(runs);
+    fn cost(&mut self, node: &Node, place: Cursor, program: &Program, runs: u64) {
+        let cost = program.max_cost().saturating_mul(runs);
         self.total = self.total.saturating_add(cost);
         if cost < TOTAL_COST_LIMIT / 100 {
             return;
         }
-        let advice = advice(node, estimate, runs);
+        let advice = advice(node, &program.estimate(), runs);
         let message = format_args!("adds {} to a total cost that is too high; {advice}", amount(cost));
         self.costly.push((cost, Finding { rule: &TOTAL_COST, ..place.finding(Reason::Forbidden, message) }));
         if cost > COST_LIMIT {
