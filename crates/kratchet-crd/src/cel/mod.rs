@@ -116,7 +116,7 @@ impl Walk<'_> {
                 if message.is_ok() { Continue(()) } else { Break(()) }
             }
             Err(error @ EvalError::TooLarge) => {
-                let message = format_args!("cannot be judged by {}: {error}", failure::quoted(rule));
+                let message = format_args!("cannot be judged by {}: {error}", failure::quoted(rule, ""));
                 named(place).rule(&BROKEN, |place| place.doubt(message));
                 Break(())
             }
