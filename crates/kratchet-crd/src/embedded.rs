@@ -41,5 +41,19 @@ pub(crate) fn resource(resource: Cursor<'_>) {
             named.set("name", "optional");
         }
         meta::metadata(metadata.with_value(&named), &PATH_SEGMENT);
+        metadata.member("managedFields").items().for_each(manager);
     }
+}
+
+/// In the object's own metadata the server rewrites these entries before it checks them.
+fn manager(entry: Cursor<'_>) {
+    entry.member("operation").invalid_unless_one_of(&["Apply", "Update"]);
+    if let Some(format) = entry.member("fieldsType").if_set() {
+        format.invalid_unless_one_of(&["FieldsV1"]);
+    }
+    entry.member("manager").max_length(128);
+    if entry.member("manager").str().contains(char::is_control) {
+        entry.member("manager").invalid("must be printable");
+    }
+    entry.member("subresource").max_length(256);
 }

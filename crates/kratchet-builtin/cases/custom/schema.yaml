@@ -237,3 +237,11 @@ spec: {size: null, level: null}
 ---
 case: a dropped null is missing, and a kept one is in no enum
 causes: [Required spec.size, NotSupported spec.level]
+---
+apiVersion: example.com/v1
+kind: Widget
+metadata: {name: copied}
+spec: {size: 1, template: {apiVersion: v1, kind: Pod, metadata: {managedFields: [{manager: a}]}}}
+---
+case: the managers of an embedded resource are checked
+causes: ["Invalid spec.template.metadata.managedFields[0].operation"]

@@ -146,7 +146,8 @@ fn wrong_type(schema: &Schema, value: &Value) -> String {
         (Some(Type::Boolean | Type::Integer | Type::Number), Data::Str(text)) if reads_bare(text) => {
             format!("must be {}, but is a string; take the quotes away", schema.expectation())
         }
-        (_, Data::Null | Data::List(_) | Data::Map(_)) => {
+        (_, Data::Null) => format!("must be {}, but is null; give it a value or leave it out", schema.expectation()),
+        (_, Data::List(_) | Data::Map(_)) => {
             format!("must be {}, but is {}", schema.expectation(), value.type_name())
         }
         _ => format!("must be {} (got {})", schema.expectation(), value.brief()),

@@ -13,6 +13,11 @@ impl Schema {
     pub fn of_resource(root: &Value) -> Self {
         Parser::default().node(root, true)
     }
+
+    /// Parses a schema that stands below the root.
+    pub fn of_value(node: &Value) -> Self {
+        Parser::default().node(node, false)
+    }
 }
 
 #[derive(Default)]

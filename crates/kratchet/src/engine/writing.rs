@@ -44,6 +44,7 @@ struct Writer<'a> {
     cluster: &'a Cluster,
     way: Way,
     subresource: Subresource,
+    is_custom: bool,
 }
 
 impl Engine {
@@ -54,7 +55,7 @@ impl Engine {
             let message = format!("cannot be written through /status, since {why}");
             return Outcome::denied(finding_at(&new, &["status"], &STATUS_WRITE, Reason::NotFound, message));
         }
-        let writer = Writer { model, cluster: &self.cluster, way, subresource };
+        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom: self.custom(&new).is_some() };
         match old.map(|old| self.recall(model, old, &new)) {
             None => writer.create(new),
             Some(Err(doubt)) => Outcome::unknown(*doubt),
@@ -73,6 +74,14 @@ impl Writer<'_> {
         judge(self.model, body, Write { cluster: self.cluster, old, subresource: self.subresource })
     }
 
+    /// Server-side apply keeps the nulls of a custom resource, which every other write drops.
+    fn differs_when_applied(&self, object: &Value) -> bool {
+        fn has_null(value: &Value) -> bool {
+            value.is_null() || value.items().iter().any(has_null) || value.entries().any(|(_, it)| has_null(it))
+        }
+        self.is_custom && object.entries().any(|(name, value)| name != "metadata" && has_null(value))
+    }
+
     fn create(&self, mut new: Value) -> Outcome {
         let mut obstacles = Vec::new();
         if self.way != Way::Replace
@@ -86,6 +95,10 @@ impl Writer<'_> {
             Way::AnyApply => {
                 obstacles.extend(self.server_side_obstacles(&new, None, Scrutiny::Keys));
                 obstacles.extend(oversized_annotation(&new));
+                if self.differs_when_applied(&new) {
+                    obstacles
+                        .extend(only_with("server-side apply", self.send(new.clone(), None, Way::ServerSide).causes));
+                }
                 let mut outcome = self.send(new, None, self.way);
                 if outcome.causes.is_empty() {
                     outcome.warnings.extend(obstacles);
@@ -127,8 +140,8 @@ impl Writer<'_> {
     fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership) -> Outcome {
         let layout = self.model.layout();
         let by_client = client_side::merge(Some(layout), live, &ownership.own, new);
-        let by_server =
-            Some(server_side::merge(layout, live, ownership, new, self.cluster)).filter(|body| *body != by_client);
+        let by_server = Some(server_side::merge(layout, live, ownership, new, self.cluster))
+            .filter(|body| *body != by_client || self.differs_when_applied(body));
         let obstacles = self.server_side_obstacles(new, Some(live), Scrutiny::Keys);
         let send = |body, way| {
             let mut outcome = self.send(body, Some(stored), way);

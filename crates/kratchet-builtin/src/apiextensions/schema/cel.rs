@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::cost::{advice, amount, most_runs};
 use super::node::{Link, Node};
-use super::old_nodes;
+use super::{old_nodes, structural};
 
 kratchet_core::rules! {
     /// An entry of `x-kubernetes-validations` has a rule, a message on one line, a known reason, and a `fieldPath`
@@ -51,9 +51,11 @@ pub(super) fn entries(node: &Node) {
             entry.field("reason").one_of_if_set(&CelRule::REASONS.map(Reason::as_str));
             let path = entry.field("fieldPath");
             match node.schema.resolve(path.str()) {
-                Err(why) => path.invalid(format_args!("must be a path in the schema, but {why}")),
-                Ok(_) if path.str().contains(['\n', '\r']) => path.invalid("must be one line"),
-                Ok(_) => {}
+                _ if path.str().contains(['\n', '\r']) => path.invalid("must be one line"),
+                Err(why) if is_blank(path) || structural::is_readable(node.place.value()) => {
+                    path.invalid(format_args!("must be a path in the schema, but {why}"));
+                }
+                _ => {}
             }
         });
     }
@@ -117,9 +119,7 @@ impl<'a> Rules<'a> {
             }
             Err(error) => {
                 let (line, column) = error.line_and_column(place.str());
-                let is_too_new = rule.compile(expression, Environment::for_stored(release), self_type).is_ok();
-                let hint = if is_too_new { "; a new expression can use this only from the next release" } else { "" };
-                let message = format_args!("does not compile at {line}:{column}: {error}{hint}");
+                let message = format_args!("does not compile at {line}:{column}: {error}");
                 place.rule(&COMPILES, |it| it.fail(Reason::Invalid, message));
                 None
             }

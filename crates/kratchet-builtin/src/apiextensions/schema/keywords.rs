@@ -1,7 +1,7 @@
 //! The keywords of each node of a schema, by themselves.
 
 use kratchet_core::Cursor;
-use kratchet_crd::{Additional, Type};
+use kratchet_crd::{Additional, Schema, Type};
 
 use super::node::{Link, Node};
 use super::{cel, lists};
@@ -22,10 +22,22 @@ pub(super) fn check(node: &Node, rules: &mut Option<cel::Rules>) -> bool {
         cel::entries(node);
     });
     node.children().for_each(|child| is_sound &= check(&child, rules));
+    if !is_sound {
+        unsupported_children(node);
+    }
     if let Some(rules) = rules.as_mut().filter(|_| is_sound) {
         rules.compile(node);
     }
     is_sound
+}
+
+/// The server goes on into schemas under keywords that it has refused.
+fn unsupported_children(node: &Node) {
+    let named = node.place.set_fields(&["definitions", "dependencies"]).flat_map(|(_, map)| map.entries());
+    for place in named.map(|(_, place)| place).chain(node.place.field("items").items()) {
+        let schema = Schema::of_value(place.value());
+        check(&Node { schema: &schema, place, link: Link::Items, parent: Some(node) }, &mut None);
+    }
 }
 
 fn keywords(node: &Node) {
