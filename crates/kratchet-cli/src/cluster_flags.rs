@@ -1,10 +1,14 @@
 //! The flags that say which clusters to judge for.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
+use kratchet::engine::{Definitions, Engine};
 use kratchet_catalog::gates;
 use kratchet_core::{Cluster, Gate, Release, Releases, did_you_mean};
+
+use crate::config::Config;
 
 #[derive(clap::Args)]
 pub struct ClusterFlags {
@@ -21,16 +25,35 @@ pub struct ClusterFlags {
     pub crd: Vec<PathBuf>,
 }
 
-impl ClusterFlags {
+/// The flags together with the config; where both have a setting the flag wins.
+pub struct Target {
     /// One for each release, oldest first.
-    pub fn clusters(&self) -> anyhow::Result<Vec<Cluster>> {
-        let releases: Releases = match self.kubernetes_version.as_slice() {
-            [] => [Release::NEWEST].into_iter().collect(),
-            chosen => chosen.iter().copied().collect(),
-        };
-        let settings = self.feature_gates.iter().map(|setting| setting.trim()).filter(|setting| !setting.is_empty());
-        let gates: Vec<_> = settings.map(|setting| parse_gate(setting, releases)).collect::<Result<_, _>>()?;
-        Ok(releases.iter().map(|release| Cluster { gates: gates.clone(), ..Cluster::new(release) }).collect())
+    pub clusters: Vec<Cluster>,
+    pub crds: Vec<PathBuf>,
+}
+
+impl ClusterFlags {
+    pub fn target(&self, config: &Config) -> anyhow::Result<Target> {
+        let configured = config.kubernetes_version.names().map(str::parse).collect::<Result<Vec<Release>, _>>();
+        let configured = configured.context("kubernetes-version in kratchet.toml")?;
+        let chosen = [self.kubernetes_version.as_slice(), &configured].into_iter().find(|it| !it.is_empty());
+        let releases: Releases = chosen.unwrap_or(&[Release::NEWEST]).iter().copied().collect();
+        let flagged = self.feature_gates.iter().map(|setting| setting.trim().to_owned()).filter(|it| !it.is_empty());
+        let settings = config.feature_gates.iter().map(|(name, is_on)| format!("{name}={is_on}")).chain(flagged);
+        let gates: Vec<_> = settings.map(|setting| parse_gate(&setting, releases)).collect::<Result<_, _>>()?;
+        Ok(Target {
+            clusters: releases
+                .iter()
+                .map(|release| Cluster { gates: gates.clone(), ..Cluster::new(release) })
+                .collect(),
+            crds: if self.crd.is_empty() { config.crds.clone() } else { self.crd.clone() },
+        })
+    }
+}
+
+impl Target {
+    pub fn engines(&self, definitions: Arc<Definitions>) -> Vec<Engine> {
+        self.clusters.iter().map(|cluster| Engine::new(cluster.clone()).with_definitions(definitions.clone())).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use kratchet::engine::{DefinitionError, Definitions, Identity, Offer, Tier};
 use kratchet_core::{Releases, Value};
 use rayon::prelude::*;
 
-use crate::input::{self, Item, Piece};
+use crate::input::{self, Item, Piece, Role};
 
 const KIND: &str = "CustomResourceDefinition";
 
@@ -15,6 +15,7 @@ const KIND: &str = "CustomResourceDefinition";
 pub struct Found {
     /// It may lack `spec.versions`.
     pub outline: Value,
+    pub file: &'static str,
     origin: String,
     /// Where to read the rest, unless the outline is all of it.
     piece: Option<Piece<'static>>,
@@ -28,7 +29,7 @@ impl Found {
         refusals: impl FnOnce(&Value) -> Releases + Send + 'static,
         definitions: &mut Definitions,
     ) -> anyhow::Result<()> {
-        let Self { outline, origin, piece } = self;
+        let Self { outline, origin, piece, .. } = self;
         let mut whole = Ok(outline.clone());
         let load = Box::new(move || {
             piece.inspect(|piece| {
@@ -47,23 +48,24 @@ impl Found {
 /// The CRDs in these pieces, in order, and an error for each document that mentions one and does not parse.
 pub fn find(pieces: &[Piece<'static>]) -> Vec<anyhow::Result<Found>> {
     let finder = memchr::memmem::Finder::new(KIND);
+    let is_built = |piece: &&Piece<'_>| !matches!(piece.source.role, Role::Unbuilt(_));
     let may_hold_one = |piece: &&Piece<'_>| {
         finder.find(piece.document.text.as_bytes()).is_some() || piece.list_kind().starts_with(KIND)
     };
-    pieces.par_iter().filter(may_hold_one).flat_map_iter(find_in).collect()
+    pieces.par_iter().filter(may_hold_one).filter(is_built).flat_map_iter(find_in).collect()
 }
 
 fn find_in(piece: &Piece<'static>) -> Vec<anyhow::Result<Found>> {
     let is_definition = |value: &Value| Identity::of(value, "").is_definition();
     if let Some(outline) = piece.document.outline("versions").filter(is_definition) {
         let origin = piece.place(outline.position);
-        return vec![Ok(Found { outline, origin, piece: Some(piece.clone()) })];
+        return vec![Ok(Found { outline, file: &piece.source.name, origin, piece: Some(piece.clone()) })];
     }
     let mut found = Vec::new();
     piece.read(|item| match item {
         Item::Object { document, value, .. } if is_definition(&value) => {
             let origin = format!("{}:{}", piece.source.name, document.locate(value.position).0);
-            found.push(Ok(Found { outline: value, origin, piece: None }));
+            found.push(Ok(Found { outline: value, file: &piece.source.name, origin, piece: None }));
         }
         Item::Broken(error) => {
             found.push(Err(anyhow!("cannot read the CRD in {}: {error}", piece.place(error.position))))

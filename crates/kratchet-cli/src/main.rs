@@ -1,9 +1,13 @@
 //! The `kratchet` command.
 
+mod base;
 mod check;
 mod cluster_flags;
+mod config;
 mod definitions;
 mod input;
+mod program;
+mod render;
 mod report;
 mod rules;
 
@@ -19,7 +23,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(name = "kratchet", version, after_help = EXIT_STATUS)]
 enum Command {
-    Check(check::Arguments),
+    Check(Box<check::Arguments>),
     Rules(rules::ListArguments),
     Explain(rules::ExplainArguments),
 }

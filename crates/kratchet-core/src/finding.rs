@@ -110,6 +110,13 @@ impl Outcome {
         }
     }
 
+    /// Moves the findings of the rules with these ids to `ignored`.
+    pub fn set_aside(&mut self, rules: &[String]) {
+        for findings in [&mut self.causes, &mut self.doubts, &mut self.warnings] {
+            self.ignored.extend(findings.extract_if(.., |finding| rules.iter().any(|id| id == finding.rule.id)));
+        }
+    }
+
     pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 5] {
         [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.forgiven, &mut self.ignored]
     }

@@ -3,7 +3,7 @@
 use kratchet_core::{Finding, Outcome, Releases};
 use rustc_hash::FxHashMap;
 
-use super::judge::Judged;
+use super::judged::Judged;
 use crate::report::{Diagnostic, Excerpt, Severity};
 
 /// One of an outcome's lists.
@@ -24,9 +24,9 @@ pub const UNKNOWN: Category = Category {
 
 impl Category {
     /// Each finding once, with the releases that have it.
-    pub fn merged<'j>(&self, judged: &'j Judged<'_>, releases: Releases) -> Vec<(&'j Finding, Releases)> {
+    pub fn merged<'j>(&self, judged: &'j Judged<'_>) -> Vec<(&'j Finding, Releases)> {
         let (mut merged, mut indexes) = (Vec::new(), FxHashMap::default());
-        for (release, outcome) in releases.iter().zip(&judged.outcomes) {
+        for (release, outcome) in judged.releases.iter().zip(&judged.outcomes) {
             for finding in (self.findings)(outcome) {
                 let index = *indexes.entry((&finding.path, finding.position, &finding.message)).or_insert_with(|| {
                     merged.push((finding, Releases::NONE));
@@ -38,16 +38,18 @@ impl Category {
         merged
     }
 
-    pub fn diagnostic<'a>(&self, judged: &Judged<'a>, finding: &Finding, releases: Releases) -> Diagnostic<'a> {
+    pub fn diagnostic<'a>(&self, judged: &Judged<'a>, finding: &Finding, releases: Option<Releases>) -> Diagnostic<'a> {
         let mut title = judged.to_string();
         if !finding.path.0.is_empty() {
             title += &format!(": {}", finding.path);
         }
-        if judged.outcomes.len() > 1 {
+        if let Some(releases) = releases {
             title += &format!(" (on {releases})");
         }
-        let (line, column) = judged.locate(finding);
+        let (file, line, column) = judged.written_at(finding);
         let offset = finding.position.or(judged.position).offset().unwrap_or(0);
+        let excerpt = Excerpt::around(judged.document.text, offset, judged.locate(finding).0);
+        let origin = judged.source.rendering().map(|it| format!("{} (output of {})", judged.source.name, it.program));
         Diagnostic {
             severity: self.severity,
             label: self.label,
@@ -56,10 +58,10 @@ impl Category {
             title,
             message: finding.message.clone(),
             notes: Vec::new(),
-            file: &judged.source.name,
+            file,
             line,
             column,
-            excerpt: (!judged.may_hold_secret()).then(|| Excerpt::around(judged.document.text, offset, line)),
+            excerpt: (!judged.may_hold_secret()).then_some(Excerpt { origin, ..excerpt }),
         }
     }
 }

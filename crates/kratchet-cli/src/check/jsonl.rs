@@ -1,9 +1,9 @@
 //! `--output jsonl`: a line for each object and release. Keys are only ever added.
 
-use kratchet_core::{Finding, Outcome};
+use kratchet_core::{Finding, Outcome, Release};
 use serde::Serialize;
 
-use super::judge::Judged;
+use super::judged::Judged;
 use crate::report::Report;
 
 #[derive(Serialize)]
@@ -15,12 +15,14 @@ struct Line<'a> {
     kind: &'a str,
     namespace: &'a str,
     name: &'a str,
-    kubernetes_version: &'a str,
+    kubernetes_version: String,
     operation: &'a str,
     verdict: &'a str,
     causes: Vec<Entry<'a>>,
     warnings: Vec<Entry<'a>>,
     forgiven: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ignored: Vec<Entry<'a>>,
 }
 
 #[derive(Serialize)]
@@ -31,9 +33,11 @@ struct Entry<'a> {
     message: &'a str,
     line: usize,
     column: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template: Option<String>,
 }
 
-pub fn write(report: &mut Report, judged: &Judged<'_>, release: &str, outcome: &Outcome) -> std::io::Result<()> {
+pub fn write(report: &mut Report, judged: &Judged<'_>, release: Release, outcome: &Outcome) -> std::io::Result<()> {
     let line = Line {
         file: &judged.source.name,
         line: judged.line(),
@@ -41,12 +45,13 @@ pub fn write(report: &mut Report, judged: &Judged<'_>, release: &str, outcome: &
         kind: &judged.identity.kind,
         namespace: judged.namespace(),
         name: &judged.identity.name,
-        kubernetes_version: release,
+        kubernetes_version: release.to_string(),
         operation: if judged.is_update { "update" } else { "create" },
         verdict: outcome.verdict().as_str(),
         causes: entries(judged, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
         warnings: entries(judged, &outcome.warnings),
         forgiven: entries(judged, &outcome.forgiven),
+        ignored: entries(judged, &outcome.ignored),
     };
     report.line(&line)
 }
@@ -54,6 +59,7 @@ pub fn write(report: &mut Report, judged: &Judged<'_>, release: &str, outcome: &
 fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
     let entry = |finding: &'a Finding| {
         let (line, column) = judged.locate(finding);
+        let template = judged.source.rendering().map(|_| judged.written_at(finding));
         Entry {
             rule: finding.rule.id,
             reason: finding.reason.as_str(),
@@ -61,6 +67,7 @@ fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
             message: &finding.message,
             line,
             column,
+            template: template.map(|(file, line, _)| format!("{file}:{line}")),
         }
     };
     findings.iter().map(entry).collect()

@@ -1,138 +1,148 @@
 //! Judges the objects of one piece of input, on every release.
 
-use std::fmt;
+use kratchet::engine::{Engine, Request};
+use kratchet_core::{Finding, Outcome, Path, Position, Reason, Releases, Segment, Text, Value};
 
-use kratchet::engine::{Engine, Identity, Request, Way};
-use kratchet_core::read::Document;
-use kratchet_core::{Finding, Outcome, Path, Position, Reason, Segment, Subresource, Text, Value};
-
-use super::old::OldObjects;
-use crate::input::{Item, Piece, Source};
+use super::gitops::{Placeholders, stand_in_for_decryption};
+use super::judged::Judged;
+use super::old::{Old, OldObjects};
+use super::treatment::{Treatment, Treatments};
+use crate::config::Write;
+use crate::input::{Item, Piece, Role};
 
 kratchet_core::rules! {
     /// The document is YAML or JSON that kubectl can read.
     SYNTAX = "syntax";
     /// A key is written twice in one mapping; kubectl keeps the last.
     REPEATED_KEY = "repeated-key".warning();
+    /// The files of a kustomization can only be judged through its output.
+    UNBUILT = "kustomization-not-built";
+    /// Several old objects have the identity of an input, and lie equally near to it.
+    OLD_TIE = "ambiguous-old-object";
 }
 
 pub struct Judge<'a> {
     pub engines: &'a [Engine],
     pub old: &'a OldObjects,
-    pub way: Way,
-    pub subresource: Subresource,
+    pub treatments: &'a Treatments<'a>,
     pub namespace: &'a str,
+    pub expects_variables: bool,
 }
 
 /// What a piece of input came to.
 pub enum Entry<'a> {
     Judged(Judged<'a>),
+    SkippedKind,
     NoManifest,
-}
-
-pub struct Judged<'a> {
-    pub source: &'a Source,
-    pub document: Document<'a>,
-    pub position: Position,
-    pub api_version: Text,
-    pub identity: Identity,
-    /// Whether the manifest names its namespace.
-    pub has_namespace: bool,
-    pub is_update: bool,
-    /// One for each engine.
-    pub outcomes: Vec<Outcome>,
 }
 
 impl Judge<'_> {
     pub fn piece<'a>(&self, piece: &Piece<'a>) -> Vec<Entry<'a>> {
+        let (source, treatment) = (piece.source, self.treatments.of(&piece.source.name));
+        let releases: Releases = self.engines.iter().map(|engine| engine.cluster.release).collect();
+        let releases = source.rendering().map_or(releases, |rendering| rendering.releases.and(releases));
         let mut entries = Vec::with_capacity(1);
         piece.read(|item| {
             entries.push(match item {
                 Item::NoManifest => Entry::NoManifest,
                 Item::Broken(error) => {
+                    let judged = Judged::unnamed(source, piece.document, error.position, releases);
                     let cause = Finding::new(&SYNTAX, Reason::Invalid, Path::default(), error.position, &error);
-                    let outcomes = vec![Outcome::denied(cause); self.engines.len()];
-                    Entry::Judged(Judged { outcomes, ..Judged::unnamed(piece.source, piece.document, error.position) })
+                    let is_ignored = treatment.ignored_rules.iter().any(|id| id == SYNTAX.id);
+                    if is_ignored { Entry::NoManifest } else { Entry::Judged(judged.with(Outcome::denied(cause))) }
                 }
                 Item::Object { document, value, repeated_keys } => {
-                    let mut judged = self.object(Judged::unnamed(piece.source, document, value.position), value);
-                    for outcome in &mut judged.outcomes {
-                        outcome.warnings.extend(repeated_keys.iter().map(repeated_key));
+                    let mut entry =
+                        self.object(Judged::unnamed(source, document, value.position, releases), value, &treatment);
+                    if let Entry::Judged(judged) = &mut entry {
+                        for outcome in &mut judged.outcomes {
+                            outcome.warnings.extend(repeated_keys.iter().map(repeated_key));
+                            outcome.set_aside(&treatment.ignored_rules);
+                        }
                     }
-                    Entry::Judged(judged)
+                    entry
                 }
             });
         });
         entries
     }
 
-    fn object<'a>(&self, mut judged: Judged<'a>, mut value: Value) -> Judged<'a> {
-        let Some((newest, earlier)) = self.engines.split_last() else { return judged };
-        judged.identity = newest.identify(&value, self.namespace);
+    fn object<'a>(&self, mut judged: Judged<'a>, mut value: Value, treatment: &Treatment) -> Entry<'a> {
+        self.identify(&mut judged, &mut value);
+        if self.treatments.skips(&judged.api_version, &judged.identity) {
+            return Entry::SkippedKind;
+        }
+        if let Role::Unbuilt(why) = &judged.source.role {
+            let doubt = Finding::new(&UNBUILT, Reason::Internal, Path::default(), judged.position, why);
+            return Entry::Judged(judged.with(Outcome::unknown(doubt)));
+        }
+        let write = treatment.write(&value);
+        let placeholders = Placeholders::may_be_in(judged.document.text).then(|| Placeholders {
+            object: value.clone(),
+            is_encrypted: stand_in_for_decryption(&mut value),
+            may_have_variables: self.expects_variables || write == Write::Apply,
+            expects_variables: self.expects_variables,
+        });
+        let partners =
+            if write == Write::Create { Vec::new() } else { self.old.partners(&judged.identity, judged.source) };
+        let old_objects: Vec<Value> = partners.iter().filter_map(|old| old.object()).collect();
+        judged.is_update = !partners.is_empty();
+
+        let engines = self.engines.iter().filter(|engine| judged.releases.contains(engine.cluster.release));
+        let copies = std::iter::repeat_n(value, judged.releases.iter().count());
+        judged.outcomes.reserve_exact(copies.len());
+        for (engine, new) in engines.zip(copies) {
+            let lenient = (!treatment.ignored_rules.is_empty()).then(|| engine.ignoring(&treatment.ignored_rules));
+            let judge = |new, old| {
+                let request = Request { new, old, way: write.into(), subresource: self.treatments.subresource };
+                let mut outcome = lenient.as_ref().unwrap_or(engine).judge(request);
+                placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
+                outcome
+            };
+            judged.outcomes.push(match old_objects.as_slice() {
+                [] | [_] => judge(new, old_objects.first()),
+                tied => after_tie(
+                    tied.iter().map(|old| judge(new.clone(), Some(old))).collect(),
+                    &partners,
+                    judged.position,
+                ),
+            });
+        }
+        Entry::Judged(judged)
+    }
+
+    /// Names the object, and gives it the namespace that kubectl would.
+    fn identify(&self, judged: &mut Judged<'_>, value: &mut Value) {
+        let namespace = judged.source.namespace(self.namespace);
+        judged.identity = self.engines.first().map(|engine| engine.identify(value, namespace)).unwrap_or_default();
         judged.api_version = value.get("apiVersion").str().into();
         judged.has_namespace = !value.get("metadata").get("namespace").is_empty();
-        if self.namespace != "default"
+        let lacks_one = |metadata: &&mut Value| metadata.as_map().is_some() && metadata.get("namespace").is_null();
+        if namespace != "default"
             && !judged.identity.namespace.is_empty()
-            && let Some(metadata) =
-                value.get_mut("metadata").filter(|it| it.as_map().is_some() && it.get("namespace").is_null())
+            && let Some(metadata) = value.get_mut("metadata").filter(lacks_one)
         {
-            metadata.set("namespace", self.namespace);
+            metadata.set("namespace", namespace);
         }
-        let old = self.old.partner(&judged.identity);
-        let old = old.as_ref();
-        let judge =
-            |engine: &Engine, new| engine.judge(Request { new, old, way: self.way, subresource: self.subresource });
-        judged.is_update = old.is_some();
-        judged.outcomes = earlier.iter().map(|engine| judge(engine, value.clone())).collect();
-        judged.outcomes.reserve_exact(1);
-        judged.outcomes.push(judge(newest, value));
-        judged
     }
+}
+
+/// The verdict stands if it is the same against each of the old objects.
+fn after_tie(mut outcomes: Vec<Outcome>, partners: &[&Old], position: Position) -> Outcome {
+    let files: Vec<&str> = partners.iter().map(|old| &*old.file).collect();
+    let tie = |ending: &str| {
+        let message = format!("has equally near old objects in {}{ending}", files.join(" and "));
+        Finding::new(&OLD_TIE, Reason::Duplicate, Path::default(), position, message)
+    };
+    let mut outcome = outcomes.pop().unwrap_or_default();
+    if outcomes.iter().any(|other| other.verdict() != outcome.verdict()) {
+        return Outcome::unknown(tie(", and the verdict depends on which the cluster holds"));
+    }
+    outcome.warnings.push(tie("; the verdict is the same for each"));
+    outcome
 }
 
 fn repeated_key((key, position): &(Text, Position)) -> Finding {
-    let (path, message) =
-        (Path(vec![Segment::member(key)]), "is written twice in this mapping; only the last one counts");
-    Finding::new(&REPEATED_KEY, Reason::Duplicate, path, *position, message)
-}
-
-impl<'a> Judged<'a> {
-    fn unnamed(source: &'a Source, document: Document<'a>, position: Position) -> Self {
-        let (api_version, identity, outcomes) = Default::default();
-        Self { source, document, position, api_version, identity, has_namespace: false, is_update: false, outcomes }
-    }
-
-    /// The line and column of a finding; one that has no place in the document stands at the object.
-    pub fn locate(&self, finding: &Finding) -> (usize, usize) {
-        self.document.locate(finding.position.or(self.position))
-    }
-
-    pub fn line(&self) -> usize {
-        self.document.locate(self.position).0
-    }
-
-    /// The namespace as the manifest gives it.
-    pub fn namespace(&self) -> &str {
-        if self.has_namespace { &self.identity.namespace } else { "" }
-    }
-
-    /// Whether the document has a Secret anywhere: as itself, as a neighbour in a list, or under a fault that hid its kind.
-    pub fn may_hold_secret(&self) -> bool {
-        let (text, kind) = (self.document.text, self.identity.kind.to_lowercase());
-        let is_kind = |(index, _)| text[..index].trim_end_matches([' ', '\t', '"', '\'', ':']).ends_with("kind");
-        matches!(kind.as_str(), "secret" | "secrets")
-            || text.match_indices("Secret").any(is_kind)
-            || (kind.is_empty() && (text.contains("data:") && !text.contains("kind") || text.contains("stringData")))
-    }
-}
-
-impl fmt::Display for Judged<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.identity.kind.as_str(), self.namespace(), self.identity.name.as_str()) {
-            ("", _, _) => write!(formatter, "document"),
-            (kind, "", "") => write!(formatter, "{kind}"),
-            (kind, "", name) => write!(formatter, "{kind} {name}"),
-            (kind, namespace, name) => write!(formatter, "{kind} {namespace}/{name}"),
-        }
-    }
+    let message = "is written twice in this mapping; only the last one counts";
+    Finding::new(&REPEATED_KEY, Reason::Duplicate, Path(vec![Segment::member(key)]), *position, message)
 }

@@ -1,113 +1,112 @@
 //! `kratchet check`.
 
+mod arguments;
 mod custom;
 mod diagnostics;
+mod gitops;
 mod jsonl;
 mod judge;
+mod judged;
 mod old;
 mod printer;
+mod selection;
 mod summary;
+mod treatment;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
+pub use arguments::Arguments;
+use gitops::ForcedPaths;
 use indicatif::ProgressBar;
 use judge::Judge;
-use kratchet::engine::{Definitions, Engine, Way};
-use kratchet_core::Subresource;
+use kratchet::engine::{Definitions, Tier};
+use kratchet_core::Releases;
 use old::OldObjects;
 use printer::Printer;
 use rayon::prelude::*;
+use selection::Selection;
+use treatment::Treatments;
 
-use crate::cluster_flags::ClusterFlags;
-use crate::report::{self, Format};
-use crate::{Status, definitions, input};
+use crate::input::{self, Piece};
+use crate::render::Capabilities;
+use crate::{Status, definitions, report};
 
 /// Pieces are judged in batches of this size, each while the one before is printed.
 const BATCH: usize = 2048;
 
-/// Would the cluster accept these manifests, as creates or as updates?
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Files and folders of manifests, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-
-    /// What the cluster holds: earlier manifests or a dump. An input with no partner here is a create
-    #[arg(long, value_name = "PATH")]
-    old: Vec<PathBuf>,
-
-    /// The namespace of objects that name none
-    #[arg(long, short, default_value = "default")]
-    namespace: String,
-
-    #[command(flatten)]
-    cluster: ClusterFlags,
-
-    /// The write is exactly `kubectl apply`
-    #[arg(long, group = "way")]
-    client_side: bool,
-
-    /// The write is `kubectl apply --server-side --force-conflicts`
-    #[arg(long, group = "way")]
-    server_side: bool,
-
-    /// The write is a PUT over the stored object, or a POST where there is none
-    #[arg(long, group = "way")]
-    replace: bool,
-
-    /// The write goes to this subresource
-    #[arg(long, value_parser = ["status"])]
-    subresource: Option<String>,
-
-    /// Let objects pass that cannot be judged; they are still counted
-    #[arg(long)]
-    ignore_unknown: bool,
-
-    #[arg(long, short, value_enum, default_value_t, value_name = "FORMAT")]
-    output: Format,
-}
-
-impl Arguments {
-    fn way(&self) -> Way {
-        let flags =
-            [(self.client_side, Way::ClientSide), (self.server_side, Way::ServerSide), (self.replace, Way::Replace)];
-        flags.into_iter().find_map(|(is_given, way)| is_given.then_some(way)).unwrap_or_default()
-    }
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let clusters = arguments.cluster.clusters()?;
-    if arguments
-        .paths
-        .iter()
-        .chain(&arguments.old)
-        .chain(&arguments.cluster.crd)
-        .filter(|path| path.as_os_str() == "-")
-        .count()
-        > 1
-    {
-        bail!("standard input (-) can be read only once");
-    }
-    let (sources, mut errors) = input::read_all(&arguments.paths);
-    // CRDs are parsed from their text when they are first needed, which may be at any time.
-    let pieces = input::pieces(sources.leak());
-    let mut old = OldObjects::read(&arguments.old, &arguments.namespace, &mut errors);
+    let named = arguments.paths.iter().chain(&arguments.old).chain(&arguments.cluster.crd);
+    ensure!(named.filter(|path| path.as_os_str() == "-").count() < 2, "standard input (-) can be read only once");
+    let (config, mut errors) = (arguments.config.load()?, Vec::new());
+    let namespace = arguments.namespace.as_deref().or(config.namespace.as_deref()).unwrap_or("default");
+    let (selection, target) = (Selection::new(arguments, &config)?, arguments.cluster.target(&config)?);
+
     let mut known = Definitions::default();
+    definitions::install(&target.crds, &mut known, &mut errors)?;
+    let files = selection.files(&mut errors);
+    // CRDs are parsed from their text when they are first needed, which may be at any time.
+    let mut pieces = input::pieces(files.sources.leak());
+    let mut capabilities = Vec::new();
+    if selection.has_charts() {
+        let mut besides = Definitions::default();
+        for found in definitions::find(&pieces).into_iter().flatten() {
+            let _ = found.offer(Tier::Input, |_| Releases::NONE, &mut besides);
+        }
+        capabilities.extend(target.clusters.iter().map(|cluster| Capabilities::of(cluster, &[&known, &besides])));
+        pieces.extend(input::pieces(selection.charts(&capabilities, namespace, &mut errors).leak()));
+    }
+    let mut old = read_old(arguments, &selection, &capabilities, namespace, &mut errors)?;
+
+    let treatments = Treatments::new(arguments, &config, ForcedPaths::among(&pieces))?;
     custom::add_stored(&old, &mut known);
-    definitions::install(&arguments.cluster.crd, &mut known, &mut errors)?;
-    custom::add_inputs(&pieces, &old, &clusters, arguments.way(), &mut known);
-    let known = Arc::new(known);
-    let engines: Vec<Engine> = clusters.into_iter().map(|it| Engine::new(it).with_definitions(known.clone())).collect();
+    let input_crds = definitions::find(&pieces).into_iter().flatten().collect();
+    custom::add_inputs(input_crds, &old, &target.clusters, &treatments, &mut known);
+    let engines = target.engines(Arc::new(known));
     old.rescope(engines.last().context("no release to judge for")?);
     errors.iter().for_each(report::complain);
+    tell_of_charts(&files.passed_charts);
 
-    let subresource = if arguments.subresource.is_some() { Subresource::Status } else { Subresource::None };
-    let judge =
-        Judge { engines: &engines, old: &old, way: arguments.way(), subresource, namespace: &arguments.namespace };
-    let mut printer = Printer::new(arguments.output, &engines, arguments.ignore_unknown);
+    let expects_variables = selection.variables.is_some();
+    let judge = Judge { engines: &engines, old: &old, treatments: &treatments, namespace, expects_variables };
+    let ignores_unknown = arguments.ignore_unknown || config.ignore_unknown;
+    let mut printer = Printer::new(arguments.output, &engines, ignores_unknown, files.excluded);
+    judge_and_print(&pieces, &judge, &mut printer)?;
+    let status = printer.finish(&errors)?;
+    // The process ends now, and freeing all this piece by piece would only take time.
+    std::mem::forget((old, engines, pieces));
+    Ok(status)
+}
+
+fn read_old(
+    arguments: &Arguments,
+    selection: &Selection,
+    capabilities: &[Capabilities],
+    namespace: &str,
+    errors: &mut Vec<anyhow::Error>,
+) -> anyhow::Result<OldObjects> {
+    let mut old = OldObjects::default();
+    let given = selection.elsewhere(&arguments.old, errors);
+    errors.extend(old.add(&given, namespace));
+    if let Some(reference) = &arguments.base {
+        // What did not parse was never applied, and must not block the change that repairs it.
+        for fault in old.add(&selection.at_base(reference, capabilities, namespace, errors)?, namespace) {
+            report::remark(&format!("at {reference}: {fault}"));
+        }
+    }
+    Ok(old)
+}
+
+fn tell_of_charts(charts: &[PathBuf]) {
+    if let Some(first) = charts.first() {
+        let (count, first) = (report::counted(charts.len(), "Helm chart"), first.display());
+        report::remark(&format!("the templates of {count} were not checked; render them, as with --helm {first}"));
+    }
+}
+
+fn judge_and_print<'a>(pieces: &[Piece<'a>], judge: &Judge<'_>, printer: &mut Printer<'a>) -> anyhow::Result<()> {
     let is_slow = pieces.len() > BATCH && std::io::stderr().is_terminal();
     let progress = if is_slow { ProgressBar::new(pieces.len() as u64) } else { ProgressBar::hidden() };
     let mut judged = Vec::new();
@@ -119,9 +118,5 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         progress.inc(batch.len() as u64);
     }
     progress.finish_and_clear();
-    printer.print(judged)?;
-    let status = printer.finish(&errors)?;
-    // The process ends now, and freeing all this piece by piece would only take time.
-    std::mem::forget((old, engines));
-    Ok(status)
+    printer.print(judged)
 }

@@ -3,42 +3,51 @@
 use std::collections::hash_map::Entry as Slot;
 use std::io;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, bail};
 use kratchet::engine::{Engine, Identity};
-use kratchet_core::{Finding, Path, Reason, Text};
+use kratchet_core::{Finding, Path, Reason, Release};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diagnostics::{DENIED, FORGIVEN, UNKNOWN, WARNING};
 use super::jsonl;
-use super::judge::{Entry, Judged};
+use super::judge::Entry;
+use super::judged::Judged;
 use super::summary::{Counts, Summary};
 use crate::Status;
-use crate::report::{self, Diagnostic, Format, Report};
+use crate::input::Role;
+use crate::render::Unit;
+use crate::report::{Diagnostic, Format, Report};
 
 kratchet_core::rules! {
     /// Two inputs are the same object in a cluster, so the later one overwrites the earlier.
     SAME_IDENTITY = "same-identity".warning();
 }
 
+/// Overlays and releases of a chart are meant for different clusters, so an identity may repeat among them.
+#[derive(PartialEq, Eq, Hash)]
+enum Scope<'a> {
+    Files,
+    Overlay(&'a str),
+    Chart(usize, Option<Release>),
+}
+
 pub struct Printer<'a> {
     report: Report,
     format: Format,
-    release_names: Vec<String>,
     summary: Summary,
     /// The file and line at which each object first stood.
-    first_seen: FxHashMap<Identity, (&'a str, usize)>,
-    /// What could not be judged is told once for each kind and reason.
-    told_doubts: FxHashSet<(Text, String)>,
+    first_seen: FxHashMap<(Identity, Scope<'a>), (&'a str, usize)>,
+    /// What could not be judged is told once for each reason, such as a kind without its CRD.
+    told_doubts: FxHashSet<String>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(format: Format, engines: &[Engine], ignores_unknown: bool) -> Self {
-        let releases = || engines.iter().map(|engine| engine.cluster.release);
+    pub fn new(format: Format, engines: &[Engine], ignores_unknown: bool, excluded: usize) -> Self {
+        let releases = engines.iter().map(|engine| engine.cluster.release).collect();
         Self {
             report: Report::new(format),
             format,
-            release_names: releases().map(|release| release.to_string()).collect(),
-            summary: Summary { releases: releases().collect(), ignores_unknown, counts: Counts::default() },
+            summary: Summary { releases, ignores_unknown, excluded, counts: Counts::default() },
             first_seen: FxHashMap::default(),
             told_doubts: FxHashSet::default(),
         }
@@ -49,15 +58,14 @@ impl<'a> Printer<'a> {
         printed.and_then(|()| self.report.flush()).context("cannot write the report")
     }
 
-    fn print_entry(&mut self, entry: Entry<'a>) -> io::Result<()> {
-        let Entry::Judged(mut judged) = entry else {
-            self.summary.counts.skipped += 1;
-            return Ok(());
-        };
-        self.warn_of_twin(&mut judged);
-        self.summary.counts.add(&judged);
+    fn print_entry(&mut self, mut entry: Entry<'a>) -> io::Result<()> {
+        if let Entry::Judged(judged) = &mut entry {
+            self.warn_of_twin(judged);
+        }
+        self.summary.counts.add(&entry);
+        let Entry::Judged(judged) = entry else { return Ok(()) };
         if self.format == Format::Jsonl {
-            let mut outcomes = self.release_names.iter().zip(&judged.outcomes);
+            let mut outcomes = judged.releases.iter().zip(&judged.outcomes);
             return outcomes.try_for_each(|(release, it)| jsonl::write(&mut self.report, &judged, release, it));
         }
         let diagnostics = self.diagnostics(&judged);
@@ -65,10 +73,16 @@ impl<'a> Printer<'a> {
     }
 
     fn warn_of_twin(&mut self, judged: &mut Judged<'a>) {
-        if judged.identity.name.is_empty() {
-            return;
-        }
-        match self.first_seen.entry(judged.identity.clone()) {
+        let scope = match &judged.source.role {
+            _ if judged.identity.name.is_empty() => return,
+            Role::Unbuilt(_) => return,
+            Role::Named | Role::Found => Scope::Files,
+            Role::Rendered(rendering) => match rendering.unit {
+                Unit::Overlay => Scope::Overlay(&judged.source.name),
+                Unit::Chart(number) => Scope::Chart(number, judged.releases.iter().next()),
+            },
+        };
+        match self.first_seen.entry((judged.identity.clone(), scope)) {
             Slot::Vacant(slot) => drop(slot.insert((&judged.source.name, judged.line()))),
             Slot::Occupied(slot) => {
                 let message = format!("is the same object as the one at {}:{}", slot.get().0, slot.get().1);
@@ -80,18 +94,20 @@ impl<'a> Printer<'a> {
     }
 
     fn diagnostics(&mut self, judged: &Judged<'a>) -> Vec<Diagnostic<'a>> {
-        let releases = self.summary.releases;
-        let mut doubts = UNKNOWN.merged(judged, releases);
+        let names_releases = self.summary.releases.iter().count() > 1;
+        let mut doubts = UNKNOWN.merged(judged);
         // A test report has a result for each object, so there every one of them has to fail.
-        let mut is_news = |doubt: &Finding| {
-            self.format == Format::Junit
-                || self.told_doubts.insert((judged.identity.kind.clone(), doubt.message.clone()))
-        };
+        let mut is_news =
+            |doubt: &Finding| self.format == Format::Junit || self.told_doubts.insert(doubt.message.clone());
         doubts.retain(|(doubt, _)| !self.summary.ignores_unknown && is_news(doubt));
-        let [denials, warnings, forgiven] = [DENIED, WARNING, FORGIVEN].map(|it| (it.merged(judged, releases), it));
+        let [denials, warnings, forgiven] = [DENIED, WARNING, FORGIVEN].map(|it| (it.merged(judged), it));
         let mut diagnostics = Vec::new();
         for (findings, category) in [denials, (doubts, UNKNOWN), warnings, forgiven] {
-            diagnostics.extend(findings.into_iter().map(|(finding, on)| category.diagnostic(judged, finding, on)));
+            diagnostics.extend(
+                findings
+                    .into_iter()
+                    .map(|(finding, on)| category.diagnostic(judged, finding, names_releases.then_some(on))),
+            );
         }
         diagnostics
     }
@@ -99,11 +115,9 @@ impl<'a> Printer<'a> {
     /// `errors` are about input that could not be read.
     pub fn finish(self, errors: &[anyhow::Error]) -> anyhow::Result<Status> {
         let counts = &self.summary.counts;
-        match (counts.objects(), errors, counts.skipped) {
-            (0, [], 0) => Err(anyhow!("found no object to check"))?,
-            (0, [], skipped) => {
-                Err(anyhow!("found no object to check, only {}", report::counted(skipped, "other document")))?
-            }
+        match (counts.objects(), errors, self.summary.left_out()) {
+            (0, [], left_out) if left_out.is_empty() => bail!("found no object to check"),
+            (0, [], left_out) => bail!("found no object to check; skipped {left_out}"),
             (0, _, _) if self.format == Format::Human => return Ok(Status::Trouble),
             _ => self.report.finish(&self.summary, errors).context("cannot write the report")?,
         }

@@ -2,13 +2,16 @@ use std::fmt;
 
 use kratchet_core::{Releases, Verdict};
 
-use super::judge::Judged;
+use super::judge::Entry;
+use super::judged::Judged;
 use crate::report::counted;
 
 /// The counts of a run. With several releases an object counts under its worst verdict.
 pub struct Summary {
     pub releases: Releases,
     pub ignores_unknown: bool,
+    /// Files and folders.
+    pub excluded: usize,
     pub counts: Counts,
 }
 
@@ -20,11 +23,22 @@ pub struct Counts {
     updates: usize,
     with_warnings: usize,
     with_forgiven: usize,
-    pub skipped: usize,
+    ignored_findings: usize,
+    skipped_by_kind: usize,
+    other_documents: usize,
 }
 
 impl Counts {
-    pub fn add(&mut self, judged: &Judged<'_>) {
+    pub fn add(&mut self, entry: &Entry<'_>) {
+        match entry {
+            Entry::Judged(judged) => self.add_judged(judged),
+            Entry::SkippedKind => self.skipped_by_kind += 1,
+            Entry::NoManifest => self.other_documents += 1,
+        }
+    }
+
+    fn add_judged(&mut self, judged: &Judged<'_>) {
+        self.ignored_findings += judged.outcomes.iter().map(|outcome| outcome.ignored.len()).max().unwrap_or(0);
         let has = |verdict| judged.outcomes.iter().any(|outcome| outcome.verdict() == verdict);
         *match (has(Verdict::Denied), has(Verdict::Unknown)) {
             (true, _) => &mut self.denied,
@@ -41,9 +55,23 @@ impl Counts {
     }
 }
 
+impl Summary {
+    /// What was not judged, as a list in words.
+    pub fn left_out(&self) -> String {
+        let parts = [
+            (self.counts.skipped_by_kind, "object", " by kind"),
+            (self.excluded, "excluded path", ""),
+            (self.counts.other_documents, "other document", ""),
+        ];
+        let parts = parts.iter().filter(|part| part.0 > 0).map(|(count, noun, rest)| counted(*count, noun) + rest);
+        parts.collect::<Vec<_>>().join(", ")
+    }
+}
+
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Counts { allowed, denied, unknown, updates, with_warnings, with_forgiven, skipped } = self.counts;
+        let Counts { allowed, denied, unknown, updates, with_warnings, with_forgiven, ignored_findings, .. } =
+            self.counts;
         write!(formatter, "{}", counted(self.counts.objects(), "object"))?;
         if updates > 0 {
             write!(formatter, " ({})", counted(updates, "update"))?;
@@ -53,7 +81,8 @@ impl fmt::Display for Summary {
             (unknown, format!(", {unknown} unknown{}", if self.ignores_unknown { " and let pass" } else { "" })),
             (with_warnings, format!("; {with_warnings} with warnings")),
             (with_forgiven, format!("; {with_forgiven} with forgiven faults")),
-            (skipped, format!("; skipped {}", counted(skipped, "other document"))),
+            (ignored_findings, format!("; ignored {}", counted(ignored_findings, "finding"))),
+            (self.left_out().len(), format!("; skipped {}", self.left_out())),
         ];
         extras.iter().filter(|(count, _)| *count > 0).try_for_each(|(_, text)| formatter.write_str(text))
     }

@@ -59,14 +59,16 @@ impl<'a> Piece<'a> {
     pub fn read(&self, mut take: impl FnMut(Item<'a>)) {
         let (document, Parsed { mut value, mut repeated_keys }) = match self.parse() {
             Ok(parsed) => parsed,
-            Err(_) if self.source.is_found && is_foreign_text(self.source) => return take(Item::NoManifest),
+            Err(_) if self.source.may_be_no_manifest() && is_foreign_text(self.source) => {
+                return take(Item::NoManifest);
+            }
             Err(error) => return take(Item::Broken(error)),
         };
         if let Some((list, _)) = &self.list {
             inherit_type(&mut value, &list.header);
         } else if value.is_null() {
             return;
-        } else if self.source.is_found && is_no_manifest(self.source, &value) {
+        } else if self.source.may_be_no_manifest() && is_no_manifest(self.source, &value) {
             return take(Item::NoManifest);
         }
         flatten(value, Position::at(document.text.len()), &mut |value, end| {

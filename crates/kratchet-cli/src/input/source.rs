@@ -1,81 +1,88 @@
-//! Finds and reads input files.
+//! Reads input files.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use path_clean::PathClean;
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
-/// The text of a file or of standard input.
+use super::{File, Walk, is_kustomization};
+use crate::config::Patterns;
+use crate::render::Rendering;
+
+/// The text of a file, of standard input, or of what a program rendered.
 pub struct Source {
     pub name: String,
     pub text: String,
-    /// It was met in a folder and not named, so it need not be a manifest.
-    pub is_found: bool,
+    pub role: Role,
 }
 
-enum Origin {
-    StandardInput,
-    Named(PathBuf),
-    Found(PathBuf),
+#[derive(Clone)]
+pub enum Role {
+    Named,
+    /// It was met in a folder, so it need not be a manifest.
+    Found,
+    Rendered(Arc<Rendering>),
+    /// It is a part of a kustomization that was not built, for this reason.
+    Unbuilt(Arc<str>),
 }
 
-/// Reads files, folders and `-` in order. What cannot be read is an error that hides no other input.
+impl Source {
+    pub fn rendering(&self) -> Option<&Rendering> {
+        if let Role::Rendered(rendering) = &self.role { Some(rendering) } else { None }
+    }
+
+    /// The namespace of its objects that name none.
+    pub fn namespace<'a>(&'a self, default: &'a str) -> &'a str {
+        self.rendering().and_then(|rendering| rendering.namespace.as_deref()).unwrap_or(default)
+    }
+
+    pub(super) fn may_be_no_manifest(&self) -> bool {
+        match self.role {
+            Role::Named | Role::Rendered(_) => false,
+            Role::Found => true,
+            // The kustomization stands for whatever it would have generated.
+            Role::Unbuilt(_) => !is_kustomization(Path::new(&self.name)),
+        }
+    }
+}
+
+/// Reads files, folders and `-` in order, and renders nothing. What cannot be read is an error that hides no other input.
 pub fn read_all(paths: &[PathBuf]) -> (Vec<Source>, Vec<anyhow::Error>) {
-    let origins: Vec<anyhow::Result<Origin>> = paths.iter().flat_map(|path| origins(path)).collect();
-    let (mut sources, mut errors) = (Vec::with_capacity(origins.len()), Vec::new());
-    for result in origins.into_par_iter().map(|origin| read(origin?)).collect::<Vec<_>>() {
-        match result {
-            Ok(source) => sources.push(source),
-            Err(error) => errors.push(error),
-        }
-    }
-    (sources, errors)
+    let Walk { files, mut errors, .. } = Walk::of(paths, &Patterns::default());
+    (read_files(files, &mut errors), errors)
 }
 
-fn origins(path: &Path) -> Vec<anyhow::Result<Origin>> {
-    if path == Path::new("-") {
-        return vec![Ok(Origin::StandardInput)];
-    }
-    if !path.is_dir() {
-        return vec![Ok(Origin::Named(path.to_owned()))];
-    }
-    // Siblings share their folder, so whole paths order them as their names would, and need no splitting.
-    let walk = WalkDir::new(path)
-        .follow_links(true)
-        .sort_by(|left, right| left.path().as_os_str().cmp(right.path().as_os_str()));
-    let entries = walk.into_iter().filter_entry(|entry| !entry.file_type().is_dir() || entry.file_name() != ".git");
-    let found = entries.filter_map(|entry| match entry {
-        Ok(entry) => (entry.file_type().is_file() && has_manifest_extension(entry.path()))
-            .then(|| Ok(Origin::Found(entry.into_path()))),
-        Err(error) if is_stray_link(&error) => None,
-        Err(error) => Some(Err(anyhow!("cannot read {}: {error}", path.display()))),
-    });
-    found.collect()
-}
-
-/// A dangling link matters only if it is named like a manifest.
-fn is_stray_link(error: &walkdir::Error) -> bool {
-    error.io_error().is_some_and(|cause| cause.kind() == std::io::ErrorKind::NotFound)
-        && error.path().is_some_and(|path| !has_manifest_extension(path))
-}
-
-fn has_manifest_extension(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-fn read(origin: Origin) -> anyhow::Result<Source> {
-    let (name, bytes) = match &origin {
-        Origin::StandardInput => {
-            let mut bytes = Vec::new();
-            ("-".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-        }
-        Origin::Named(path) | Origin::Found(path) => (path.to_string_lossy().into_owned(), std::fs::read(path)),
+pub fn read_files(files: Vec<File>, errors: &mut Vec<anyhow::Error>) -> Vec<Source> {
+    let read = |File { path, role }| {
+        let name = path.to_string_lossy().into_owned();
+        let text = if name == "-" { decode(io::stdin(), 0) } else { read_text(&path) };
+        anyhow::Ok(Source { text: text.with_context(|| format!("cannot read {name}"))?, name, role })
     };
-    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
-    // As in kubectl: a byte order mark picks UTF-8 or UTF-16, and a bad byte becomes U+FFFD.
-    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-    Ok(Source { name, text, is_found: matches!(origin, Origin::Found(_)) })
+    let results: Vec<_> = files.into_par_iter().map(read).collect();
+    results.into_iter().filter_map(|result| result.map_err(|error| errors.push(error)).ok()).collect()
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let file = std::fs::File::open(path)?;
+    decode(&file, file.metadata()?.len() as usize)
+}
+
+/// As in kubectl: a byte order mark picks UTF-8 or UTF-16, and a bad byte becomes U+FFFD.
+fn decode(bytes: impl Read, size: usize) -> io::Result<String> {
+    let mut text = String::new();
+    text.try_reserve_exact(size)?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes).read_to_string(&mut text)?;
+    Ok(text)
+}
+
+/// One spelling of a path, so that paths can be compared. Links are resolved as far as the path exists.
+pub fn absolute(path: &Path) -> PathBuf {
+    let path = std::env::current_dir().unwrap_or_default().join(path);
+    let resolved = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(resolved).unwrap_or_else(|| path.clone()).clean()
 }

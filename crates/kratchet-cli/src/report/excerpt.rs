@@ -5,6 +5,8 @@ pub struct Excerpt<'a> {
     pub text: &'a str,
     pub first_line: usize,
     pub mark: Range<usize>,
+    /// What the lines are from, if not from the file of the finding.
+    pub origin: Option<String>,
 }
 
 /// How many bytes are shown on each side of the mark's start.
@@ -25,7 +27,7 @@ impl<'a> Excerpt<'a> {
         let rest = ahead.lines().next().unwrap_or_default();
         let text = &source[start..offset + rest.len()];
         let first_line = line.saturating_sub(source[start..offset].matches('\n').count()).max(1);
-        Self { text, first_line, mark: offset - start..offset - start + entry_length(rest) }
+        Self { text, first_line, mark: offset - start..offset - start + entry_length(rest), origin: None }
     }
 }
 

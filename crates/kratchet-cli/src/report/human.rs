@@ -16,9 +16,14 @@ pub fn render(diagnostic: &Diagnostic<'_>, is_coloured: bool) -> String {
     let group = match &diagnostic.excerpt {
         Some(excerpt) => {
             let mark = AnnotationKind::Primary.span(excerpt.mark.clone()).label(message);
-            group.element(
-                Snippet::source(excerpt.text).line_start(excerpt.first_line).path(file).fold(false).annotation(mark),
-            )
+            let snippet = Snippet::source(excerpt.text).line_start(excerpt.first_line).fold(false).annotation(mark);
+            match &excerpt.origin {
+                None => group.element(snippet.path(file)),
+                Some(origin) => {
+                    let place = format!("from {file}:{}", diagnostic.line);
+                    group.element(snippet.path(printable(origin))).element(Level::NOTE.no_name().message(place))
+                }
+            }
         }
         None => group
             .element(Origin::path(file).line(diagnostic.line).char_column(diagnostic.column))

@@ -158,3 +158,8 @@ pub fn complain(error: &anyhow::Error) {
     // With standard error gone too there is nobody left to tell.
     let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
 }
+
+/// Prints on standard error what is worth knowing and changes no verdict.
+pub fn remark(text: &str) {
+    let _ = writeln!(io::stderr(), "note: {}", printable(text));
+}

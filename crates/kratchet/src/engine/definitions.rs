@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct Definitions(FxHashMap<Text, Vec<Custom>>);
 
-/// Where a CRD comes from. A later tier overrides an earlier one, and CRDs are added in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where a CRD comes from. A later tier overrides an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
     /// It is among the old objects.
     Stored,
@@ -104,6 +104,7 @@ impl Definitions {
                     });
                 }
             }
+            Some(custom) if edition.tier < custom.current.tier => custom.earlier = Some(edition),
             Some(custom) => {
                 let overridden = std::mem::replace(&mut custom.current, edition);
                 custom.earlier = custom.earlier.take().or(Some(overridden).filter(|it| it.tier != Tier::Input));

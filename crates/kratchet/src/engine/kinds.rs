@@ -100,6 +100,10 @@ fn is_served(resource: &Resource, cluster: &Cluster) -> bool {
     }
 }
 
+pub fn served_built_ins(cluster: &Cluster) -> impl Iterator<Item = &'static Resource> {
+    Resource::all().iter().filter(|resource| is_served(resource, cluster))
+}
+
 /// The versions of the kind that the cluster serves, as advice.
 fn served_instead(kind: &str, group: Option<&str>, cluster: &Cluster) -> Option<String> {
     let versions = Resource::of_kind(kind).iter().filter(|it| group.is_none_or(|group| it.group() == group));

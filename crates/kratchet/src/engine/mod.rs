@@ -11,10 +11,12 @@ use std::sync::Arc;
 
 pub use definitions::{DefinitionError, Definitions, Loaded, Offer, Tier};
 pub use identity::Identity;
+pub use kinds::served_built_ins;
 use kratchet_core::{Cluster, Finding, Outcome, Path, Reason, Rule, Segment, Subresource, Value};
 pub use writing::Way;
 
 /// Judges requests for one release.
+#[derive(Clone)]
 pub struct Engine {
     pub cluster: Cluster,
     pub definitions: Arc<Definitions>,
@@ -38,6 +40,11 @@ impl Engine {
         Self { definitions, ..self }
     }
 
+    /// The same engine with these rules turned off.
+    pub fn ignoring(&self, rules: &[String]) -> Self {
+        Self { cluster: Cluster { ignored_rules: rules.to_vec(), ..self.cluster.clone() }, ..self.clone() }
+    }
+
     pub fn judge(&self, request: Request<'_>) -> Outcome {
         let mut outcome = match self.resolve(&request.new) {
             Ok((model, notice)) => {
@@ -47,10 +54,7 @@ impl Engine {
             }
             Err(outcome) => *outcome,
         };
-        let Outcome { causes, doubts, warnings, ignored, .. } = &mut outcome;
-        for findings in [causes, doubts, warnings] {
-            ignored.extend(findings.extract_if(.., |finding| self.cluster.ignores(finding.rule)));
-        }
+        outcome.set_aside(&self.cluster.ignored_rules);
         outcome.tidy();
         outcome
     }

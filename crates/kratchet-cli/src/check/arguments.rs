@@ -1,0 +1,120 @@
+//! The flags of `check`.
+
+use std::path::PathBuf;
+
+use crate::cluster_flags::ClusterFlags;
+use crate::config::{ConfigFlags, Write};
+use crate::report::Format;
+
+const OLD: &str = "What the cluster holds";
+const WAY: &str = "Way of writing";
+const RENDERING: &str = "Helm, Kustomize and Flux";
+const LEAVING_OUT: &str = "Leaving out";
+
+/// Would the cluster accept these manifests, as creates or as updates?
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files and folders of manifests, or - for standard input [default: what kratchet.toml names]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// The namespace of objects that name none [default: default]
+    #[arg(long, short)]
+    pub namespace: Option<String>,
+
+    #[command(flatten)]
+    pub cluster: ClusterFlags,
+
+    #[arg(long, short, value_enum, default_value_t, value_name = "FORMAT")]
+    pub output: Format,
+
+    /// Earlier manifests or a dump. An input with no partner is a create
+    #[arg(long, value_name = "PATH", help_heading = OLD)]
+    pub old: Vec<PathBuf>,
+
+    /// The same paths at the merge base with this ref
+    #[arg(long, value_name = "GIT-REF", help_heading = OLD)]
+    pub base: Option<String>,
+
+    /// The write is exactly `kubectl apply`
+    #[arg(long, group = "way", help_heading = WAY)]
+    client_side: bool,
+
+    /// The write is `kubectl apply --server-side --force-conflicts`
+    #[arg(long, group = "way", help_heading = WAY)]
+    server_side: bool,
+
+    /// The write is a PUT over the stored object, or a POST where there is none
+    #[arg(long, group = "way", help_heading = WAY)]
+    replace: bool,
+
+    /// The write goes to this subresource
+    #[arg(long, value_parser = ["status"], help_heading = WAY)]
+    pub subresource: Option<String>,
+
+    /// A chart to render with your helm
+    #[arg(long, value_name = "CHART", help_heading = RENDERING)]
+    pub helm: Vec<PathBuf>,
+
+    /// A values file for every --helm chart
+    #[arg(long, value_name = "FILE", requires = "helm", help_heading = RENDERING)]
+    pub values: Vec<PathBuf>,
+
+    /// The release name of every --helm chart [default: release-name]
+    #[arg(long, value_name = "NAME", requires = "helm", help_heading = RENDERING)]
+    pub release_name: Option<String>,
+
+    /// One more argument for `helm template`, such as --set=replicas=3
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = RENDERING)]
+    pub helm_arg: Vec<String>,
+
+    /// A folder to build with your kustomize or kubectl
+    #[arg(long, value_name = "DIR", help_heading = RENDERING)]
+    pub kustomize: Vec<PathBuf>,
+
+    /// One more argument for `kustomize build`
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = RENDERING)]
+    pub kustomize_arg: Vec<String>,
+
+    /// Let kustomize download remote bases and charts
+    #[arg(long, help_heading = RENDERING)]
+    pub allow_remote: bool,
+
+    /// Expand ${NAME} and ${NAME:=default} as Flux does
+    #[arg(long, help_heading = RENDERING)]
+    pub expand_vars: bool,
+
+    /// The value of such a variable; implies --expand-vars
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, help_heading = RENDERING)]
+    pub var: Vec<(String, String)>,
+
+    /// Let objects pass that cannot be judged; they are still counted
+    #[arg(long, help_heading = LEAVING_OUT)]
+    pub ignore_unknown: bool,
+
+    /// Paths to leave out, written as in a .gitignore
+    #[arg(long, value_name = "PATTERN", help_heading = LEAVING_OUT)]
+    pub exclude: Vec<String>,
+
+    /// Kinds to leave out, such as Secret or apps/v1/Deployment
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', help_heading = LEAVING_OUT)]
+    pub skip_kinds: Vec<String>,
+
+    #[command(flatten)]
+    pub config: ConfigFlags,
+}
+
+impl Arguments {
+    pub fn write(&self) -> Option<Write> {
+        let flags = [
+            (self.client_side, Write::ClientSide),
+            (self.server_side, Write::ServerSide),
+            (self.replace, Write::Replace),
+        ];
+        flags.into_iter().find_map(|(is_given, write)| is_given.then_some(write))
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("expected NAME=VALUE")
+}

@@ -1,0 +1,11 @@
+//! What Helm, Argo CD, Flux and SOPS do to a manifest on its way to the server.
+
+mod hooks;
+mod placeholders;
+mod sops;
+mod variables;
+
+pub use hooks::{ForcedPaths, requested_write};
+pub use placeholders::Placeholders;
+pub use sops::stand_in_for_decryption;
+pub use variables::Variables;

@@ -1,0 +1,87 @@
+//! An object with its outcomes and its place.
+
+use std::fmt;
+
+use kratchet::engine::Identity;
+use kratchet_core::read::Document;
+use kratchet_core::{Finding, Outcome, Position, Releases, Text};
+
+use crate::input::Source;
+
+pub struct Judged<'a> {
+    pub source: &'a Source,
+    pub document: Document<'a>,
+    pub position: Position,
+    pub api_version: Text,
+    pub identity: Identity,
+    /// Whether the manifest names its namespace.
+    pub has_namespace: bool,
+    pub is_update: bool,
+    pub releases: Releases,
+    /// One for each of those releases.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl<'a> Judged<'a> {
+    pub fn unnamed(source: &'a Source, document: Document<'a>, position: Position, releases: Releases) -> Self {
+        let (api_version, identity, outcomes) = Default::default();
+        Self {
+            source,
+            document,
+            position,
+            api_version,
+            identity,
+            has_namespace: false,
+            is_update: false,
+            releases,
+            outcomes,
+        }
+    }
+
+    /// Gives it one outcome on every release.
+    pub fn with(self, outcome: Outcome) -> Self {
+        Self { outcomes: vec![outcome; self.releases.iter().count()], ..self }
+    }
+
+    /// The line and column of a finding; one that has no place in the document stands at the object.
+    pub fn locate(&self, finding: &Finding) -> (usize, usize) {
+        self.document.locate(finding.position.or(self.position))
+    }
+
+    /// The file, line and column to edit. In rendered text that is a guess, and the file's start if there is none.
+    pub fn written_at(&self, finding: &Finding) -> (&'a str, usize, usize) {
+        let (line, column) = self.locate(finding);
+        let Some(rendering) = self.source.rendering() else { return (&self.source.name, line, column) };
+        let text = self.document.text.lines().nth(line - self.document.first_line).unwrap_or_default();
+        rendering.trace(&self.identity.kind, &self.identity.name, text).unwrap_or((&self.source.name, 1, 1))
+    }
+
+    pub fn line(&self) -> usize {
+        self.document.locate(self.position).0
+    }
+
+    /// The namespace as the manifest gives it.
+    pub fn namespace(&self) -> &str {
+        if self.has_namespace { &self.identity.namespace } else { "" }
+    }
+
+    /// Whether the document has a Secret anywhere: as itself, as a neighbour in a list, or under a fault that hid its kind.
+    pub fn may_hold_secret(&self) -> bool {
+        let (text, kind) = (self.document.text, self.identity.kind.to_lowercase());
+        let is_kind = |(index, _)| text[..index].trim_end_matches([' ', '\t', '"', '\'', ':']).ends_with("kind");
+        matches!(kind.as_str(), "secret" | "secrets")
+            || text.match_indices("Secret").any(is_kind)
+            || (kind.is_empty() && (text.contains("data:") && !text.contains("kind") || text.contains("stringData")))
+    }
+}
+
+impl fmt::Display for Judged<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.identity.kind.as_str(), self.namespace(), self.identity.name.as_str()) {
+            ("", _, _) => write!(formatter, "document"),
+            (kind, "", "") => write!(formatter, "{kind}"),
+            (kind, "", name) => write!(formatter, "{kind} {name}"),
+            (kind, namespace, name) => write!(formatter, "{kind} {namespace}/{name}"),
+        }
+    }
+}

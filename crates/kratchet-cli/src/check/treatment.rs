@@ -1,0 +1,76 @@
+//! How the objects of one input are written, and which rules count for them.
+
+use std::path::Path;
+
+use kratchet::engine::{Identity, Way};
+use kratchet_core::{Subresource, Value};
+
+use super::Arguments;
+use super::gitops::{ForcedPaths, requested_write};
+use crate::config::{Config, Override, Patterns, Write};
+
+pub struct Treatments<'a> {
+    flag: Option<Write>,
+    pub subresource: Subresource,
+    overrides: Vec<(Patterns, &'a Override)>,
+    forced: ForcedPaths,
+    skipped_kinds: &'a [String],
+}
+
+pub struct Treatment {
+    write: Write,
+    heeds_annotations: bool,
+    pub ignored_rules: Vec<String>,
+}
+
+impl<'a> Treatments<'a> {
+    pub fn new(arguments: &'a Arguments, config: &'a Config, forced: ForcedPaths) -> anyhow::Result<Self> {
+        let compile = |it: &'a Override| anyhow::Ok((Patterns::new(&config.folder, &it.paths)?, it));
+        Ok(Self {
+            flag: arguments.write(),
+            subresource: if arguments.subresource.is_some() { Subresource::Status } else { Subresource::None },
+            overrides: config.overrides.iter().map(compile).collect::<Result<_, _>>()?,
+            forced,
+            skipped_kinds: if arguments.skip_kinds.is_empty() { &config.skip_kinds } else { &arguments.skip_kinds },
+        })
+    }
+
+    /// Of several overrides the last decides the write, and all add their ignored rules.
+    pub fn of(&self, file: &str) -> Treatment {
+        let matching =
+            || self.overrides.iter().filter(|(paths, _)| paths.matches(Path::new(file), false)).map(|(_, it)| it);
+        let write = self.flag.or_else(|| matching().filter_map(|it| it.write).next_back()).unwrap_or(Write::Apply);
+        // Argo CD and Flux write in the other two ways; kubectl knows nothing of their annotations.
+        let heeds_annotations =
+            matches!(write, Write::Apply | Write::ServerSide) && self.subresource == Subresource::None;
+        Treatment {
+            write: if heeds_annotations && self.forced.cover(file) { Write::Create } else { write },
+            heeds_annotations,
+            ignored_rules: matching().flat_map(|it| it.ignore_rules.iter().cloned()).collect(),
+        }
+    }
+
+    pub fn skips(&self, api_version: &str, Identity { group, kind, .. }: &Identity) -> bool {
+        self.skipped_kinds.iter().any(|entry| match entry.rsplit_once('/') {
+            Some((prefix, its_kind)) => its_kind == kind && (prefix == api_version || prefix == group),
+            None => entry == kind,
+        })
+    }
+}
+
+impl Treatment {
+    pub fn write(&self, object: &Value) -> Write {
+        self.heeds_annotations.then(|| requested_write(object)).flatten().unwrap_or(self.write)
+    }
+}
+
+impl From<Write> for Way {
+    fn from(write: Write) -> Self {
+        match write {
+            Write::Apply => Self::AnyApply,
+            Write::ClientSide => Self::ClientSide,
+            Write::ServerSide => Self::ServerSide,
+            Write::Replace | Write::Create => Self::Replace,
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Runs the user's own programs: git, helm, kustomize.
+
+use std::io;
+use std::process::Command;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("`{0}` is not on the PATH")]
+    Missing(String),
+    #[error("cannot run `{0}`: {1}")]
+    NotStarted(String, io::Error),
+    #[error("{0} failed: {1}")]
+    Refused(String, String),
+}
+
+/// What the command prints. A failure carries what it printed on standard error.
+pub fn output(command: &mut Command) -> Result<String, Failure> {
+    let name = command.get_program().to_string_lossy().into_owned();
+    match command.output() {
+        Ok(ran) if ran.status.success() => Ok(String::from_utf8_lossy(&ran.stdout).into_owned()),
+        Ok(ran) => {
+            let complaint = String::from_utf8_lossy(&ran.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
+            Err(Failure::Refused(name, if complaint.is_empty() { ran.status.to_string() } else { complaint }))
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Failure::Missing(name)),
+        Err(error) => Err(Failure::NotStarted(name, error)),
+    }
+}
