@@ -12,12 +12,18 @@ pub(crate) enum Unknown {
     Refused,
     /// Under `x-kubernetes-preserve-unknown-fields`, down to the next declared field.
     Kept,
+    /// Server-side apply asks less: there `Kept` reaches all the way down.
+    KeptByApply,
     /// Under `spec.preserveUnknownFields`, which keeps nulls too.
     KeptEverywhere,
 }
 
 pub(crate) fn decode(schema: &Schema, value: &mut Value, unknown: Unknown, trail: &Trail<'_>, run: &Run<'_>) {
-    let unknown = if unknown == Unknown::Refused && schema.preserves_unknown_fields { Unknown::Kept } else { unknown };
+    let unknown = match unknown {
+        Unknown::Refused if schema.preserves_unknown_fields && run.is_applied => Unknown::KeptByApply,
+        Unknown::Refused if schema.preserves_unknown_fields => Unknown::Kept,
+        other => other,
+    };
     let takes_fields = !schema.is_int_or_string && schema.kind.is_none_or(|kind| kind == Type::Object);
     match (&mut value.data, schema.items.as_deref()) {
         (Data::Map(map), _) if takes_fields || unknown != Unknown::Refused => fields(schema, map, unknown, trail, run),
@@ -39,7 +45,7 @@ pub(crate) fn decode(schema: &Schema, value: &mut Value, unknown: Unknown, trail
 }
 
 fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, run: &Run<'_>) {
-    let below = if unknown == Unknown::KeptEverywhere { unknown } else { Unknown::Refused };
+    let below = if unknown == Unknown::Kept { Unknown::Refused } else { unknown };
     for (name, value) in map.iter_mut() {
         let (child, trail) = (schema.child(name), trail.field(name));
         match child {
@@ -56,6 +62,9 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
                 decode(child, value, below, &trail, run);
             }
             Some(_) => {}
+            // To server-side apply, an object without properties is free-form.
+            None if run.is_applied
+                && (schema.properties.is_empty() || matches!(schema.additional, Additional::Flag(true))) => {}
             None if matches!(schema.additional, Additional::Flag(_)) => {
                 if below == Unknown::Refused && drop_fields(value) {
                     let message = "must have no fields, since `additionalProperties: true` declares none below it";

@@ -28,6 +28,7 @@ spec:
               type: object
               properties:
                 size: {type: integer}
+                extras: {type: object}
                 mode: {type: string, default: fast}
                 tags: {type: array, x-kubernetes-list-type: set, items: {type: string}}
 ";
@@ -95,4 +96,11 @@ fn a_put_to_status_with_another_uid_is_refused() {
         judge("1.34", request).causes.len()
     };
     assert_eq!([put("uid: two"), put("uid: one"), put("")], [1, 0, 0]);
+}
+
+#[test]
+fn an_object_without_properties_takes_any_field() {
+    let new = || widget("", "{extras: {colour: green}}");
+    assert_eq!(causes("1.34", Way::ServerSide, None, new()), [""; 0]);
+    assert_eq!(causes("1.34", Way::Replace, None, new()), ["Invalid spec.extras.colour"]);
 }

@@ -189,3 +189,9 @@ case: but not for a stored one
 release: "1.30"
 old: {spec: {versions: {0: {schema: {openAPIV3Schema: {properties: {a: {type: string, maxLength: 50, x-kubernetes-validations: [{rule: isIP(self)}]}}}}}}}}
 causes: []
+---
+case: the schemas under a refused keyword are still looked at
+new: {spec: {versions: {0: {schema: {openAPIV3Schema: {definitions: {a: {id: a}}}}}}}}
+causes:
+- Forbidden spec.validation.openAPIV3Schema.definitions
+- Forbidden spec.validation.openAPIV3Schema.definitions[a].id

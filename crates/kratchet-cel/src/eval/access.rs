@@ -8,22 +8,25 @@ use crate::schema::Schema;
 use crate::syntax::{Access, Expr};
 use crate::types::Type;
 
-static PLAIN_JSON: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::Dyn));
+pub(super) static PLAIN_JSON: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::Dyn));
 
 impl<'a> Evaluator<'a, '_> {
-    /// Before 1.37, a chain that starts at an optional, as in `oldSelf.?a`, reads plain JSON: names are not unescaped,
-    /// formats are not parsed, and lists are atomic.
+    /// Before 1.37, an optional variable and a chain that starts at an optional read plain JSON: names are not
+    /// unescaped, formats are not parsed, and lists are atomic.
+    pub(super) fn content(&self, optional: Val<'a>) -> Val<'a> {
+        match optional {
+            Val::Map(Map::Input(map, _)) if self.run.server < 37 => Val::Map(Map::Input(map, &PLAIN_JSON)),
+            Val::List(List::Input(list, _)) if self.run.server < 37 => Val::List(List::Input(list, &PLAIN_JSON)),
+            other => other,
+        }
+    }
+
     #[inline]
     fn container(&mut self, operand: &'a Expr) -> Outcome<'a> {
-        let inner = match self.resolve(operand)? {
-            Val::Optional(Some(inner)) if self.run.server < 37 && !operand.is_step() => inner,
-            other => return Ok(other),
-        };
-        Ok(self.run.optional(Some(match *inner {
-            Val::Map(Map::Input(map, _)) => Val::Map(Map::Input(map, &PLAIN_JSON)),
-            Val::List(List::Input(list, _)) => Val::List(List::Input(list, &PLAIN_JSON)),
-            built => built,
-        })))
+        Ok(match self.resolve(operand)? {
+            Val::Optional(Some(inner)) if !operand.is_step() => self.run.optional(Some(self.content(*inner))),
+            other => other,
+        })
     }
 
     pub(super) fn select(&mut self, expr: &'a Expr, operand: &'a Expr, field: &'a str, access: Access) -> Outcome<'a> {

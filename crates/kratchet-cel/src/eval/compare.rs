@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::access::PLAIN_JSON;
 use super::collections::property;
 use super::{Fault, List, Map, Outcome, Run, Val, keyed};
 use crate::library::{compare_versions, is_same_url};
@@ -42,7 +43,7 @@ pub(crate) fn equal<'a>(run: &Run<'a>, left: Val<'a>, right: Val<'a>) -> Outcome
         (Val::TypeName(left), Val::TypeName(right)) => Ok(left == right),
         (Val::Untyped(left), Val::Untyped(right)) => Ok(left == right),
         (Val::Url(left), Val::Url(right)) => Ok(is_same_url(left, right)),
-        (Val::Quantity(left), Val::Quantity(right)) => Ok(left.quantity == right.quantity),
+        (Val::Quantity(left), Val::Quantity(right)) if !right.is_computed => Ok(left.quantity == right.quantity),
         (Val::Ip(left), Val::Ip(right)) => Ok(left == right),
         (Val::Cidr(left, left_length), Val::Cidr(right, right_length)) => {
             Ok((left, left_length) == (right, right_length))
@@ -98,7 +99,9 @@ fn equal_maps<'a>(run: &Run<'a>, left: Map<'a>, right: Map<'a>) -> Outcome<'a, b
             both(property(run, fields, (name, declared))?, property(run, others, (name, declared))?)
         }
         (Some(declared), _) => both(property(run, fields, (name, declared))?, right.get(run, Val::Str(name))?),
-        (None, Map::Input(others, _)) => Ok(others.get(name).is_none_or(|other| other == value)),
-        (None, Map::Built(_)) => Err(Fault::Mismatch),
+        (None, Map::Input(others, its)) if !its.is(&PLAIN_JSON) => {
+            Ok(others.get(name).is_none_or(|other| other == value))
+        }
+        (None, _) => Err(Fault::Mismatch),
     })
 }

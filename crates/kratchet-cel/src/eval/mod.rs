@@ -134,7 +134,7 @@ impl<'a> Evaluator<'a, '_> {
         let bound = self.bindings.iter().find(|(name, _)| *name == variable.name.as_str());
         let value = bound.map(|(_, value)| Val::of_input(&self.run, value, &variable.schema)).transpose()?;
         if variable.is_optional {
-            return Ok(self.run.optional(value));
+            return Ok(self.run.optional(value.map(|value| self.content(value))));
         }
         value.ok_or_else(|| self.run.fail(format_args!("`{}` has no value", variable.name)))
     }

@@ -46,12 +46,14 @@ pub(crate) struct Amount {
     pub quantity: Quantity,
     /// The power of ten that it counts in, if the count is held in 64 bits.
     scale: Option<i32>,
+    /// It comes from `add` or `sub`. The server fails on such a value to the right of `==`.
+    pub is_computed: bool,
 }
 
 impl Amount {
     fn parse<'a>(text: &str) -> Outcome<'a, Self> {
         let quantity = Quantity::parse(text).ok_or(Fault::Failed("the string is no quantity such as 500m or 1Gi"))?;
-        Ok(Self { quantity, scale: written_scale(text) })
+        Ok(Self { quantity, scale: written_scale(text), is_computed: false })
     }
 
     fn count(&self) -> Option<i64> {
@@ -71,7 +73,7 @@ impl Amount {
     fn combine<'a>(&self, run: &Run<'a>, other: Val<'a>, operate: fn(Quantity, Quantity) -> Quantity) -> Outcome<'a> {
         let other = match other {
             Val::Quantity(amount) => *amount,
-            Int(number) => Self { quantity: Quantity::from_int(number), scale: Some(0) },
+            Int(number) => Self { quantity: Quantity::from_int(number), scale: Some(0), is_computed: false },
             _ => return Err(Fault::Mismatch),
         };
         let scale = self.scale.zip(other.scale).map(|(own, its)| match () {
@@ -79,7 +81,7 @@ impl Amount {
             () if self.quantity.is_zero() => its,
             () => own.min(its),
         });
-        let result = Self { quantity: operate(self.quantity, other.quantity), scale };
+        let result = Self { quantity: operate(self.quantity, other.quantity), scale, is_computed: true };
         Ok(Val::Quantity(run.keep(Self { scale: result.count().and(scale), ..result })))
     }
 }
