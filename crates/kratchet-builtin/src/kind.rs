@@ -131,8 +131,8 @@ impl Model for BuiltIn {
         self.resource.is_namespaced
     }
 
-    fn has_status(&self) -> bool {
-        self.resource.has_status
+    fn has_status(&self, cluster: &Cluster) -> bool {
+        self.resource.has_status_in(cluster.release)
     }
 
     fn hides_values(&self) -> bool {
@@ -167,8 +167,10 @@ impl Model for BuiltIn {
     fn prepare(&self, object: &mut Value, write: Write<'_>) {
         match (write.old, write.subresource) {
             (Some(old), Subresource::Status) => object.copy_field("spec", old),
-            (Some(old), _) if self.has_status() => object.copy_field("status", old),
-            (None, _) if self.has_status() && !self.kind.keeps_status_on_create => drop(object.remove("status")),
+            (Some(old), _) if self.has_status(write.cluster) => object.copy_field("status", old),
+            (None, _) if self.has_status(write.cluster) && !self.kind.keeps_status_on_create => {
+                drop(object.remove("status"))
+            }
             _ => {}
         }
         if write.old.is_none() && self.kind.counts_generations {

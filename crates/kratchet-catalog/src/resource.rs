@@ -10,7 +10,8 @@ pub struct Resource {
     pub root: Node,
     pub plural: &'static str,
     pub is_namespaced: bool,
-    pub has_status: bool,
+    /// In at least one release.
+    pub(crate) has_status: bool,
     /// A request that the server answers without storing it, such as a TokenReview.
     pub is_transient: bool,
     /// Where a server can be told to serve it.
@@ -39,7 +40,7 @@ impl Resource {
         Self::of_kind(kind).iter().find(|resource| resource.api_version == api_version)
     }
 
-    /// A kind can get its status in a later release than its first.
+    /// A kind can gain or lose its status between releases.
     pub fn has_status_in(&self, release: Release) -> bool {
         self.has_status && matches!(self.root.shape, Shape::Struct(root) if root.field("status", release).is_some())
     }

@@ -28,7 +28,7 @@ pub struct Write<'a> {
 pub trait Model: Sync {
     fn is_namespaced(&self) -> bool;
 
-    fn has_status(&self) -> bool;
+    fn has_status(&self, cluster: &Cluster) -> bool;
 
     /// Whether messages must not show the object's values.
     fn hides_values(&self) -> bool {

@@ -37,7 +37,7 @@ impl Model for Numbers {
         false
     }
 
-    fn has_status(&self) -> bool {
+    fn has_status(&self, _: &Cluster) -> bool {
         false
     }
 

@@ -23,7 +23,7 @@ impl Model for Version {
         self.is_namespaced
     }
 
-    fn has_status(&self) -> bool {
+    fn has_status(&self, _: &Cluster) -> bool {
         self.has_status
     }
 

@@ -28,7 +28,7 @@ pub fn merge(history: &History) -> Kinds {
             let row = rows.entry(name.clone()).or_insert(row);
             let is_known = kind.offer > Offer::Removed;
             if is_known {
-                row.kind = kind.clone();
+                row.kind = Kind { has_status: kind.has_status || row.kind.has_status, ..kind.clone() };
             }
             row.replacement = kind.replacement.clone().or(row.replacement.take());
             row.known = row.known.or(only_if(is_known));

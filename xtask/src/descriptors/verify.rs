@@ -10,6 +10,9 @@ use serde_json::{Value as Json, json};
 
 use super::model::special_shape;
 
+/// Where a patch release differs from the source of its minor release: that source gives this list's key a default.
+const PATCH_LEVEL: (u8, &str) = (30, "core.v1.PodStatus.podIPs");
+
 struct Comparison {
     release: Release,
     /// Those of the API version at hand.
@@ -117,7 +120,18 @@ impl Comparison {
         }
         match node.shape {
             Shape::List(item) => {
-                self.same(place, "the list type", our_topology(node.topology), self.their_topology(schema));
+                let (mut ours, mut theirs) = (our_topology(node.topology), self.their_topology(schema));
+                // Version 2 of OpenAPI is published without defaults.
+                if text(&schema["items"]["$ref"]).starts_with("#/definitions")
+                    || (self.release.minor(), place) == PATCH_LEVEL
+                {
+                    [&mut ours, &mut theirs]
+                        .into_iter()
+                        .filter_map(Json::as_object_mut)
+                        .flatten()
+                        .for_each(|(_, default)| *default = Json::Null);
+                }
+                self.same(place, "the list type", ours, theirs);
                 self.node(&format!("{place}[]"), item, &schema["items"]);
             }
             Shape::Map(values) => {

@@ -76,7 +76,22 @@ impl<'a> Stored<'a> {
         if origin == Origin::Deleted {
             client.delete(&stored.url)?;
         }
+        if subject.is_definition() {
+            stored.await_establishment()?;
+        }
         Ok(stored.refresh()?.then_some(stored))
+    }
+
+    /// The server lets a CRD's scope and kind change until then.
+    fn await_establishment(&mut self) -> Result<()> {
+        for _ in 0..100 {
+            let mut conditions = self.live["status"]["conditions"].as_array().into_iter().flatten();
+            if conditions.any(|it| it["type"] == "Established" && it["status"] == "True") || !self.refresh()? {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        Ok(())
     }
 
     /// Reads the object again, and tells whether it is still there.

@@ -89,9 +89,17 @@ impl Sides<'_> {
             if let Some(stored) = stored.as_deref().filter(|_| case.write == Write::Replace) {
                 new["metadata"]["resourceVersion"] = stored.live["metadata"]["resourceVersion"].clone();
             }
+            let old =
+                stored.as_deref().map(|it| if it.origin == Origin::Manifest { &it.manifest } else { &it.live }.clone());
+            let engine = self.ask_engine(case.write, old.as_ref(), &new);
             let response = match self.ask_server(case, &new) {
                 // A handler that panics drops the connection, and the server lives on.
-                Err(_) if self.client.get("/version").is_ok() => return Ok(Err("a request that crashed its handler")),
+                Err(_) if self.client.get("/version").is_ok() => {
+                    return Ok(Err(match engine.verdict {
+                        Verdict::Denied => "a request that crashed its handler, and that kratchet denies",
+                        _ => "a request that crashed its handler, and that kratchet does not deny",
+                    }));
+                }
                 response => response?,
             };
             if let Some(stored) = stored.as_deref_mut().filter(|_| response.status == 409 && !has_retried) {
@@ -99,8 +107,6 @@ impl Sides<'_> {
                 stored.refresh()?;
                 continue;
             }
-            let old = stored.map(|it| if it.origin == Origin::Manifest { &it.manifest } else { &it.live }.clone());
-            let engine = self.ask_engine(case.write, old.as_ref(), &new);
             let by_message = case.subject.is_definition() || case.subject.definition().is_some();
             let trial = |server: Answer| Trial {
                 differences: server.differences(&engine, by_message),

@@ -50,8 +50,12 @@ struct Writer<'a> {
 impl Engine {
     pub(super) fn write(&self, model: &dyn Model, request: Request<'_>) -> Outcome {
         let Request { new, old, way, subresource } = request;
-        if subresource == Subresource::Status && !(model.has_status() && old.is_some()) {
-            let why = if model.has_status() { "there is no old object" } else { "this kind has no such subresource" };
+        if subresource == Subresource::Status && !(model.has_status(&self.cluster) && old.is_some()) {
+            let why = if model.has_status(&self.cluster) {
+                "there is no old object"
+            } else {
+                "this kind has no such subresource"
+            };
             let message = format!("cannot be written through /status, since {why}");
             return Outcome::denied(finding_at(&new, &["status"], &STATUS_WRITE, Reason::NotFound, message));
         }
