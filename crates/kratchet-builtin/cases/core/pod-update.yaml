@@ -108,3 +108,16 @@ old:
       labelSelector: {}
       matchLabelKeys: [app]
 causes: ["Forbidden spec"]
+---
+case: the server does not come to the QoS class of a pod that loses its containers
+release: "1.30"
+old: {spec: {containers: {0: {resources: {limits: {memory: 1Gi}}}}}}
+new: {spec: null}
+causes: [Forbidden spec.containers, Required spec.containers]
+---
+case: a claim in the stored status does not keep a gated one in the spec
+release: "1.32"
+old: {status: {containerStatuses: [{name: web, resources: {claims: [{name: gpu}]}}]}}
+new: {spec: {containers: {0: {resources: {claims: [{name: gpu}]}}}}}
+causes: []
+warnings: [dropped-field]

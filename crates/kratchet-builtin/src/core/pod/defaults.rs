@@ -74,7 +74,9 @@ fn default_spec(spec: &mut Value, cluster: &Cluster) {
             "volumes" => items_mut(value).for_each(|volume| default_volume(volume, cluster)),
             "overhead" => default_resource_list(value),
             "resources" => default_resources(value),
-            _ if CONTAINER_LISTS.contains(&name) => items_mut(value).for_each(default_container),
+            _ if CONTAINER_LISTS.contains(&name) => {
+                items_mut(value).for_each(|container| default_container(container, cluster))
+            }
             _ => {}
         }
     }
@@ -88,7 +90,7 @@ fn items_mut(value: &mut Value) -> impl Iterator<Item = &mut Value> {
     value.as_list_mut().into_iter().flatten()
 }
 
-fn default_container(container: &mut Value) {
+fn default_container(container: &mut Value, cluster: &Cluster) {
     for (name, value) in fields_mut(container) {
         match name {
             "ports" => items_mut(value).for_each(|port| port.default("protocol", "TCP")),
@@ -100,7 +102,7 @@ fn default_container(container: &mut Value) {
         }
     }
     if !container.has("imagePullPolicy") {
-        container.set("imagePullPolicy", image::default_pull_policy(container.get("image").str()));
+        container.set("imagePullPolicy", image::default_pull_policy(container.get("image").str(), cluster.release));
     }
     if !container.has("terminationMessagePath") {
         container.set("terminationMessagePath", "/dev/termination-log");

@@ -4,6 +4,8 @@ use kratchet_core::Releases;
 
 /// `hostPort` defaults to `containerPort` on the host's network in templates too, and not only in pods.
 pub(super) const HOST_PORTS_IN_TEMPLATES: Releases = Releases::until(27);
+/// The registry, even an implied one, counts towards the longest name of an image.
+pub(super) const REGISTRY_IN_NAME_LENGTH: Releases = Releases::until(31);
 /// A pod's negative grace period is read as 1.
 pub(super) const POSITIVE_GRACE: Releases = Releases::since(27);
 /// A pod's containers get a `resizePolicy` for what they request.

@@ -13,11 +13,13 @@ struct Gated {
     path: &'static [&'static str],
     /// A value that needs no gate.
     exempt: Option<&'static str>,
+    /// The field of the stored spec that counts as a use of the gate, in place of this one.
+    keeper: Option<&'static str>,
 }
 
 impl Gated {
     const fn new(gate: &'static Gate, path: &'static [&'static str]) -> Self {
-        Self { gate, releases: gate.settable, lists: &CONTAINER_LISTS, path, exempt: None }
+        Self { gate, releases: gate.settable, lists: &CONTAINER_LISTS, path, exempt: None, keeper: None }
     }
 
     const fn only_in(self, lists: &'static [&'static str]) -> Self {
@@ -26,6 +28,10 @@ impl Gated {
 
     const fn except(self, exempt: &'static str) -> Self {
         Self { exempt: Some(exempt), ..self }
+    }
+
+    const fn kept_by(self, keeper: &'static str) -> Self {
+        Self { keeper: Some(keeper), ..self }
     }
 
     fn find<'a>(&self, item: &'a Value) -> Option<&'a Value> {
@@ -37,7 +43,8 @@ impl Gated {
     }
 }
 
-static IN_CONTAINERS: [Gated; 10] = [
+static IN_CONTAINERS: [Gated; 11] = [
+    Gated::new(&gates::DynamicResourceAllocation, &["resources", "claims"]).kept_by("resourceClaims"),
     Gated::new(&gates::ProcMountType, &["securityContext", "procMount"]).except("Default"),
     Gated::new(&gates::SidecarContainers, &["restartPolicy"]).only_in(&["initContainers"]),
     Gated::new(&gates::ContainerRestartRules, &["restartPolicy"]).only_in(&["initContainers"]).except("Always"),
@@ -118,7 +125,8 @@ impl Dropping<'_> {
         let cluster = self.run.cluster;
         for gated in table.iter().filter(|it| it.releases.contains(cluster.release) && !cluster.is_on(it.gate)) {
             let is_in_use = |other: &Gated| other.gate.name == gated.gate.name && other.is_used(self.old);
-            if !gated.is_used(holder) || table.iter().any(is_in_use) {
+            let is_kept = || gated.keeper.map_or_else(|| table.iter().any(is_in_use), |keeper| self.old.has(keeper));
+            if !gated.is_used(holder) || is_kept() {
                 continue;
             }
             for list in gated.lists {
@@ -126,24 +134,13 @@ impl Dropping<'_> {
                     let Some(value) = gated.find(item) else { continue };
                     let steps = [Step::Field(list), Step::Index(index)].into_iter();
                     self.report(steps.chain(gated.path.iter().copied().map(Step::Field)), value, gated.gate);
-                    self.remove(item, gated.path, gated.path[0] == "lifecycle");
+                    let prunes = match gated.path[0] {
+                        "lifecycle" => eras::PRUNES_EMPTY_HOOKS.contains(cluster.release),
+                        parent => parent == "resources",
+                    };
+                    remove(item, gated.path, prunes);
                 }
             }
-        }
-    }
-
-    fn remove(&self, holder: &mut Value, path: &[&str], is_in_hook: bool) {
-        match path {
-            ["procMount"] => holder.set("procMount", "Default"),
-            [name] => drop(holder.remove(name)),
-            [name, rest @ ..] => {
-                let child = holder.child(name);
-                self.remove(child, rest, is_in_hook);
-                if is_in_hook && child.is_empty() && eras::PRUNES_EMPTY_HOOKS.contains(self.run.cluster.release) {
-                    holder.remove(name);
-                }
-            }
-            [] => {}
         }
     }
 
@@ -179,5 +176,21 @@ fn retain(holder: &mut Value, list: &str, keep: impl FnMut(&Value) -> bool) {
         if items.is_empty() {
             holder.remove(list);
         }
+    }
+}
+
+/// With `prunes`, a parent that is left empty goes too.
+fn remove(holder: &mut Value, path: &[&str], prunes: bool) {
+    match path {
+        ["procMount"] => holder.set("procMount", "Default"),
+        [name] => drop(holder.remove(name)),
+        [name, rest @ ..] => {
+            let child = holder.child(name);
+            remove(child, rest, prunes);
+            if prunes && child.is_empty() {
+                holder.remove(name);
+            }
+        }
+        [] => {}
     }
 }

@@ -21,7 +21,6 @@ const RESIZABLE: [&str; 2] = ["cpu", "memory"];
 
 pub(super) fn spec_update(spec: Cursor) {
     spec.rule(&POD_UPDATE, |spec| {
-        spec.rule(if spec.holds(&SAME_QOS) { &SAME_QOS } else { &RESIZE_BY_UPDATE }, same_qos_class);
         let lists = ["containers", "initContainers"];
         if !spec.is_changed() || !lists.iter().all(|list| same_count(spec.field(list))) {
             return;
@@ -31,6 +30,7 @@ pub(super) fn spec_update(spec: Cursor) {
         }
         tolerations_stay(spec.field("tolerations"));
         no_new_gates(spec);
+        spec.rule(if spec.holds(&SAME_QOS) { &SAME_QOS } else { &RESIZE_BY_UPDATE }, same_qos_class);
         let is_gated = spec.old().has("schedulingGates") && spec.holds(&NARROWING);
         if is_gated {
             spec.rule(&NARROWING, narrowing);

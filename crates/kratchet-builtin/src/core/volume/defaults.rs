@@ -10,9 +10,12 @@ const FILE_MODE: i32 = 0o644;
 const TOKEN_SECONDS: i32 = 60 * 60;
 
 /// A volume of a pod.
-pub(crate) fn default_volume(volume: &mut Value, _: &Cluster) {
+pub(crate) fn default_volume(volume: &mut Value, cluster: &Cluster) {
     if volume.entries().all(|(name, _)| name == "name") {
         volume.child("emptyDir");
+    }
+    if let Some(image) = volume.get_mut("image") {
+        image.default("pullPolicy", default_pull_policy(image.get("reference").str(), cluster.release));
     }
     default_sources(volume);
 }
@@ -35,7 +38,6 @@ pub(crate) fn default_sources(holder: &mut Value) {
                     claim::default_spec(template.child("spec"));
                 }
             }
-            "image" => source.default("pullPolicy", default_pull_policy(source.get("reference").str())),
             "hostPath" => source.default("type", ""),
             "iscsi" => source.default("iscsiInterface", "default"),
             "rbd" => default_each(source, &[("pool", "rbd"), ("user", "admin"), ("keyring", "/etc/ceph/keyring")]),
