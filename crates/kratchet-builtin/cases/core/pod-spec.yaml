@@ -270,3 +270,11 @@ causes:
   - Invalid spec.topologySpreadConstraints[0].maxSkew
   - Duplicate spec.topologySpreadConstraints[0].{topologyKey, whenUnsatisfiable}
   - Invalid spec.topologySpreadConstraints[0].minDomains
+---
+case: a container takes the AppArmor profile of its namesake, by way of the annotation
+release: "1.31"
+new:
+  spec:
+    securityContext: {appArmorProfile: {type: RuntimeDefault}}
+    containers: {0: {securityContext: {appArmorProfile: {type: Unconfined}}}, 1: {name: web, image: web}}
+causes: ["Duplicate spec.containers[1].name"]

@@ -20,7 +20,8 @@ kratchet_core::rules! {
     GATED_SEARCH = "dns-search-gated".since(32).without_gate(&RelaxedDNSSearchValidation).forgive(OldViolates);
     /// A host alias has an IP address and valid host names.
     HOST_ALIAS = "host-alias";
-    /// `hostnameOverride` is a DNS name of at most 64 characters, on a pod without `hostNetwork` and `setHostnameAsFQDN`.
+    /// `hostnameOverride` is a DNS name of at most 64 characters, on a pod without `hostNetwork` and
+    /// `setHostnameAsFQDN`.
     HOSTNAME_OVERRIDE = "hostname-override".since(34);
 }
 

@@ -16,7 +16,8 @@ kratchet_core::rules! {
     ENV_FROM = "env-from";
     /// The name or prefix of an environment variable has only letters, digits, '_', '-' and '.'.
     PLAIN_NAME = "env-name-plain".until(29);
-    /// Like `env-name-plain`, until a gate allows any name. It is forgiven while the pod keeps one such name that it had.
+    /// Like `env-name-plain`, until a gate allows any name. It is forgiven while the pod keeps one such name that it
+    /// had.
     GATED_NAME = "env-name-gated".since(30).without_gate(&RelaxedEnvironmentVariableValidation).forgive(OldViolates);
     /// A `fileKeyRef` names a key, a path and an `emptyDir` volume of the pod.
     ENV_FILE = "env-file".since(34);
@@ -91,7 +92,10 @@ pub(super) fn sources(sources: Cursor) {
 
 /// The server reads this name as it does a `generateName`, so a final dash and the byte before it are not checked.
 fn source_name(name: Cursor) {
-    let is_prefix = matches!(name.str().as_bytes(), [start @ .., _, b'-'] if DNS_SUBDOMAIN.accepts(&format!("{}a", String::from_utf8_lossy(start))));
+    let is_prefix = match name.str().as_bytes() {
+        [start @ .., _, b'-'] => DNS_SUBDOMAIN.accepts(&format!("{}a", String::from_utf8_lossy(start))),
+        _ => false,
+    };
     if !is_prefix {
         name.required_as(&DNS_SUBDOMAIN);
     }

@@ -17,7 +17,8 @@ kratchet_core::rules! {
     /// A pod with `hostUsers: false` is not on the host's network.
     USERS_AND_NETWORK = "user-namespace-host-network".until(34);
     /// Like `user-namespace-host-network`, until a gate allows it.
-    USERS_AND_NETWORK_GATED = "user-namespace-host-network-gated".since(35).without_gate(&UserNamespacesHostNetworkSupport).forgive(OldViolates);
+    USERS_AND_NETWORK_GATED = "user-namespace-host-network-gated".since(35)
+        .without_gate(&UserNamespacesHostNetworkSupport).forgive(OldViolates);
     /// A pod with `hostUsers: false` has only volumes that hold no lasting state.
     STATELESS_VOLUMES = "user-namespace-volumes".until(27);
     /// A pod with `hostUsers: false` has no block devices.

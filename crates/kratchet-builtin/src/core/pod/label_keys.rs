@@ -11,16 +11,16 @@ use super::affinity::{PREFERRED, REQUIRED, TO_PODS};
 use super::items_of;
 
 kratchet_core::rules! {
-    /// The label keys of an affinity term are valid, need a selector, and are not both matched and mismatched. A matched
-    /// key is in the selector at most once, which in a Pod is the expression that the server adds.
+    /// The label keys of an affinity term are valid, need a selector, and are not both matched and mismatched. A
+    /// matched key is in the selector at most once, which in a Pod is the expression that the server adds.
     IN_AFFINITY = "affinity-label-keys".since(29);
-    /// The label keys of a spread constraint are valid and not in its selector. From 1.34 an old object that breaks this
-    /// is held to `spread-label-keys-merged` instead.
+    /// The label keys of a spread constraint are valid and not in its selector. From 1.34 an old object that breaks
+    /// this is held to `spread-label-keys-merged` instead.
     APART = "spread-label-keys".without_gate(&MatchLabelKeysInPodTopologySpreadSelectorMerge);
     /// A spread constraint with label keys has a selector.
     NEEDS_SELECTOR = "spread-label-keys-selector".since(27);
-    /// The label keys of a spread constraint are valid, need a selector and are in it at most once, which in a Pod is the
-    /// expression that the server adds. An old object that breaks this is held to `spread-label-keys` instead.
+    /// The label keys of a spread constraint are valid, need a selector and are in it at most once, which in a Pod is
+    /// the expression that the server adds. An old object that breaks this is held to `spread-label-keys` instead.
     MERGED = "spread-label-keys-merged".with_gate(&MatchLabelKeysInPodTopologySpreadSelectorMerge);
 }
 

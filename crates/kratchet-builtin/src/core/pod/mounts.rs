@@ -7,8 +7,8 @@ use crate::core::volume::Volumes;
 use crate::core::volume::paths::{DESCENDING_PATH, WITHOUT_BACKSTEPS};
 
 kratchet_core::rules! {
-    /// A mount names a valid volume of the pod and has a path of its own. Its sub-path stays inside the volume, and only
-    /// a privileged container propagates mounts to the host.
+    /// A mount names a valid volume of the pod and has a path of its own. Its sub-path stays inside the volume, and
+    /// only a privileged container propagates mounts to the host.
     MOUNT = "volume-mount";
     /// A recursive read-only mount is `readOnly` and has no propagation.
     RECURSIVE_READ_ONLY = "volume-mount-recursive".since(30);

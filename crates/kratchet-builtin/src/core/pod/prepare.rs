@@ -24,10 +24,10 @@ fn create(pod: &mut Value, cluster: &Cluster) {
         seccomp_fields(&mut spec, metadata.get("annotations"));
     }
     if cluster.is_on(&AppArmorFields) && !is_windows(&spec) {
-        apparmor_fields(&mut spec, metadata.get("annotations"));
         if eras::APPARMOR_FIELD_TO_ANNOTATION.contains(cluster.release) {
             apparmor_annotations(&mut metadata, &spec);
         }
+        apparmor_fields(&mut spec, metadata.get("annotations"));
     }
     let status = first_status(&spec, cluster);
     for (name, part) in [("metadata", metadata), ("spec", spec), ("status", status)] {

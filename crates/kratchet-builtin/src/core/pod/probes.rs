@@ -16,7 +16,8 @@ kratchet_core::rules! {
     /// A hook sleeps for at least one second.
     SLEEP_ZERO = "sleep-zero".since(29).until(31);
     /// A hook sleeps for 0 seconds only while a gate allows it.
-    SLEEP_ZERO_GATED = "sleep-zero-gated".since(32).without_gate(&PodLifecycleSleepActionAllowZero).forgive(OldViolates);
+    SLEEP_ZERO_GATED =
+        "sleep-zero-gated".since(32).without_gate(&PodLifecycleSleepActionAllowZero).forgive(OldViolates);
     /// A stop signal is one that the pod's `os` has.
     STOP_SIGNAL = "stop-signal".since(33);
     /// An HTTP action speaks `HTTP1`, or `HTTP2` without TLS. A gRPC action is `Plaintext` or `TLS`.

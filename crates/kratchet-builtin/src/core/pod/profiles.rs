@@ -7,9 +7,11 @@ use super::{all_containers, container_values, is_windows};
 use crate::core::volume::paths::DESCENDING_PATH;
 
 kratchet_core::rules! {
-    /// A seccomp profile has a known type, and a relative path only if that is `Localhost`. Its annotation agrees with it.
+    /// A seccomp profile has a known type, and a relative path only if that is `Localhost`. Its annotation agrees with
+    /// it.
     SECCOMP = "seccomp";
-    /// An AppArmor profile has a known type, and a name only if that is `Localhost`. Its annotation is for a container of the pod.
+    /// An AppArmor profile has a known type, and a name only if that is `Localhost`. Its annotation is for a container
+    /// of the pod.
     APPARMOR = "apparmor";
     /// A container's AppArmor annotation agrees with the profile in its own or its pod's security context.
     APPARMOR_AGREEMENT = "apparmor-agreement".with_gate(&AppArmorFields);

@@ -13,7 +13,8 @@ kratchet_core::rules! {
     /// An init container with restart rules has a `restartPolicy`.
     INIT_RULES = "container-restart-rules-init".since(35);
     /// A rule restarts all containers, and a sidecar has rules, only while a gate allows it.
-    RESTART_ALL = "container-restart-all".since(34).without_gate(&RestartAllContainersOnContainerExits).forgive(OldViolates);
+    RESTART_ALL =
+        "container-restart-all".since(34).without_gate(&RestartAllContainersOnContainerExits).forgive(OldViolates);
     /// A resize policy is for `cpu` or `memory`, each at most once, and is `NotRequired` or `RestartContainer`.
     RESIZE = "resize-policy".since(27);
     /// In a pod that never restarts, no resize restarts a container.
@@ -21,7 +22,8 @@ kratchet_core::rules! {
     /// An init container has no resize policy. It is forgiven if a sidecar of the old object has one.
     INIT_RESIZE = "resize-policy-init".since(27).until(32).forgive(OldViolates);
     /// Like `resize-policy-init`, until a gate allows it.
-    INIT_RESIZE_GATED = "resize-policy-init-gated".since(33).without_gate(&InPlacePodVerticalScaling).forgive(OldViolates);
+    INIT_RESIZE_GATED =
+        "resize-policy-init-gated".since(33).without_gate(&InPlacePodVerticalScaling).forgive(OldViolates);
     /// A resize restarts an init container only if it is a sidecar.
     INIT_RESIZE_RESTART = "resize-policy-init-restart".since(36).forgive(OldViolates);
 }

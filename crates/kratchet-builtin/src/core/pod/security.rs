@@ -11,7 +11,8 @@ kratchet_core::rules! {
     SECURITY_CONTEXT = "security-context";
     /// An `Unmasked` /proc needs a user namespace: `hostUsers: false`.
     UNMASKED_PROC = "proc-mount-unmasked".since(30);
-    /// `seLinuxChangePolicy` is `Recursive` until a gate allows `MountOption`. It is forgiven if the old object has any policy.
+    /// `seLinuxChangePolicy` is `Recursive` until a gate allows `MountOption`. It is forgiven if the old object has any
+    /// policy.
     RECURSIVE_ONLY = "selinux-change-policy".since(32).until(36).without_gate(&SELinuxMount).forgive(OldViolates);
     /// Each sysctl has a valid name of its own.
     SYSCTL = "sysctl";

@@ -30,7 +30,8 @@ kratchet_core::rules! {
     EXTENDED_CLAIM = "pod-status-extended-claim".since(34);
     /// A resource of a container maps to only one request of the claim for extended resources.
     ONE_REQUEST = "pod-status-extended-claim-one-request".since(34).until(34);
-    /// What a claim takes from the node's allocatable resources is recorded for a claim of the Pod, with its containers and amounts.
+    /// What a claim takes from the node's allocatable resources is recorded for a claim of the Pod, with its containers
+    /// and amounts.
     NODE_ALLOCATABLE = "pod-status-node-allocatable".since(36).until(36);
     /// Like `pod-status-node-allocatable`, with the amounts in `mapping` and `overhead`, and each claim once.
     NODE_ALLOCATABLE_MAPPED = "pod-status-node-allocatable-mapped".since(37);

@@ -11,7 +11,8 @@ kratchet_core::rules! {
     /// A toleration's operator is not `Lt` or `Gt`.
     NO_COMPARISON = "toleration-comparison".until(34);
     /// Like `toleration-comparison`, until a gate allows both.
-    GATED_COMPARISON = "toleration-comparison-gated".since(35).without_gate(&TaintTolerationComparisonOperators).forgive(OldViolates);
+    GATED_COMPARISON =
+        "toleration-comparison-gated".since(35).without_gate(&TaintTolerationComparisonOperators).forgive(OldViolates);
 }
 
 static INTEGER: Format = Format {
