@@ -7,7 +7,7 @@ use crate::environment::Feature;
 use crate::error::CompileError;
 use crate::eval;
 use crate::library::{compile_pattern, template};
-use crate::syntax::{Call, Expr, Item, Kind, Literal};
+use crate::syntax::{Binding, Call, Expr, Fold, Item, Kind, Literal};
 use crate::types::{Object, Type};
 
 const CONVERSIONS: [&str; 10] =
@@ -42,6 +42,13 @@ impl Checker<'_> {
                     let property = schema.properties().and_then(|properties| properties.get(field));
                     expr.property = property.map(|(name, schema)| Box::new((name.into(), schema.clone())));
                 }
+            }
+            Kind::Bind(it)
+                if it.binding != Binding::Plain && self.environment.server < 32 && needs_inference(&it.value) =>
+            {
+                let message = "before Kubernetes 1.32, `optMap` and `optFlatMap` cannot follow `map`, `filter`, \
+                               each other or an empty literal";
+                return Err(CompileError::new(expr.offset, message));
             }
             Kind::Local(_) if matches!(expr.ty, Type::Meta(_)) => {
                 return Err(CompileError::new(expr.offset, "the server cannot keep a type in a variable"));
@@ -79,6 +86,21 @@ impl Checker<'_> {
         };
         compile_pattern(source, self.environment.server).map(Some).map_err(|it| CompileError::new(*offset, it))
     }
+}
+
+/// Older servers check the target of `optMap` twice, and stumble if it has a type that is left open at first.
+fn needs_inference(target: &Expr) -> bool {
+    let mut is_open = false;
+    target.walk(&mut |expr| {
+        is_open |= match &expr.kind {
+            Kind::List(items) => items.is_empty(),
+            Kind::Map(entries) => entries.is_empty(),
+            Kind::Call(call) => call.name == "optional.none",
+            Kind::Loop(it) => it.fold == Fold::List,
+            kind => matches!(kind, Kind::Bind(_)),
+        }
+    });
+    is_open
 }
 
 fn constant_index(index: &Expr) -> Checked<()> {

@@ -95,6 +95,8 @@ fn equal_maps<'a>(run: &Run<'a>, left: Map<'a>, right: Map<'a>) -> Outcome<'a, b
         });
     };
     all(fields.iter(), |(name, value)| match (properties.by_name.get(name), right) {
+        // Older servers do not find a null property on the right, so such an object differs even from itself.
+        (Some(_), _) if run.server < 34 && value.is_null() => Ok(false),
         (Some(declared), Map::Input(others, other_schema)) if schema.is(other_schema) => {
             both(property(run, fields, (name, declared))?, property(run, others, (name, declared))?)
         }

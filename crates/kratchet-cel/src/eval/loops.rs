@@ -28,8 +28,8 @@ impl<'a> Evaluator<'a, '_> {
             if tally.is_decided {
                 break;
             }
-            let (key, value) =
-                list.map_or_else(|| entries[index], |it| (Val::Int(index as i64), it.get(&self.run, index)));
+            let item = list.map(|list| (Val::Int(index as i64), list.get(&self.run, index)));
+            let Some((key, value)) = item.or_else(|| entries.get(index).copied()) else { break };
             match it.names.len() {
                 1 => self.locals.push(if list.is_some() { value } else { Ok(key) }),
                 _ => self.locals.extend([Ok(key), value]),

@@ -30,7 +30,9 @@ macro_rules! formats {
                 [Str(_)] => Val::Optional(None),
             )),
             format("validate", "format.(string) optional(list(string))", VALIDATE).costs(Cost::Validate),
-            $(format(concat!("format.", $name), "() format", body!(_, [] => formats!(@value $name, $format, $length))),)+
+            $(format(concat!("format.", $name), "() format", body!(_,
+                [] => formats!(@value $name, $format, $length),
+            )),)+
         ];
     };
     (@value $name:literal, $format:ident, $length:literal) => {

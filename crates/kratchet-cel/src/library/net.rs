@@ -7,7 +7,7 @@ use super::{Body, Function, function, to_text};
 use crate::cost::Cost;
 use crate::environment::Feature;
 use crate::eval::Val::{Bool, Cidr, Int, Ip, Str};
-use crate::eval::{Fault, Outcome};
+use crate::eval::{Fault, Outcome, Run};
 
 const TEST: &str = "ip.() bool";
 const PARSE: Cost = Cost::Scan { since: 0 };
@@ -16,9 +16,9 @@ const CONTAINS_IP: Body = body!(_,
     [Cidr(range, length), Ip(it)] => Bool(contains((range, length), it)),
     [Cidr(range, length), Str(text)] => Bool(contains((range, length), parse_ip(text)?)),
 );
-const CONTAINS_CIDR: Body = body!(_,
-    [Cidr(range, length), Cidr(it, its_length)] => Bool(covers((range, length), (it, its_length))),
-    [Cidr(range, length), Str(text)] => Bool(covers((range, length), parse_cidr(text)?)),
+const CONTAINS_CIDR: Body = body!(run,
+    [Cidr(range, length), Cidr(it, its_length)] => Bool(covers(run, (range, length), (it, its_length))),
+    [Cidr(range, length), Str(text)] => Bool(covers(run, (range, length), parse_cidr(text)?)),
 );
 
 const fn net(name: &'static str, signatures: &'static str, body: Body) -> Function {
@@ -80,8 +80,9 @@ fn contains((range, length): (IpAddr, u8), address: IpAddr) -> bool {
     masked(range, length) == masked(address, length)
 }
 
-fn covers(range: (IpAddr, u8), (address, length): (IpAddr, u8)) -> bool {
-    range.1 <= length && contains(range, address)
+/// Older servers see only the ranges that start where the outer one does.
+fn covers(run: &Run<'_>, range: (IpAddr, u8), (address, length): (IpAddr, u8)) -> bool {
+    range.1 <= length && if run.server < 33 { masked(range.0, range.1) == address } else { contains(range, address) }
 }
 
 fn is_link_local(address: IpAddr) -> bool {

@@ -70,7 +70,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
             [Double(left), Double(right)] => Double(left - right),
             [Duration(left), Duration(right)] => Duration(left.checked_sub(right).ok_or(OVERFLOW)?),
             [Timestamp(time), Duration(nanos)] => Timestamp(time.plus(-i128::from(nanos))?),
-            [Timestamp(left), Timestamp(right)] => Duration((left.nanos() - right.nanos()).try_into().or(Err(OVERFLOW))?),
+            [Timestamp(end), Timestamp(start)] => Duration((end.nanos() - start.nanos()).try_into().or(Err(OVERFLOW))?),
         ),
     ),
     function(

@@ -157,7 +157,9 @@ macro_rules! children {
             Kind::Map(entries) => entries
                 .into_iter()
                 .try_for_each(|(key, item)| $visit(key).and_then(|()| $visit($($reference)+ item.value))),
-            Kind::Construct(_, fields) => fields.into_iter().try_for_each(|(_, item)| $visit($($reference)+ item.value)),
+            Kind::Construct(_, fields) => {
+                fields.into_iter().try_for_each(|(_, item)| $visit($($reference)+ item.value))
+            }
             Kind::Loop(it) => {
                 let Loop { range, filter, body, .. } = $($reference)+ **it;
                 [range].into_iter().chain(filter).chain([body]).try_for_each($visit)

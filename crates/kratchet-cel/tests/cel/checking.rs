@@ -32,6 +32,7 @@ fn new_expressions_get_a_library_one_release_late() {
         (31, "isIP('')"),
         (32, "self.namespace == ''"),
         (32, "format.named('').hasValue()"),
+        (32, "self.?title.optMap(t, t).optMap(t, t).hasValue()"),
         (33, "[1].all(i, v, true)"),
         (33, "[1].first().hasValue()"),
         (34, "isSemver('')"),

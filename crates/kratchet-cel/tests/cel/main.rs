@@ -51,7 +51,8 @@ fn object() -> Value {
     Value::from(&json!({
         "title": "héllo wörld", "empty": null, "free": "10.0.0.1", "namespace": "ns", "max-size": 3, "surge": "50%",
         "timeout": "1h30m", "since": "2024-02-29T12:00:01.5+02:00", "numbers": [3, 1, 2], "words": ["b", "a", "ccc"],
-        "zones": ["a", "b"], "weights": [1, 2.5], "rules": [first, second], "tables": [[first, second], [second, first]],
+        "zones": ["a", "b"], "weights": [1, 2.5], "rules": [first, second],
+        "tables": [[first, second], [second, first]],
         "owners": [{"namespace": "a"}, {"namespace": "b"}], "labels": {"app": "web"},
     }))
 }

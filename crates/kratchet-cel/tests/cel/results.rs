@@ -67,6 +67,17 @@ fn some_lists_differ_from_themselves() {
 }
 
 #[test]
+fn an_object_with_a_null_equals_itself_from_1_34() {
+    let schema = Schema::object([Field::new("port", Schema::of(Type::Int).nullable(true))]);
+    for (minor, is_equal) in [(33, false), (34, true)] {
+        let program = Environment::for_stored(release(minor)).variable("self", schema.clone()).compile("self == self");
+        let object = Value::from(&json!({"port": null}));
+        let result = program.unwrap().evaluate(&[("self", &object)], &mut Budget::for_object());
+        assert_eq!(result, Ok(Output::Bool(is_equal)));
+    }
+}
+
+#[test]
 fn macros_fold_lists_and_maps() {
     assert_true(
         34,
@@ -135,6 +146,8 @@ fn results_follow_the_release() {
     assert_true(32, &["''.indexOf('a') < 0"]);
     assert_error(33, &["''.lastIndexOf('a') < 0"]);
     assert_true(34, &["''.lastIndexOf('a') < 0"]);
+    assert_true(32, &["!cidr('10.0.0.0/8').containsCIDR('10.1.0.0/16')"]);
+    assert_true(33, &["cidr('10.0.0.0/8').containsCIDR('10.1.0.0/16')"]);
     assert_true(25, &["!(self.absent in ['a'])"]);
     assert_error(29, &["!(self.absent in ['a'])"]);
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use kratchet_cel::{Environment, Estimate, Field, Program};
+use kratchet_cel::{Environment, Field, Program};
 use kratchet_core::{Cursor, Finding, Reason, Releases, Value};
 use kratchet_crd::{CelRule, Expression, ListType};
 use rustc_hash::FxHashSet;
