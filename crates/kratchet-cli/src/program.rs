@@ -20,6 +20,9 @@ pub fn output(command: &mut Command) -> Result<String, Failure> {
         Ok(ran) if ran.status.success() => Ok(String::from_utf8_lossy(&ran.stdout).into_owned()),
         Ok(ran) => {
             let complaint = String::from_utf8_lossy(&ran.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
+            // Kustomize and Helm go on to print the whole object or value, which may be a Secret's.
+            let end = ["{\"", "map[", "apiVersion:"].iter().filter_map(|dump| complaint.find(dump)).min();
+            let complaint = end.map_or(complaint.clone(), |end| format!("{}…", &complaint[..end]));
             Err(Failure::Refused(name, if complaint.is_empty() { ran.status.to_string() } else { complaint }))
         }
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Failure::Missing(name)),

@@ -80,6 +80,7 @@ impl Selection {
         walk.files.retain(|file| !is_rendered(&file.path));
         walk.charts.retain(|chart| !is_rendered(chart));
         let built = self.kustomize.build(&mut walk);
+        walk.files.retain(|file| !self.exclude.matches(&file.path, false));
         errors.append(&mut walk.errors);
         let mut sources = input::read_files(walk.files, errors);
         sources.extend(built);

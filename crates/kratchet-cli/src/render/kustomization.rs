@@ -52,7 +52,7 @@ impl Kustomization {
         !self.content.get("helmCharts").is_empty()
     }
 
-    fn includes(&self) -> impl Iterator<Item = &str> {
+    pub fn includes(&self) -> impl Iterator<Item = &str> {
         INCLUDES.iter().flat_map(|key| self.content.get(key).items()).map(Value::str)
     }
 

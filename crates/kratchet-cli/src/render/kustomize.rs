@@ -115,7 +115,7 @@ impl Kustomize {
                         unbuilt.extend(listed().map(|path| (path, Role::Found)));
                     }
                 }
-                Build::Needless => unbuilt.extend(listed().map(|path| (path, Role::Found))),
+                Build::Needless => unbuilt.extend(listed().chain([root.clone()]).map(|path| (path, Role::Found))),
                 Build::Impossible(why) => {
                     let files = graph.closure(root).into_iter().flat_map(Kustomization::files).chain([root.clone()]);
                     for path in files {
@@ -139,6 +139,9 @@ impl Kustomize {
         }
         let only_lists = members.iter().all(|member| member.only_lists());
         let without_building = |why| if only_lists { Build::Needless } else { not_built(why) };
+        if only_lists && root.includes().next().is_none() {
+            return Build::Needless;
+        }
         if root.is_component() && !is_named {
             return without_building("is a component that no kustomization here uses");
         }

@@ -25,7 +25,7 @@ fn a_walk_skips_what_is_no_manifest_and_counts_it() {
         ("README.md", "# hello"),
     ];
     let ran = Sandbox::with(&files).run("check .");
-    assert_eq!((ran.status, ran.stderr.as_str()), (2, "error: found no object to check; skipped 4 other documents\n"));
+    assert_eq!((ran.status, ran.stderr.as_str()), (2, "error: found no object to check; skipped 5 other documents\n"));
     assert_eq!(Sandbox::with(&files).run("check package.json").status, 1);
 }
 
