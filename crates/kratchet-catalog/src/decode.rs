@@ -85,6 +85,11 @@ impl Decoder<'_> {
                 *number == 0
             }
             (Shape::Float, Data::Float(_)) | (Shape::IntOrString, Data::Str(_)) => false,
+            // A schema's `items: true` reads as no schema.
+            (Shape::Either(_, Node { shape: Shape::List(_), .. }), Data::Bool(_) | Data::Int(_) | Data::Str(_)) => {
+                value.data = Data::List(Vec::new());
+                true
+            }
             (Shape::Either(object, other), data) => {
                 let node = if matches!(data, Data::Map(_)) { object } else { other };
                 Decoder { is_strict: false, ..*self }.value(node, value, trail)

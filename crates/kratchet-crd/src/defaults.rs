@@ -98,6 +98,9 @@ impl DefaultChecker {
         if !default.passes(|default| openapi::check(schema, default, Subject::Default)) {
             return;
         }
+        if !schema.rules.is_empty() && !schema.is_visible_to_cel() {
+            return default.fail(Reason::Invalid, "cannot be checked, since its field has CEL rules but no type");
+        }
         // The rules run as on an update that changes nothing, and then as on a create.
         let Some(mut as_update) = self.budget.take() else { return };
         let (mut as_create, mut goes_on) = (as_update.clone(), true);

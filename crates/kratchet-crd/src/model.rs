@@ -47,8 +47,15 @@ impl Model for Version {
                 object.position = sent.position;
                 object.copy_field("status", &sent);
             }
-            (Some(old), _) if self.has_status => object.copy_field("status", old),
-            (Some(_), _) => {}
+            (Some(old), _) => {
+                // A rule at the root may compare whole objects, and an update that changes nothing keeps its managers.
+                if !self.schema().rules.is_empty() {
+                    object.child("metadata").copy_field("managedFields", old.get("metadata"));
+                }
+                if self.has_status {
+                    object.copy_field("status", old);
+                }
+            }
             (None, _) => {
                 object.child("metadata").set("generation", 1);
                 if self.has_status {

@@ -59,6 +59,16 @@ fn a_null_is_not_dropped_but_a_default_still_replaces_it() {
 }
 
 #[test]
+fn a_null_is_a_warning_when_the_kind_of_apply_is_open() {
+    for old in [None, Some(widget("", "{}"))] {
+        let new = widget("", "{size: null, mode: slow}");
+        let request = Request { new, old: old.as_ref(), way: Way::AnyApply, subresource: Subresource::None };
+        let Outcome { causes, warnings, .. } = judge("1.34", request);
+        assert_eq!((causes.len(), warnings.iter().map(|it| it.rule.id).collect()), (0, vec!["schema-type"]));
+    }
+}
+
+#[test]
 fn an_emptied_object_is_null_until_1_34() {
     let on = |release| causes(release, Way::ServerSide, Some(widget("", "{mode: slow}")), widget("", "{}"));
     assert_eq!(on("1.34"), ["TypeInvalid spec"]);

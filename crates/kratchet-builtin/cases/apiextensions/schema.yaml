@@ -190,6 +190,10 @@ release: "1.30"
 old: {spec: {versions: {0: {schema: {openAPIV3Schema: {properties: {a: {type: string, maxLength: 50, x-kubernetes-validations: [{rule: isIP(self)}]}}}}}}}}
 causes: []
 ---
+case: a scalar for items is no schema
+new: {spec: {versions: {0: {schema: {openAPIV3Schema: {properties: {a: {type: array, items: true}}}}}}}}
+causes: ["Required spec.validation.openAPIV3Schema.properties[a].items"]
+---
 case: the schemas under a refused keyword are still looked at
 new: {spec: {versions: {0: {schema: {openAPIV3Schema: {definitions: {a: {id: a}}}}}}}}
 causes:
