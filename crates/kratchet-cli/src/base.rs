@@ -3,13 +3,12 @@
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, anyhow};
 use tempfile::TempDir;
 
 use crate::input::{absolute, is_kustomization};
-use crate::program::{self, Failure};
+use crate::program::{self, Failure, git};
 
 const DEEPEN: &str = "this clone is shallow, so deepen it with `git fetch --unshallow`, or with `fetch-depth: 0` in \
                       actions/checkout or `GIT_DEPTH: 0` in GitLab";
@@ -111,12 +110,4 @@ impl Base {
     fn in_repository(&self, path: &Path) -> Option<PathBuf> {
         absolute(path).strip_prefix(&self.top).ok().map(Path::to_owned)
     }
-}
-
-fn git(folder: &Path) -> Command {
-    let mut command = Command::new("git");
-    command.args(["--literal-pathspecs", "-C"]).arg(folder);
-    // A commit hook sets these for the top folder, and they would be wrong in another.
-    command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
-    command
 }

@@ -6,6 +6,7 @@ mod cluster_flags;
 mod config;
 mod definitions;
 mod input;
+mod lifted;
 mod program;
 mod render;
 mod report;
@@ -24,6 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(name = "kratchet", version, after_help = EXIT_STATUS)]
 enum Command {
     Check(Box<check::Arguments>),
+    Lifted(lifted::Arguments),
     Rules(rules::ListArguments),
     Explain(rules::ExplainArguments),
 }
@@ -54,6 +56,7 @@ impl Status {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Lifted(arguments) => lifted::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
     };

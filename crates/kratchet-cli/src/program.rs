@@ -1,6 +1,7 @@
 //! Runs the user's own programs: git, helm, kustomize.
 
 use std::io;
+use std::path::Path;
 use std::process::Command;
 
 #[derive(Debug, thiserror::Error)]
@@ -28,4 +29,12 @@ pub fn output(command: &mut Command) -> Result<String, Failure> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Failure::Missing(name)),
         Err(error) => Err(Failure::NotStarted(name, error)),
     }
+}
+
+pub fn git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.args(["--literal-pathspecs", "-C"]).arg(folder);
+    // A commit hook sets these for the top folder, and they would be wrong in another.
+    command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+    command
 }

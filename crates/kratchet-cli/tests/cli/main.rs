@@ -7,6 +7,7 @@ mod definitions;
 mod formats;
 mod gitops;
 mod input;
+mod lifted;
 mod output;
 mod render;
 mod rules;

@@ -1,0 +1,10 @@
+//! Reads Go source without a Go toolchain.
+
+mod declaration;
+mod file;
+mod imports;
+mod tokens;
+
+pub use declaration::{Comment, Declaration};
+pub use file::{ParserUnavailable, SourceFile};
+pub use tokens::Tokens;
