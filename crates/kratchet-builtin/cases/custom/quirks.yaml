@@ -1,10 +1,10 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: jobs.example.com}
+metadata: {name: chores.example.com}
 spec:
   group: example.com
   scope: Namespaced
-  names: {plural: jobs, kind: Chore}
+  names: {plural: chores, kind: Chore}
   versions:
   - name: v1
     served: true
