@@ -3,12 +3,14 @@
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
 mod class;
+mod example;
 mod parse;
 #[cfg(test)]
 mod tests;
 
 use std::sync::OnceLock;
 
+pub use example::example;
 use regex_automata::meta::Regex;
 use regex_automata::nfa::thompson::WhichCaptures;
 
@@ -45,6 +47,7 @@ pub struct Pattern {
     /// Nearly every text is ASCII, and an automaton without the rest of Unicode is up to a hundred times smaller.
     ascii: OnceLock<Option<Regex>>,
     unicode: OnceLock<Option<Regex>>,
+    shortest: OnceLock<Option<Box<str>>>,
 }
 
 impl Pattern {
@@ -52,7 +55,8 @@ impl Pattern {
     /// so that a pattern with more than about 20,000 copies of `\p{L}` is too large here alone.
     pub fn new(source: &str) -> Result<Pattern, Error> {
         let first_release = parse::parse(source, Alphabet::Ascii)?.first_release;
-        Ok(Pattern { source: source.into(), first_release, ascii: OnceLock::new(), unicode: OnceLock::new() })
+        let (ascii, unicode, shortest) = Default::default();
+        Ok(Pattern { source: source.into(), first_release, ascii, unicode, shortest })
     }
 
     pub fn as_str(&self) -> &str {
@@ -67,6 +71,11 @@ impl Pattern {
     /// Whether the pattern matches anywhere in the text.
     pub fn is_match(&self, text: &str) -> bool {
         self.automaton(text).is_some_and(|regex| regex.is_match(text))
+    }
+
+    /// A short text that matches and is not empty, searched for once.
+    pub fn shortest_match(&self) -> Option<&str> {
+        self.shortest.get_or_init(|| example(&[self], &[], 1..=usize::MAX).map(Into::into)).as_deref()
     }
 
     /// The leftmost match.

@@ -1,0 +1,119 @@
+//! Small objects that a CRD accepts, made to order.
+//!
+//! Values are guessed from the schema, and then repaired where the engine objects. Only what the engine has
+//! accepted leaves a [`Generator`]; [`sample`] and [`candidates`] are guesses. Every search has a fixed budget, and
+//! the way to a field is found once, so visiting each field of a schema costs time in proportion to the schema.
+
+mod candidates;
+mod edits;
+mod hints;
+mod place;
+mod repair;
+mod sample;
+mod shrink;
+mod strings;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Mutex;
+
+pub use candidates::candidates;
+pub(crate) use candidates::{candidates_with, seems_to_fit};
+pub(crate) use edits::edits;
+pub(crate) use hints::Hints;
+use kratchet::engine::{Engine, Request, Way};
+use kratchet_core::{Finding, Model, Path, Segment, Subresource, Value};
+use kratchet_crd::{Definition, Schema, Version};
+pub use place::{put, schema_at, value_at};
+use rustc_hash::FxHashMap;
+pub use sample::{sample, samples};
+pub(crate) use sample::{sized_list, sized_map};
+pub(crate) use strings::{lengths, pattern_of};
+
+/// Makes objects of one version of a CRD.
+///
+/// A path names an item of a list by [`Segment::Index`], usually 0, and an entry of a map by any key.
+pub struct Generator<'a> {
+    engine: &'a Engine,
+    version: &'a Version,
+    /// What the schema requires, before any repair.
+    skeleton: Value,
+    reached: Mutex<FxHashMap<Vec<Segment>, Option<Value>>>,
+}
+
+impl<'a> Generator<'a> {
+    /// `engine` must have `definition` installed.
+    pub fn new(engine: &'a Engine, definition: &Definition, version: &'a Version) -> Self {
+        let api_version = format!("{}/{}", definition.group(), version.name());
+        let mut skeleton = Value::from([("apiVersion", api_version.into()), ("kind", definition.kind().into())]);
+        let name = schema_at(version.schema(), &[Segment::member("metadata"), Segment::member("name")]);
+        let is_free = |name: &&Schema| seems_to_fit(name, &"example".into());
+        let name = name.filter(|name| !is_free(name)).map_or_else(|| "example".into(), sample);
+        skeleton.child("metadata").set("name", name);
+        if definition.is_namespaced() {
+            skeleton.child("metadata").set("namespace", "default");
+        }
+        sample(version.schema()).entries().for_each(|(name, value)| skeleton.default(name, value.clone()));
+        Self { engine, version, skeleton, reached: Mutex::default() }
+    }
+
+    pub fn schema(&self) -> &'a Schema {
+        self.version.schema()
+    }
+
+    /// An accepted object with nothing that it can do without.
+    pub fn minimal(&self) -> Option<Value> {
+        self.reaching(&[])
+    }
+
+    /// An accepted object that has some value at `path`.
+    pub fn reaching(&self, path: &[Segment]) -> Option<Value> {
+        if let Some(known) = self.reached.lock().ok()?.get(path) {
+            return known.clone();
+        }
+        let mut object = self.start_for(path);
+        if !value_at(&object, path).is_set() {
+            put(self.schema(), &mut object, path, Some(sample(schema_at(self.schema(), path)?)));
+        }
+        let found = self.settle(object, &|object| value_at(object, path).is_set());
+        self.reached.lock().ok()?.insert(path.to_vec(), found.clone());
+        found
+    }
+
+    /// An accepted object with exactly `value` at `path`. For `None` it has the parent, and lacks the field.
+    pub fn with(&self, path: &Path, value: Option<&Value>) -> Option<Value> {
+        let (path, parent) = (&path.0[..], path.0.split_last()?.1);
+        let mut object = self.start_for(path);
+        put(self.schema(), &mut object, path, value.cloned());
+        self.settle(object, &|it| value_at(it, parent).is_set() && value_at(it, path).if_set() == value)
+    }
+
+    /// Repairs `object` until it is accepted, and then makes it minimal. `keep` holds at every step.
+    pub fn settle(&self, object: Value, keep: &dyn Fn(&Value) -> bool) -> Option<Value> {
+        self.repair(object, keep).map(|accepted| self.shrink(accepted, keep))
+    }
+
+    /// Whether the object can be stored: created, and given its `status` through the subresource if there is one.
+    pub fn accepts(&self, object: &Value) -> bool {
+        self.refusals(object).is_empty()
+    }
+
+    /// The causes and doubts that keep the object from being stored.
+    pub fn refusals(&self, object: &Value) -> Vec<Finding> {
+        let send = |old, subresource| {
+            let outcome = self.engine.judge(Request { new: object.clone(), old, way: Way::Replace, subresource });
+            [outcome.causes, outcome.doubts].concat()
+        };
+        let of_create = send(None, Subresource::None);
+        if of_create.is_empty() && self.version.has_status(&self.engine.cluster) && object.has("status") {
+            return send(Some(object), Subresource::Status);
+        }
+        of_create
+    }
+
+    /// The best object from which to go on to `path`.
+    fn start_for(&self, path: &[Segment]) -> Value {
+        let nearest = (0..path.len()).rev().find_map(|length| self.reaching(&path[..length]));
+        nearest.unwrap_or_else(|| self.skeleton.clone())
+    }
+}
