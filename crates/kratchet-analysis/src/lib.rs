@@ -1,4 +1,7 @@
 //! Questions about stored objects and changed rules. This crate has no stable API.
 //!
 //! It holds no validation: each analysis proposes requests, and the engine's verdicts prove its findings.
+
+pub mod edit;
+pub mod trial;
 pub mod witness;

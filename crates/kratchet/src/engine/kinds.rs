@@ -92,7 +92,7 @@ fn serving_gate(resource: &Resource) -> Option<&'static Gate> {
 }
 
 /// Naming a version's gate stands for also turning the version on, which a real server needs a second flag for.
-fn is_served(resource: &Resource, cluster: &Cluster) -> bool {
+pub(super) fn is_served(resource: &Resource, cluster: &Cluster) -> bool {
     let named = cluster.gates.iter().rfind(|(name, _)| serving_gate(resource).is_some_and(|gate| gate.name == name));
     match named {
         Some((_, is_on)) => *is_on && resource.known.contains(cluster.release),

@@ -2,6 +2,7 @@
 
 mod custom;
 mod definitions;
+mod held;
 mod identity;
 mod kinds;
 mod stored;
@@ -10,6 +11,7 @@ mod writing;
 use std::sync::Arc;
 
 pub use definitions::{DefinitionError, Definitions, Loaded, Offer, Tier};
+pub use held::Held;
 pub use identity::Identity;
 pub use kinds::served_built_ins;
 use kratchet_core::{Cluster, Finding, Outcome, Path, Reason, Rule, Segment, Subresource, Value};

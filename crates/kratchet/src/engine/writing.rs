@@ -69,6 +69,18 @@ impl Engine {
             },
         }
     }
+
+    pub(super) fn write_over(
+        &self,
+        model: &dyn Model,
+        new: Value,
+        stored: &Stored<'_>,
+        way: Way,
+        subresource: Subresource,
+    ) -> Outcome {
+        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom: self.custom(&new).is_some() };
+        writer.update(new, stored)
+    }
 }
 
 impl Writer<'_> {

@@ -1,0 +1,188 @@
+//! Tries on a stored object what people and controllers do with it, and tells what the server refuses.
+
+mod children;
+mod manifest;
+mod unrelated;
+
+use kratchet::engine::{Engine, Held, Request, Way};
+use kratchet_core::{Finding, Outcome, Path, Subresource, Value};
+use unrelated::Part;
+
+/// What can be refused, from the least harm to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Operation {
+    /// Restoring it from a backup, or creating it anew.
+    Create,
+    /// A server-side apply of what it already is.
+    Apply,
+    /// Its controller's creation of children.
+    Pods,
+    /// An edit that has nothing to do with the fault.
+    Spec,
+    Status,
+    /// A change of labels or finalizers.
+    Metadata,
+}
+
+impl Operation {
+    /// In the order in which they are reported.
+    pub const ALL: [Self; 6] = [Self::Create, Self::Pods, Self::Spec, Self::Status, Self::Apply, Self::Metadata];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Create => "create",
+            Self::Pods => "pods",
+            Self::Spec => "spec",
+            Self::Status => "status",
+            Self::Apply => "apply",
+            Self::Metadata => "metadata",
+        }
+    }
+}
+
+/// A set of operations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Operations(u8);
+
+impl Operations {
+    pub fn contains(self, operation: Operation) -> bool {
+        self.0 & (1 << operation as u8) != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Operation> {
+        Operation::ALL.into_iter().filter(move |operation| self.contains(*operation))
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        self.iter().map(Operation::as_str).collect()
+    }
+
+    pub fn worst(self) -> Option<Operation> {
+        self.iter().max()
+    }
+}
+
+impl FromIterator<Operation> for Operations {
+    fn from_iter<I: IntoIterator<Item = Operation>>(operations: I) -> Self {
+        Self(operations.into_iter().fold(0, |bits, operation| bits | 1 << operation as u8))
+    }
+}
+
+/// A fault of a stored object, and the operations that are refused for it. Its path is one in that object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub finding: Finding,
+    pub blocks: Operations,
+}
+
+/// What came of trying every operation. Findings have no positions; [`crate::edit::position_at`] finds them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trial {
+    pub causes: Vec<Cause>,
+    /// What could not be judged.
+    pub doubts: Vec<Finding>,
+    /// Lists that hold a forgiven fault, which is forgiven no more once an item is appended.
+    pub frozen: Vec<Path>,
+}
+
+/// The server's remark that it ran no CEL rule, which never comes without the real cause.
+const CEL_SKIPPED: &str = "cel-skipped";
+
+impl Trial {
+    /// `stored` is an object from a dump, or a manifest that is taken to have been stored under looser rules.
+    pub fn of(engine: &Engine, stored: &Value) -> Self {
+        engine.hold(stored).map_or_else(|doubts| Self { doubts, ..Self::default() }, |held| Self::of_held(&held))
+    }
+
+    pub fn of_held(held: &Held<'_>) -> Self {
+        let (mut trial, object) = (Self::default(), held.served());
+        if let Some(manifest) = manifest::to_recreate(object) {
+            trial.record(Operation::Create, create(held.engine, manifest));
+        }
+        for outcome in children::outcomes(held, !trial.causes.is_empty()) {
+            trial.record(Operation::Pods, outcome);
+        }
+
+        let mut relabelled = object.clone();
+        manifest::touch_metadata(&mut relabelled);
+        let mut forgiven = trial.record(Operation::Metadata, held.update(relabelled, Way::Replace, Subresource::None));
+        if trial.blocked().contains(Operation::Metadata) || !held.is_mergeable() {
+            let manifest = manifest::to_apply(object, held.has_status());
+            trial.record(Operation::Apply, held.update(manifest, Way::ServerSide, Subresource::None));
+        }
+        if held.has_status() {
+            let outcome = held.update(object.clone(), Way::Replace, Subresource::Status);
+            forgiven.extend(trial.record(Operation::Status, outcome));
+        }
+
+        // Without a fault, all that can refuse an edit is the edit itself.
+        if !trial.causes.is_empty() || !forgiven.is_empty() {
+            trial.try_edits(held, &forgiven);
+        }
+        trial
+    }
+
+    fn try_edits(&mut self, held: &Held<'_>, forgiven: &[Finding]) {
+        let faults: Vec<Finding> = self.causes.iter().map(|it| &it.finding).chain(forgiven).cloned().collect();
+        let stuck: Vec<Finding> = self.causes_of(Operation::Metadata).cloned().collect();
+        for (operation, part) in [(Operation::Spec, Part::Spec), (Operation::Status, Part::Status)] {
+            let causes = unrelated::refusal(held, part, &faults, &stuck);
+            self.record(operation, Outcome { causes, ..Outcome::default() });
+        }
+        if !self.blocked().contains(Operation::Spec) {
+            self.frozen = unrelated::frozen_lists(held, forgiven);
+        }
+    }
+
+    pub fn blocked(&self) -> Operations {
+        self.causes.iter().fold(Operations::default(), |all, cause| all.or(cause.blocks))
+    }
+
+    pub fn causes_of(&self, operation: Operation) -> impl Iterator<Item = &Finding> {
+        self.causes.iter().filter(move |cause| cause.blocks.contains(operation)).map(|cause| &cause.finding)
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.causes.is_empty() && self.doubts.is_empty()
+    }
+
+    /// Adds the answer to an operation, and returns what it forgave.
+    pub fn record(&mut self, operation: Operation, outcome: Outcome) -> Vec<Finding> {
+        let blocks = Operations::from_iter([operation]);
+        if !outcome.causes.is_empty() {
+            let key = |it: &Finding| (it.rule.id, it.path.to_string(), it.message.clone());
+            let known: rustc_hash::FxHashMap<_, _> = self.causes.iter().map(|it| key(&it.finding)).zip(0..).collect();
+            for finding in outcome.causes.into_iter().filter(|finding| finding.rule.id != CEL_SKIPPED) {
+                match known.get(&key(&finding)).and_then(|index: &usize| self.causes.get_mut(*index)) {
+                    Some(cause) => cause.blocks = cause.blocks.or(blocks),
+                    None => self.causes.push(Cause { finding, blocks }),
+                }
+            }
+        } else if self.doubts.is_empty() {
+            self.doubts = outcome.doubts;
+        }
+        outcome.forgiven
+    }
+}
+
+fn create(engine: &Engine, new: Value) -> Outcome {
+    engine.judge(Request { new, old: None, way: Way::Replace, subresource: Subresource::None })
+}
+
+/// Whether two findings are about one fault, whatever they say of its value.
+pub(crate) fn is_same_fault(left: &Finding, right: &Finding) -> bool {
+    left.rule == right.rule && left.reason == right.reason && left.path == right.path
+}
+
+/// The causes that say what is wrong.
+pub(crate) fn real_causes(outcome: &Outcome) -> impl Iterator<Item = &Finding> {
+    outcome.causes.iter().filter(|cause| cause.rule.id != CEL_SKIPPED)
+}
