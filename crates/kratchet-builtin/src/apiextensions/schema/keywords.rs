@@ -20,14 +20,6 @@ pub(super) fn check(node: &Node, rules: &mut Option<cel::Rules>) -> bool {
         place.rule(&KEYWORDS, |_| keywords(node));
         lists::check(node);
         cel::entries(node);
-        // These keywords are refused, and the server still looks at the schemas in them.
-        for (_, inner) in
-            ["definitions", "dependencies"].into_iter().filter_map(|it| place.optional(it)).flat_map(Cursor::entries)
-        {
-            if inner.value().as_map().is_some() {
-                check(&Node::root(&Schema::of_resource(inner.value()), inner), &mut None);
-            }
-        }
     });
     node.children().for_each(|child| is_sound &= check(&child, rules));
     if !is_sound {
