@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use kratchet::engine::{Definitions, Engine};
+use kratchet::engine::{Definitions, Engine, Pack};
 use kratchet_catalog::gates;
 use kratchet_core::{Cluster, Gate, Release, Releases, did_you_mean};
 
 use crate::config::Config;
+use crate::packs::{self, PackFlags, PackSources};
 
 #[derive(clap::Args)]
 pub struct ClusterFlags {
@@ -23,6 +24,9 @@ pub struct ClusterFlags {
     /// A file or folder with CRDs that the cluster has
     #[arg(long, value_name = "PATH")]
     pub crd: Vec<PathBuf>,
+
+    #[command(flatten)]
+    packs: PackFlags,
 }
 
 /// The flags together with the config; where both have a setting the flag wins.
@@ -30,6 +34,9 @@ pub struct Target {
     /// One for each release, oldest first.
     pub clusters: Vec<Cluster>,
     pub crds: Vec<PathBuf>,
+    pub packs: PackSources,
+    /// The ids that the config ignores, which may belong to a pack.
+    ignored_rules: Vec<String>,
 }
 
 impl ClusterFlags {
@@ -40,34 +47,55 @@ impl ClusterFlags {
         let releases: Releases = chosen.unwrap_or(&[Release::NEWEST]).iter().copied().collect();
         let flagged = self.feature_gates.iter().map(|setting| setting.trim().to_owned()).filter(|it| !it.is_empty());
         let settings = config.feature_gates.iter().map(|(name, is_on)| format!("{name}={is_on}")).chain(flagged);
-        let gates: Vec<_> = settings.map(|setting| parse_gate(&setting, releases)).collect::<Result<_, _>>()?;
+        let packs = self.packs.sources(config)?;
+        let gates: Vec<_> = settings.map(|setting| parse_gate(&setting, releases, &packs)).collect::<Result<_, _>>()?;
         Ok(Target {
             clusters: releases
                 .iter()
                 .map(|release| Cluster { gates: gates.clone(), ..Cluster::new(release) })
                 .collect(),
             crds: if self.crd.is_empty() { config.crds.clone() } else { self.crd.clone() },
+            packs,
+            ignored_rules: config.overrides.iter().flat_map(|it| it.ignore_rules.clone()).collect(),
         })
     }
 }
 
 impl Target {
-    pub fn engines(&self, definitions: Arc<Definitions>) -> Vec<Engine> {
-        self.clusters.iter().map(|cluster| Engine::new(cluster.clone()).with_definitions(definitions.clone())).collect()
+    /// Fails if a pack's file does not fit its CRD, or the config ignores a rule that does not exist.
+    pub fn engines(&self, definitions: Arc<Definitions>) -> anyhow::Result<Vec<Engine>> {
+        let packs = self.packs.load(&definitions)?;
+        self.check_ignored_rules(&packs)?;
+        let engine = |cluster: &Cluster| {
+            Engine::new(cluster.clone()).with_definitions(definitions.clone()).with_packs(packs.clone())
+        };
+        Ok(self.clusters.iter().map(engine).collect())
+    }
+
+    fn check_ignored_rules(&self, packs: &[Pack]) -> anyhow::Result<()> {
+        let rules = if self.ignored_rules.is_empty() { Vec::new() } else { packs::all_rules(packs) };
+        match self.ignored_rules.iter().find(|id| !rules.iter().any(|rule| rule.id == *id)) {
+            Some(id) => {
+                let hint = did_you_mean(id, rules.iter().map(|it| it.id));
+                bail!("kratchet.toml: ignore-rules: there is no rule {id:?}{hint}")
+            }
+            None => Ok(()),
+        }
     }
 }
 
-fn parse_gate(setting: &str, releases: Releases) -> anyhow::Result<(String, bool)> {
+fn parse_gate(setting: &str, releases: Releases, packs: &PackSources) -> anyhow::Result<(String, bool)> {
     let parts = setting
         .split_once('=')
         .and_then(|(name, value)| Some((name.trim(), value.trim().to_lowercase().parse().ok()?)));
     let (name, is_on) =
         parts.with_context(|| format!("--feature-gates: `{setting}` is not NAME=true or NAME=false"))?;
-    let Some(gate) = gates::ALL.iter().find(|gate| gate.name == name) else {
-        bail!(
-            "--feature-gates: there is no gate {name}{}",
-            did_you_mean(name, gates::ALL.iter().map(|gate| gate.name))
-        );
+    let known = || gates::ALL.iter().copied().chain(packs.gates());
+    let Some(gate) = known().find(|gate| gate.name == name) else {
+        if let Some(pack) = Pack::built_in().iter().find(|pack| pack.gates().iter().any(|gate| gate.name == name)) {
+            bail!("--feature-gates: {name} belongs to a pack; add --pack {}", pack.name());
+        }
+        bail!("--feature-gates: there is no gate {name}{}", did_you_mean(name, known().map(|gate| gate.name)));
     };
     if !releases.iter().any(|release| can_be(gate, is_on, release)) {
         bail!("--feature-gates: {name} cannot be {is_on} in {releases}; it can be set in {}", gate.settable);

@@ -7,6 +7,7 @@ mod config;
 mod definitions;
 mod input;
 mod lifted;
+mod packs;
 mod program;
 mod render;
 mod report;

@@ -3,9 +3,12 @@
 use std::io::Write;
 
 use anyhow::{bail, ensure};
+use kratchet::engine::Definitions;
 use kratchet_core::{Cluster, Condition, Policy, Release, Releases, Rule, did_you_mean};
 
 use crate::Status;
+use crate::config::ConfigFlags;
+use crate::packs::{self, PackFlags};
 use crate::report::Output;
 
 /// Which rules exist, since when, and with which ratcheting policy?
@@ -21,6 +24,9 @@ pub struct ListArguments {
 
     #[arg(long, short, value_enum, default_value = "human", value_name = "FORMAT")]
     output: ListFormat,
+
+    #[command(flatten)]
+    packs: RuleSources,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -35,6 +41,25 @@ enum ListFormat {
 pub struct ExplainArguments {
     /// The id that a finding shows
     rule: String,
+
+    #[command(flatten)]
+    packs: RuleSources,
+}
+
+/// The rules of the built-in packs are always known, and those of a pack's file once it is named.
+#[derive(clap::Args)]
+struct RuleSources {
+    #[command(flatten)]
+    packs: PackFlags,
+
+    #[command(flatten)]
+    config: ConfigFlags,
+}
+
+impl RuleSources {
+    fn rules(&self) -> anyhow::Result<Vec<&'static Rule>> {
+        Ok(packs::all_rules(&self.packs.sources(&self.config.load()?)?.load(&Definitions::default())?))
+    }
 }
 
 const REFERENCE_HEAD: &str = "# Rule reference
@@ -46,7 +71,7 @@ Written by `kratchet rules --output markdown`. Releases are those in which a rul
 | --- | --- | --- | --- |";
 
 pub fn list(arguments: &ListArguments) -> anyhow::Result<Status> {
-    let mut rules = Rule::all();
+    let mut rules = arguments.packs.rules()?;
     if let Some(from) = arguments.from {
         let to = arguments.to.unwrap_or(Release::NEWEST);
         ensure!(from != to, "--from and --to are both {from}");
@@ -72,7 +97,7 @@ pub fn list(arguments: &ListArguments) -> anyhow::Result<Status> {
 }
 
 pub fn explain(arguments: &ExplainArguments) -> anyhow::Result<Status> {
-    let rules = Rule::all();
+    let rules = arguments.packs.rules()?;
     let Some(rule) = rules.iter().find(|rule| rule.id == arguments.rule) else {
         let hint = did_you_mean(&arguments.rule, rules.iter().map(|rule| rule.id));
         bail!("there is no rule {:?} (`kratchet rules` lists them){hint}", arguments.rule);

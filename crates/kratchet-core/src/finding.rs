@@ -117,6 +117,11 @@ impl Outcome {
         }
     }
 
+    /// Adds the findings of a later stage.
+    pub fn append(&mut self, mut later: Self) {
+        self.lists_mut().into_iter().zip(later.lists_mut()).for_each(|(own, more)| own.append(more));
+    }
+
     pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 5] {
         [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.forgiven, &mut self.ignored]
     }

@@ -11,6 +11,8 @@ pub enum Subresource {
     None,
     /// `/status`.
     Status,
+    /// `/scale`.
+    Scale,
 }
 
 /// The circumstances of a write, for the stages that change the object.

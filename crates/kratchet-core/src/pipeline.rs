@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::formats::PATH_SEGMENT;
-use crate::{Cluster, Cursor, Model, Outcome, Rule, Run, Subresource, Text, Value, Write, meta};
+use crate::{Cluster, Cursor, Layout, Model, Outcome, Rule, Run, Subresource, Text, Value, Write, meta};
 
 /// What stands in for the values that the server would draw at random or read off its clock.
 const UID: &str = "00000000-0000-4000-8000-000000000000";
@@ -17,17 +17,28 @@ pub fn judge(model: &dyn Model, mut new: Value, write: Write<'_>) -> Outcome {
 
 /// Like [`judge`], for what a server-side apply has merged.
 pub fn judge_applied(model: &dyn Model, mut merged: Value, write: Write<'_>) -> Outcome {
-    run_stages(model, &mut merged, write, true)
+    admit_mutated(model, &mut merged, write, true, None)
 }
 
 /// Like [`judge`], and leaves the object as the rules saw it: decoded, defaulted, prepared and in hub form.
 pub fn admit(model: &dyn Model, new: &mut Value, write: Write<'_>) -> Outcome {
-    run_stages(model, new, write, false)
+    admit_mutated(model, new, write, false, None)
 }
 
-fn run_stages(model: &dyn Model, new: &mut Value, write: Write<'_>, is_applied: bool) -> Outcome {
+/// A mutating webhook. It gets the decoded and defaulted object, in the version of the request.
+pub type Mutation<'a> = &'a dyn Fn(&mut Value);
+
+/// Like [`admit`], with a webhook between the defaults and the rules. `is_applied` is for a server-side apply.
+pub fn admit_mutated(
+    model: &dyn Model,
+    new: &mut Value,
+    write: Write<'_>,
+    is_applied: bool,
+    mutation: Option<Mutation<'_>>,
+) -> Outcome {
     let api_version = Text::from(new.get("apiVersion").str());
-    let probe = || write.old.map(|old| broken_rules(model, old, &api_version, write)).unwrap_or_default();
+    let broken_by = |old| broken_rules(&|it| model.validate(it), old, model.hub_layout(), &api_version, write);
+    let probe = || write.old.map(broken_by).unwrap_or_default();
     let mut run = Run::new(write.cluster, &api_version);
     (run.subresource, run.hides_values) = (write.subresource, model.hides_values());
     run.is_applied = is_applied;
@@ -38,11 +49,29 @@ fn run_stages(model: &dyn Model, new: &mut Value, write: Write<'_>, is_applied: 
     if write.subresource == Subresource::Status && !is_applied {
         meta::same_object(run.cursor(new, write.old, None).field("metadata").field("uid"));
     }
+    if let Some(mutate) = mutation {
+        model.default(new, write.cluster);
+        place_in_namespace(model, new.child("metadata"));
+        mutate(new);
+    }
     prepare(model, new, write);
     if run.cause_count() == 0 {
         validate(model, run.cursor(new, write.old, model.hub_layout()));
     }
     run.finish()
+}
+
+/// Runs the rules of a validating webhook, with their policies. Each finding names its real path.
+pub fn review(new: &Value, write: Write<'_>, hides_values: bool, rules: &dyn Fn(Cursor<'_>)) -> Outcome {
+    let api_version = new.get("apiVersion").str();
+    let probe = || write.old.map(|old| broken_rules(rules, old, None, api_version, write)).unwrap_or_default();
+    let mut run = Run::new(write.cluster, api_version);
+    (run.subresource, run.hides_values) = (write.subresource, hides_values);
+    run.probe = Some(&probe);
+    rules(run.cursor(new, write.old, None));
+    let mut outcome = run.finish();
+    outcome.lists_mut().into_iter().flatten().for_each(|finding| finding.field = finding.path.to_string());
+    outcome
 }
 
 fn prepare(model: &dyn Model, object: &mut Value, write: Write<'_>) {
@@ -72,10 +101,16 @@ fn validate(model: &dyn Model, object: Cursor<'_>) {
 }
 
 /// The rules that an object breaks when it is judged on its own.
-fn broken_rules(model: &dyn Model, object: &Value, api_version: &str, write: Write<'_>) -> Vec<&'static Rule> {
+fn broken_rules(
+    rules: &dyn Fn(Cursor<'_>),
+    object: &Value,
+    layout: Option<&dyn Layout>,
+    api_version: &str,
+    write: Write<'_>,
+) -> Vec<&'static Rule> {
     let mut run = Run::new(write.cluster, api_version);
     (run.subresource, run.broken_rules) = (write.subresource, Some(RefCell::default()));
-    model.validate(run.cursor(object, None, model.hub_layout()));
+    rules(run.cursor(object, None, layout));
     run.broken_rules.map(RefCell::into_inner).unwrap_or_default()
 }
 

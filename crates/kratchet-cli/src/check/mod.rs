@@ -64,7 +64,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     custom::add_stored(&old, &mut known);
     let input_crds = definitions::find(&pieces).into_iter().flatten().collect();
     custom::add_inputs(input_crds, &old, &target.clusters, &treatments, &mut known);
-    let engines = target.engines(Arc::new(known));
+    let engines = target.engines(Arc::new(known))?;
     old.rescope(engines.last().context("no release to judge for")?);
     errors.iter().for_each(report::complain);
     tell_of_charts(&files.passed_charts);

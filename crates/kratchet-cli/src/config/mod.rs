@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use kratchet_core::{Rule, did_you_mean};
 pub use patterns::Patterns;
 use serde::Deserialize;
 
@@ -33,6 +32,8 @@ pub struct Config {
     pub kubernetes_version: Versions,
     pub feature_gates: BTreeMap<String, bool>,
     pub crds: Vec<PathBuf>,
+    /// Names of built-in packs, and files that lead from `folder`.
+    pub packs: Vec<String>,
     pub namespace: Option<String>,
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<String>,
@@ -90,7 +91,6 @@ impl ConfigFlags {
                 1 + text[..text.floor_char_boundary(error.span().unwrap_or_default().start)].matches('\n').count();
             bail!("{}:{line}: {}", path.display(), error.message())
         })?;
-        config.check_rule_ids().with_context(|| path.display().to_string())?;
         config.anchor(path.parent().unwrap_or(Path::new("")));
         Ok(config)
     }
@@ -109,17 +109,6 @@ impl Config {
             *path = folder.join(&path);
         }
         self.folder = folder.to_owned();
-    }
-
-    fn check_rule_ids(&self) -> anyhow::Result<()> {
-        let rules = Rule::all();
-        let mut ids = self.overrides.iter().flat_map(|it| &it.ignore_rules);
-        match ids.find(|id| !rules.iter().any(|rule| rule.id == *id)) {
-            Some(id) => {
-                bail!("ignore-rules: there is no rule {id:?}{}", did_you_mean(id, rules.iter().map(|it| it.id)))
-            }
-            None => Ok(()),
-        }
     }
 }
 

@@ -21,7 +21,7 @@ fn version_of<'a>(definition: &'a Definition, object: &Value) -> Option<&'a Vers
 
 impl Engine {
     pub(super) fn custom(&self, object: &Value) -> Option<&Custom> {
-        self.definitions.find(group_and_version(object).0, object.get("kind").str())
+        self.definitions.find(group_and_version(object).0, object.get("kind").str()).or_else(|| self.stand_in(object))
     }
 
     pub(super) fn resolve_custom<'a>(&self, custom: &'a Custom, object: &Value) -> Result<Resolved<'a>, Box<Outcome>> {

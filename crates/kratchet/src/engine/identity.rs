@@ -44,7 +44,10 @@ impl super::Engine {
     pub fn is_namespaced(&self, Identity { group, kind, .. }: &Identity) -> bool {
         match Resource::of_kind(kind).iter().find(|resource| resource.group() == group) {
             Some(resource) => resource.is_namespaced,
-            None => self.definitions.find(group, kind).is_none_or(|custom| custom.is_namespaced),
+            None => {
+                let custom = self.definitions.find(group, kind).or_else(|| self.webhooks.stand_ins.find(group, kind));
+                custom.is_none_or(|custom| custom.is_namespaced)
+            }
         }
     }
 }

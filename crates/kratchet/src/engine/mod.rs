@@ -5,7 +5,9 @@ mod definitions;
 mod held;
 mod identity;
 mod kinds;
+mod scale;
 mod stored;
+mod webhooks;
 mod writing;
 
 use std::sync::Arc;
@@ -15,13 +17,18 @@ pub use held::Held;
 pub use identity::Identity;
 pub use kinds::served_built_ins;
 use kratchet_core::{Cluster, Finding, Outcome, Path, Reason, Rule, Segment, Subresource, Value};
+pub use webhooks::Review;
+use webhooks::Webhooks;
 pub use writing::Way;
+
+pub use crate::packs::{Hook, Pack, PackError};
 
 /// Judges requests for one release.
 #[derive(Clone)]
 pub struct Engine {
     pub cluster: Cluster,
     pub definitions: Arc<Definitions>,
+    webhooks: Arc<Webhooks>,
 }
 
 /// A write. It is a create unless there is an old object.
@@ -35,7 +42,7 @@ pub struct Request<'a> {
 
 impl Engine {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster, definitions: Arc::default() }
+        Self { cluster, definitions: Arc::default(), webhooks: Arc::default() }
     }
 
     pub fn with_definitions(self, definitions: Arc<Definitions>) -> Self {
@@ -48,10 +55,13 @@ impl Engine {
     }
 
     pub fn judge(&self, request: Request<'_>) -> Outcome {
+        let gaps = self.gaps(&request.new);
         let mut outcome = match self.resolve(&request.new) {
             Ok((model, notice)) => {
-                let mut outcome = self.write(model, request);
+                let is_scale = request.subresource == Subresource::Scale;
+                let mut outcome = if is_scale { self.scale(model, request) } else { self.write(model, request) };
                 outcome.warnings.extend(notice);
+                outcome.doubts.extend(gaps);
                 outcome
             }
             Err(outcome) => *outcome,

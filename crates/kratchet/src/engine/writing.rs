@@ -2,9 +2,10 @@
 
 use kratchet_core::apply::server_side::{self, Scrutiny};
 use kratchet_core::apply::{Ownership, client_side};
-use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Value, Verdict, Write, meta, pipeline};
+use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Value, Verdict, Write, meta};
 
 use super::stored::Stored;
+use super::webhooks::Hooks;
 use super::{Engine, Request, finding_at};
 
 kratchet_core::rules! {
@@ -45,6 +46,7 @@ struct Writer<'a> {
     way: Way,
     subresource: Subresource,
     is_custom: bool,
+    hooks: Hooks<'a>,
 }
 
 impl Engine {
@@ -59,8 +61,9 @@ impl Engine {
             let message = format!("cannot be written through /status, since {why}");
             return Outcome::denied(finding_at(&new, &["status"], &STATUS_WRITE, Reason::NotFound, message));
         }
-        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom: self.custom(&new).is_some() };
-        match old.map(|old| self.recall(model, old, &new)) {
+        let (is_custom, hooks) = (self.custom(&new).is_some(), self.hooks(&new));
+        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom, hooks };
+        match old.map(|old| self.recall(model, old, &new).map(|stored| writer.hooks.as_created(model, stored))) {
             None => writer.create(new),
             Some(Err(doubt)) => Outcome::unknown(*doubt),
             Some(Ok(stored)) => match &stored.refusal {
@@ -85,9 +88,9 @@ impl Engine {
 
 impl Writer<'_> {
     fn send(&self, body: Value, stored: Option<&Stored<'_>>, way: Way) -> Outcome {
-        let judge = if way == Way::ServerSide { pipeline::judge_applied } else { pipeline::judge };
         let old = stored.map(|stored| &stored.hub_form);
-        judge(self.model, body, Write { cluster: self.cluster, old, subresource: self.subresource })
+        let write = Write { cluster: self.cluster, old, subresource: self.subresource };
+        self.hooks.admit(self.model, body, write, way == Way::ServerSide)
     }
 
     /// Server-side apply keeps the nulls of a custom resource, which every other write drops.

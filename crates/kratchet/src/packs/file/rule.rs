@@ -1,0 +1,158 @@
+//! One entry of `rules`: a test at a path.
+
+use std::fmt::Display;
+
+use kratchet_cel::{Budget, Environment, EvalError, Output, Program, Type};
+use kratchet_core::{Cursor, Finding, Outcome, Path, Reason, Release, Rule, Value};
+
+use super::checks::{CHECKS, Check};
+use super::path::{RulePath, Shape, Sort};
+use super::source::Source;
+
+const REASONS: [(&str, Reason); 5] = [
+    ("Invalid", Reason::Invalid),
+    ("Required", Reason::Required),
+    ("Forbidden", Reason::Forbidden),
+    ("Duplicate", Reason::Duplicate),
+    ("NotSupported", Reason::NotSupported),
+];
+
+pub(super) struct PathRule {
+    rule: &'static Rule,
+    path: RulePath,
+    test: Test,
+    /// For an expression this is the whole message, and for a check it is added to the check's own.
+    message: Option<String>,
+    reason: Option<Reason>,
+}
+
+enum Test {
+    Expression(Box<Program>),
+    Check(Check),
+}
+
+impl PathRule {
+    pub fn load(entry: &Value, rule: &'static Rule, root: Shape<'_>, source: &mut Source<'_>) -> Option<Self> {
+        let (expression, check) = (source.text(entry, "cel"), source.choice(entry, "check", &CHECKS));
+        let (message, reason) = (source.text(entry, "message"), source.choice(entry, "reason", &REASONS));
+        if entry.has("cel") == entry.has("check") {
+            source.fault(entry.position, "a rule has exactly one of `cel` and `check`")?;
+        }
+        let written = entry.get("path");
+        let (path, shape) = RulePath::parse(source.text(entry, "path").unwrap_or_default(), root)
+            .map_err(|(offset, why)| source.fault(source.position_in(written, offset), why))
+            .ok()?;
+        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let default = expression.map(|text| format!("must satisfy `{}`", one_line(text)));
+        let message = message.map(one_line).filter(|text| !text.is_empty()).or(default);
+        let test = match check {
+            Some(check) => {
+                if let Some(sort) = shape.sort().filter(|sort| *sort != check.sort()) {
+                    let (name, wanted) = (entry.get("check"), check.sort().name());
+                    source.fault(
+                        name.position,
+                        format_args!("{} takes {wanted}, but the path leads to {}", name.str(), sort.name()),
+                    )?;
+                }
+                Test::Check(check)
+            }
+            None => Test::Expression(Box::new(compile(expression.map(|_| entry.get("cel"))?, &path, shape, source)?)),
+        };
+        Some(Self { rule, path, test, message, reason })
+    }
+
+    pub fn is_about_status(&self) -> bool {
+        self.path.starts_with("status")
+    }
+
+    pub fn run(&self, object: Cursor<'_>) {
+        let mut budget = Some(Budget::for_object());
+        self.path.visit(object, &mut |place| {
+            place.rule(self.rule, |place| match &self.test {
+                Test::Expression(program) => self.evaluate(program, place, &mut budget),
+                Test::Check(check) if Sort::of(place.value()) != check.sort() => {
+                    self.fail(
+                        place,
+                        format_args!("must be {}, but is {}", check.sort().name(), place.value().type_name()),
+                    );
+                }
+                Test::Check(check) => check.run(place).into_iter().for_each(|outcome| self.adopt(place, outcome)),
+            });
+        });
+    }
+
+    /// The budget is `None` once it is used up, which is told once.
+    fn evaluate(&self, program: &Program, place: Cursor<'_>, budget: &mut Option<Budget>) {
+        let is_transition = program.uses("oldSelf");
+        let Some(remaining) = budget.as_mut().filter(|_| !is_transition || !place.old_value().is_null()) else {
+            return;
+        };
+        let message = self.message.as_deref().unwrap_or_default();
+        match program.evaluate(&[("self", place.value()), ("oldSelf", place.old_value())], remaining) {
+            Ok(Output::Bool(true)) => {}
+            Ok(Output::Bool(false))
+                if place.run().hides_values || matches!(Sort::of(place.value()), Sort::List | Sort::Object) =>
+            {
+                self.fail(place, message);
+            }
+            Ok(Output::Bool(false)) => self.fail(place, format_args!("{message} (got {})", place.value().brief())),
+            Ok(_) => self.fail(place, format_args!("{message}; the rule yields neither true nor false")),
+            Err(error @ (EvalError::CallLimit | EvalError::OutOfBudget | EvalError::TooLarge)) => {
+                *budget = None;
+                place.doubt(format_args!("cannot be judged: {error}"));
+            }
+            // The error may quote the value.
+            Err(_) if place.run().hides_values => {
+                self.fail(place, format_args!("{message}; the rule ends in an error"))
+            }
+            Err(error) => self.fail(place, format_args!("{message}; the rule ends in an error: {error}")),
+        }
+    }
+
+    fn fail(&self, place: Cursor<'_>, message: impl Display) {
+        let is_about_change = matches!(&self.test, Test::Expression(program) if program.uses("oldSelf"));
+        self.report(place, Finding { is_about_change, ..place.finding(Reason::Invalid, message) });
+    }
+
+    fn report(&self, place: Cursor<'_>, finding: Finding) {
+        let finding = Finding { reason: self.reason.unwrap_or(finding.reason), ..finding };
+        if self.rule.is_warning { place.run().warn(finding) } else { place.run().deny(finding) }
+    }
+
+    /// Takes over what a check has found below this place. Causes get this rule's id, and so its policy.
+    fn adopt(&self, place: Cursor<'_>, outcome: Outcome) {
+        let moved = |finding: Finding| {
+            let path = Path([place.path().0, finding.path.0].concat());
+            Finding { field: path.to_string(), path, position: finding.position.or(place.position()), ..finding }
+        };
+        outcome.warnings.into_iter().for_each(|warning| place.run().warn(moved(warning)));
+        outcome.doubts.into_iter().for_each(|doubt| place.run().doubt(moved(doubt)));
+        for fault in outcome.forgiven {
+            place.rule_forgiven_if(self.rule, || true, |place| place.run().deny(moved(fault)));
+        }
+        for mut cause in outcome.causes {
+            cause.message.extend(self.message.iter().flat_map(|message| ["; ", message]));
+            self.report(place, Finding { rule: self.rule, ..moved(cause) });
+        }
+    }
+}
+
+fn compile(text: &Value, path: &RulePath, shape: Shape<'_>, source: &mut Source<'_>) -> Option<Program> {
+    // The expression runs in kratchet, so it has every library whatever the cluster's release.
+    let environment =
+        Environment::for_stored(Release::NEWEST).variable("self", shape.cel()).variable("oldSelf", shape.cel());
+    let program = environment
+        .compile(text.str())
+        .map_err(|error| source.fault(source.position_in(text, error.offset), error))
+        .ok()?;
+    if !matches!(program.result_type(), Type::Bool | Type::Dyn) {
+        source.fault(text.position, format_args!("the expression yields {}, not bool", program.result_type()))?;
+    }
+    if program.uses("oldSelf") && path.crosses_plain_list {
+        source.fault(
+            text.position,
+            "oldSelf needs a list with x-kubernetes-list-map-keys, to tell which old item is meant",
+        )?;
+    }
+    Some(program)
+}
