@@ -81,8 +81,8 @@ impl Engine {
         way: Way,
         subresource: Subresource,
     ) -> Outcome {
-        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom: self.custom(&new).is_some() };
-        writer.update(new, stored)
+        let (is_custom, hooks) = (self.custom(&new).is_some(), self.hooks(&new));
+        Writer { model, cluster: &self.cluster, way, subresource, is_custom, hooks }.update(new, stored)
     }
 }
 
