@@ -2,6 +2,7 @@
 
 mod bench;
 mod descriptors;
+mod load;
 mod parity;
 mod server;
 
@@ -14,6 +15,8 @@ use clap::Parser;
 enum Task {
     /// Time kratchet in turns with kubeconform, and fail where it misses a target
     Bench(bench::Options),
+    /// Put a bounded load on kratchet serve, and fail where it misses a target
+    Load(load::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
     /// Check the descriptors of one release against a real server's OpenAPI
@@ -25,6 +28,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
+        Task::Load(options) => load::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
         Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),
         Task::Parity(options) => parity::run(&options),

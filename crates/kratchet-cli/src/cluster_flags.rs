@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use kratchet::engine::{Definitions, Engine, Pack};
-use kratchet_catalog::gates;
-use kratchet_core::{Cluster, Gate, Release, Releases, did_you_mean};
+use kratchet::engine::{Definitions, Engine, GateError, Pack, check_gate};
+use kratchet_core::{Cluster, Release, Releases, did_you_mean};
 
 use crate::config::Config;
 use crate::packs::{self, PackFlags, PackSources};
@@ -90,19 +89,9 @@ fn parse_gate(setting: &str, releases: Releases, packs: &PackSources) -> anyhow:
         .and_then(|(name, value)| Some((name.trim(), value.trim().to_lowercase().parse().ok()?)));
     let (name, is_on) =
         parts.with_context(|| format!("--feature-gates: `{setting}` is not NAME=true or NAME=false"))?;
-    let known = || gates::ALL.iter().copied().chain(packs.gates());
-    let Some(gate) = known().find(|gate| gate.name == name) else {
-        if let Some(pack) = Pack::built_in().iter().find(|pack| pack.gates().iter().any(|gate| gate.name == name)) {
-            bail!("--feature-gates: {name} belongs to a pack; add --pack {}", pack.name());
-        }
-        bail!("--feature-gates: there is no gate {name}{}", did_you_mean(name, known().map(|gate| gate.name)));
-    };
-    if !releases.iter().any(|release| can_be(gate, is_on, release)) {
-        bail!("--feature-gates: {name} cannot be {is_on} in {releases}; it can be set in {}", gate.settable);
+    match check_gate(name, is_on, releases, packs.gates()) {
+        Ok(()) => Ok((name.to_owned(), is_on)),
+        Err(GateError::OfPack { pack, .. }) => bail!("--feature-gates: {name} belongs to a pack; add --pack {pack}"),
+        Err(error) => bail!("--feature-gates: {error}"),
     }
-    Ok((name.to_owned(), is_on))
-}
-
-fn can_be(gate: &Gate, is_on: bool, release: Release) -> bool {
-    gate.settable.contains(release) || gate.on.contains(release) == is_on
 }

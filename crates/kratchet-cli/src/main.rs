@@ -12,6 +12,7 @@ mod program;
 mod render;
 mod report;
 mod rules;
+mod serve;
 
 use std::io;
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     Check(Box<check::Arguments>),
     Lifted(lifted::Arguments),
+    Serve(Box<serve::Arguments>),
     Rules(rules::ListArguments),
     Explain(rules::ExplainArguments),
 }
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
     };

@@ -12,6 +12,8 @@
 mod client;
 mod programs;
 mod server;
+#[cfg(unix)]
+pub mod webhook;
 
 pub use client::{Client, Response};
 pub use programs::Programs;

@@ -98,7 +98,7 @@ fn print_row(work: &str, ours: &Timing, baseline: &Timing, target: &Target) -> b
     is_met
 }
 
-fn build_release() -> Result<PathBuf> {
+pub fn build_release() -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--release", "--package", "kratchet-cli", "--target-dir"]).arg(crate::in_workspace("target"));
     ensure!(cargo.status()?.success(), "the release build failed");

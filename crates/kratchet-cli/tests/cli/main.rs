@@ -12,3 +12,5 @@ mod output;
 mod render;
 mod rules;
 mod sandbox;
+#[cfg(unix)]
+mod serve;

@@ -2,9 +2,11 @@
 
 mod custom;
 mod definitions;
+mod gates;
 mod held;
 mod identity;
 mod kinds;
+pub mod lists;
 mod scale;
 mod stored;
 mod webhooks;
@@ -13,6 +15,7 @@ mod writing;
 use std::sync::Arc;
 
 pub use definitions::{DefinitionError, Definitions, Loaded, Offer, Tier};
+pub use gates::{GateError, check_gate};
 pub use held::Held;
 pub use identity::Identity;
 pub use kinds::served_built_ins;

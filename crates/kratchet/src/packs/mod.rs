@@ -1,6 +1,6 @@
 //! Rule packs: what an operator's admission webhooks do, on top of a kind's schema.
 
-mod file;
+pub(crate) mod file;
 mod hook;
 mod karmada;
 

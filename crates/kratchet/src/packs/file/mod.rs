@@ -3,6 +3,7 @@
 mod checks;
 mod embedded;
 mod path;
+mod reporter;
 mod rule;
 mod source;
 
@@ -12,6 +13,7 @@ use kratchet_catalog::Resource;
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
 use kratchet_core::{Cluster, Cursor, Model, Policy, Release, Rule, Value, did_you_mean, read};
 use path::Shape;
+pub(crate) use reporter::run_check;
 use rule::PathRule;
 use source::Source;
 
@@ -61,6 +63,11 @@ struct Loader<'a> {
     rules: Vec<&'static Rule>,
     /// The rules that kratchet declares.
     taken: Vec<&'static Rule>,
+}
+
+#[cfg(test)]
+pub(crate) fn check_names() -> impl Iterator<Item = &'static str> {
+    checks::CHECKS.iter().map(|(name, _)| *name)
 }
 
 /// What is known of a kind in one version.

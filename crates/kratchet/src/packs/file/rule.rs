@@ -3,10 +3,11 @@
 use std::fmt::Display;
 
 use kratchet_cel::{Budget, Environment, EvalError, Output, Program, Type};
-use kratchet_core::{Cursor, Finding, Outcome, Path, Reason, Release, Rule, Value};
+use kratchet_core::{Cursor, Finding, Reason, Release, Rule, Value};
 
 use super::checks::{CHECKS, Check};
 use super::path::{RulePath, Shape, Sort};
+use super::reporter::Reporter;
 use super::source::Source;
 
 const REASONS: [(&str, Reason); 5] = [
@@ -70,13 +71,7 @@ impl PathRule {
         self.path.visit(object, &mut |place| {
             place.rule(self.rule, |place| match &self.test {
                 Test::Expression(program) => self.evaluate(program, place, &mut budget),
-                Test::Check(check) if Sort::of(place.value()) != check.sort() => {
-                    self.fail(
-                        place,
-                        format_args!("must be {}, but is {}", check.sort().name(), place.value().type_name()),
-                    );
-                }
-                Test::Check(check) => check.run(place).into_iter().for_each(|outcome| self.adopt(place, outcome)),
+                Test::Check(check) => self.reporter().check(*check, place),
             });
         });
     }
@@ -111,29 +106,11 @@ impl PathRule {
 
     fn fail(&self, place: Cursor<'_>, message: impl Display) {
         let is_about_change = matches!(&self.test, Test::Expression(program) if program.uses("oldSelf"));
-        self.report(place, Finding { is_about_change, ..place.finding(Reason::Invalid, message) });
+        self.reporter().report(place, Finding { is_about_change, ..place.finding(Reason::Invalid, message) });
     }
 
-    fn report(&self, place: Cursor<'_>, finding: Finding) {
-        let finding = Finding { reason: self.reason.unwrap_or(finding.reason), ..finding };
-        if self.rule.is_warning { place.run().warn(finding) } else { place.run().deny(finding) }
-    }
-
-    /// Takes over what a check has found below this place. Causes get this rule's id, and so its policy.
-    fn adopt(&self, place: Cursor<'_>, outcome: Outcome) {
-        let moved = |finding: Finding| {
-            let path = Path([place.path().0, finding.path.0].concat());
-            Finding { field: path.to_string(), path, position: finding.position.or(place.position()), ..finding }
-        };
-        outcome.warnings.into_iter().for_each(|warning| place.run().warn(moved(warning)));
-        outcome.doubts.into_iter().for_each(|doubt| place.run().doubt(moved(doubt)));
-        for fault in outcome.forgiven {
-            place.rule_forgiven_if(self.rule, || true, |place| place.run().deny(moved(fault)));
-        }
-        for mut cause in outcome.causes {
-            cause.message.extend(self.message.iter().flat_map(|message| ["; ", message]));
-            self.report(place, Finding { rule: self.rule, ..moved(cause) });
-        }
+    fn reporter(&self) -> Reporter<'_> {
+        Reporter { rule: self.rule, message: self.message.as_deref(), reason: self.reason }
     }
 }
 

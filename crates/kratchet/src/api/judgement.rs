@@ -1,0 +1,133 @@
+use std::fmt;
+
+use kratchet_core::Outcome;
+
+/// The answer to a [`Request`](crate::Request). It displays as its verdict and causes, on one line.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Judgement {
+    verdict: Verdict,
+    causes: Vec<Finding>,
+    warnings: Vec<Finding>,
+    forgiven: Vec<Finding>,
+}
+
+/// Whether a write would go through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is accepted.
+    Allowed,
+    /// It is refused.
+    Denied,
+    /// The validator lacks what it takes to tell, such as the CRD.
+    Unknown,
+}
+
+/// A cause, a warning or a forgiven fault. It displays as its field and message.
+#[derive(Clone)]
+pub struct Finding(kratchet_core::Finding);
+
+impl Judgement {
+    pub(super) fn new(outcome: Outcome) -> Self {
+        let verdict = match outcome.verdict() {
+            kratchet_core::Verdict::Allowed => Verdict::Allowed,
+            kratchet_core::Verdict::Denied => Verdict::Denied,
+            kratchet_core::Verdict::Unknown => Verdict::Unknown,
+        };
+        let Outcome { causes, doubts, mut warnings, forgiven, .. } = outcome;
+        let causes = if causes.is_empty() {
+            doubts
+        } else {
+            warnings.extend(doubts);
+            causes
+        };
+        let wrap = |findings: Vec<_>| findings.into_iter().map(Finding).collect();
+        Self { verdict, causes: wrap(causes), warnings: wrap(warnings), forgiven: wrap(forgiven) }
+    }
+
+    /// The verdict.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// False for [`Verdict::Unknown`] too.
+    pub fn is_allowed(&self) -> bool {
+        self.verdict == Verdict::Allowed
+    }
+
+    /// Why it is denied, or why it is unknown. Empty exactly when it is allowed.
+    pub fn causes(&self) -> &[Finding] {
+        &self.causes
+    }
+
+    /// What is worth knowing and changes no verdict.
+    pub fn warnings(&self) -> &[Finding] {
+        &self.warnings
+    }
+
+    /// Faults that a rule's policy lets pass, since the old object has them too.
+    pub fn forgiven(&self) -> &[Finding] {
+        &self.forgiven
+    }
+}
+
+impl Finding {
+    /// The rule's id, which never changes.
+    pub fn rule(&self) -> &str {
+        self.0.rule.id
+    }
+
+    /// The server's word for the sort of fault, such as `FieldValueInvalid`.
+    pub fn reason(&self) -> &str {
+        self.0.reason.as_str()
+    }
+
+    /// The place as the server spells it, quirks included.
+    pub fn field(&self) -> &str {
+        &self.0.field
+    }
+
+    /// The real place in the object, such as `spec.ports[0].name`.
+    pub fn path(&self) -> String {
+        self.0.path.to_string()
+    }
+
+    /// What is wrong and what would be right. The wording may change in any release.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Allowed => "allowed",
+            Self::Denied => "denied",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+impl fmt::Display for Judgement {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.verdict)?;
+        let separators = std::iter::once(": ").chain(std::iter::repeat("; "));
+        separators.zip(&self.causes).try_for_each(|(separator, cause)| write!(formatter, "{separator}{cause}"))
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = if self.field().is_empty() { "the object" } else { self.field() };
+        write!(formatter, "{place} {}", self.message())
+    }
+}
+
+impl fmt::Debug for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Finding");
+        fields.field("rule", &self.rule()).field("reason", &self.reason());
+        fields.field("field", &self.field()).field("message", &self.message()).finish()
+    }
+}
