@@ -2,6 +2,8 @@
 
 use kratchet_core::{Data, Path, Position, Segment, Value};
 
+use crate::witness::value_at;
+
 /// Sets the value at a path whose parent exists, or removes it. An index one past a list's end appends.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
@@ -39,18 +41,6 @@ impl Edit {
     }
 }
 
-fn step<'a>(value: &'a Value, segment: &Segment) -> &'a Value {
-    match segment {
-        Segment::Field(name) | Segment::Key(name) => value.get(name),
-        Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-    }
-}
-
-/// The value at a path, or an absent one.
-pub fn value_at<'a>(object: &'a Value, path: &[Segment]) -> &'a Value {
-    path.iter().fold(object, step)
-}
-
 /// Where the value at a path was written, or else its nearest ancestor.
 pub fn position_at(object: &Value, path: &[Segment]) -> Position {
     (0..=path.len()).rev().fold(Position::NONE, |found, length| found.or(value_at(object, &path[..length]).position))
@@ -80,12 +70,4 @@ pub(crate) fn places<'a>(object: &'a Value, start: &[Segment], most: usize) -> V
         next += 1;
     }
     found
-}
-
-/// The schema of the value at a path.
-pub(crate) fn schema_at<'a>(root: &'a kratchet_crd::Schema, path: &[Segment]) -> Option<&'a kratchet_crd::Schema> {
-    path.iter().try_fold(root, |schema, segment| match segment.name() {
-        Some(name) => schema.child(name),
-        None => schema.items.as_deref(),
-    })
 }

@@ -3,5 +3,6 @@
 //! It holds no validation: each analysis proposes requests, and the engine's verdicts prove its findings.
 
 pub mod edit;
+pub mod remedy;
 pub mod trial;
 pub mod witness;

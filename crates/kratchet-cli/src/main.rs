@@ -1,5 +1,6 @@
 //! The `kratchet` command.
 
+mod audit;
 mod base;
 mod check;
 mod cluster_flags;
@@ -27,6 +28,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(name = "kratchet", version, after_help = EXIT_STATUS)]
 enum Command {
     Check(Box<check::Arguments>),
+    Audit(Box<audit::Arguments>),
     Lifted(lifted::Arguments),
     Serve(Box<serve::Arguments>),
     Rules(rules::ListArguments),
@@ -59,6 +61,7 @@ impl Status {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Check(arguments) => check::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),

@@ -6,6 +6,7 @@ mod unrelated;
 
 use kratchet::engine::{Engine, Held, Request, Way};
 use kratchet_core::{Finding, Outcome, Path, Subresource, Value};
+pub(crate) use manifest::kind_of;
 use unrelated::Part;
 
 /// What can be refused, from the least harm to the most.
@@ -55,6 +56,10 @@ impl Operations {
 
     pub fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Operation> {

@@ -2,10 +2,11 @@
 
 use kratchet::engine::{Held, Way};
 use kratchet_core::{Data, Finding, Outcome, Path, Segment, Subresource, Value};
-use kratchet_crd::{Schema, Type};
+use kratchet_crd::Schema;
 
 use super::{is_same_fault, real_causes};
-use crate::edit::{Edit, child_path, places, schema_at, shared_steps, value_at};
+use crate::edit::{Edit, child_path, places, shared_steps};
+use crate::witness::{sample, schema_at, value_at};
 
 /// How many places are looked at, and how many edits are judged.
 const PLACES: usize = 200;
@@ -96,18 +97,7 @@ fn others(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
 /// Sets each optional field that an object lacks.
 fn additions(path: &[Segment], object: &Value, schema: &Schema) -> Vec<Edit> {
     let missing = schema.properties.iter().filter(|(name, _)| object.as_map().is_some() && !object.has(name));
-    let add = |(name, field): (&kratchet_core::Text, &Schema)| {
-        let value = match field.kind? {
-            _ if !field.choices.is_empty() => field.choices.first()?.clone(),
-            Type::Boolean => true.into(),
-            Type::Integer | Type::Number => 1.into(),
-            Type::String => "a".into(),
-            Type::Array => Vec::new().into(),
-            Type::Object => Value::empty_map(),
-        };
-        Some(Edit::set(&child_path(path, Segment::member(name)), value))
-    };
-    missing.filter_map(add).collect()
+    missing.map(|(name, field)| Edit::set(&child_path(path, Segment::member(name)), sample(field))).collect()
 }
 
 /// The lists that hold a forgiven fault and refuse, for that fault, any further item.

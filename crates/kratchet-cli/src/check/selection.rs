@@ -51,10 +51,7 @@ impl Selection {
                 arguments: [config.kustomize_args.as_slice(), &arguments.kustomize_arg].concat(),
                 allows_remote: arguments.allow_remote || config.allow_remote,
             },
-            exclude: match arguments.exclude.as_slice() {
-                [] => Patterns::new(&config.folder, &config.exclude)?,
-                patterns => Patterns::new(Path::new(""), patterns)?,
-            },
+            exclude: config.exclusions(&arguments.exclude)?,
             variables: (arguments.expand_vars || !arguments.var.is_empty() || config.vars.is_some())
                 .then(|| config.vars.clone().into_iter().flatten().chain(arguments.var.clone()).collect()),
         };

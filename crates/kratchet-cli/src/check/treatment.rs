@@ -50,11 +50,8 @@ impl<'a> Treatments<'a> {
         }
     }
 
-    pub fn skips(&self, api_version: &str, Identity { group, kind, .. }: &Identity) -> bool {
-        self.skipped_kinds.iter().any(|entry| match entry.rsplit_once('/') {
-            Some((prefix, its_kind)) => its_kind == kind && (prefix == api_version || prefix == group),
-            None => entry == kind,
-        })
+    pub fn skips(&self, api_version: &str, identity: &Identity) -> bool {
+        crate::config::names_kind(self.skipped_kinds, api_version, identity)
     }
 }
 

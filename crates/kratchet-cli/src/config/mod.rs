@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use kratchet::engine::Identity;
 pub use patterns::Patterns;
 use serde::Deserialize;
 
@@ -102,7 +103,23 @@ fn nearest() -> Option<PathBuf> {
     Some(std::iter::repeat_n("..", depth).chain([FILE_NAME]).collect())
 }
 
+/// Whether an entry of `skip-kinds` stands for this kind.
+pub fn names_kind(entries: &[String], api_version: &str, Identity { group, kind, .. }: &Identity) -> bool {
+    entries.iter().any(|entry| match entry.rsplit_once('/') {
+        Some((prefix, its_kind)) => its_kind == kind && (prefix == api_version || prefix == group),
+        None => entry == kind,
+    })
+}
+
 impl Config {
+    /// The patterns of `--exclude`, or else those of the file.
+    pub fn exclusions(&self, flagged: &[String]) -> anyhow::Result<Patterns> {
+        match flagged {
+            [] => Patterns::new(&self.folder, &self.exclude),
+            patterns => Patterns::new(Path::new(""), patterns),
+        }
+    }
+
     fn anchor(&mut self, folder: &Path) {
         let of_charts = self.helm.iter_mut().flat_map(|chart| chart.values.iter_mut().chain([&mut chart.chart]));
         for path in self.crds.iter_mut().chain(&mut self.paths).chain(&mut self.kustomize).chain(of_charts) {

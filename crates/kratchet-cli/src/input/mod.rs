@@ -5,5 +5,5 @@ mod source;
 mod walk;
 
 pub use objects::{Item, Piece, pieces};
-pub use source::{Role, Source, absolute, read_all, read_files, read_text};
+pub use source::{Role, Source, absolute, decoded, read_all, read_files, read_text};
 pub use walk::{File, Walk, is_kustomization, may_be_manifest};

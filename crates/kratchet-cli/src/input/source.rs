@@ -71,13 +71,16 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     decode(&file, file.metadata()?.len() as usize)
 }
 
-/// As in kubectl: a byte order mark picks UTF-8 or UTF-16, and a bad byte becomes U+FFFD.
 fn decode(bytes: impl Read, size: usize) -> io::Result<String> {
     let mut text = String::new();
     text.try_reserve_exact(size)?;
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes).read_to_string(&mut text)?;
+    decoded(bytes).read_to_string(&mut text)?;
     Ok(text)
+}
+
+/// As in kubectl: a byte order mark picks UTF-8 or UTF-16, and a bad byte becomes U+FFFD.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
 }
 
 /// One spelling of a path, so that paths can be compared. Links are resolved as far as the path exists.

@@ -119,6 +119,12 @@ impl Definitions {
         self.find(group, kind)?.current.read().ok().map(|(definition, _)| definition)
     }
 
+    /// Like [`definition`](Self::definition), unless the kind has only the CRD that is stored.
+    pub fn installed(&self, group: &str, kind: &str) -> Option<&Definition> {
+        self.find(group, kind).filter(|custom| custom.current.tier != Tier::Stored)?;
+        self.definition(group, kind)
+    }
+
     /// The group and kind of each CRD, in no order.
     pub fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().flat_map(|(kind, customs)| customs.iter().map(|custom| (custom.group.as_str(), kind.as_str())))

@@ -1,0 +1,129 @@
+//! Removes an object's faults one at a time, each by the mildest edit that the engine takes.
+
+use kratchet::engine::{Held, Way};
+use kratchet_core::{Finding, Outcome, Segment, Subresource, Value};
+
+use super::guesses::guesses;
+use super::{Change, Patch, Step};
+use crate::trial::{Operations, Trial, is_same_fault, real_causes};
+use crate::witness::value_at;
+
+/// How many values the search may pass to the engine in all, and the bounds on how many objects that makes.
+const VALUES: usize = 200_000;
+const TRIES: (usize, usize) = (8, 400);
+/// How often in a row an edit may trade one fault for another, as when it lets the CEL rules run.
+const TRADES: usize = 3;
+
+pub(super) struct Search<'a> {
+    held: &'a Held<'a>,
+    goal: Operations,
+    tries_left: usize,
+    /// Some edit removed a fault, and was refused as a change.
+    pub met_immutable: bool,
+}
+
+/// The object after some changes.
+struct State {
+    object: Value,
+    changes: Vec<Change>,
+    faults: Vec<Finding>,
+    blocked: Operations,
+    /// The order in which the parts are written, if the engine allows the writes.
+    route: Option<Vec<Subresource>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(held: &'a Held<'a>) -> Self {
+        Self { held, goal: Operations::default(), tries_left: 0, met_immutable: false }
+    }
+
+    /// A patch after which none of these operations is refused.
+    pub fn freeing(&mut self, goal: Operations, trial: &Trial) -> Option<Patch> {
+        let object = self.held.served().clone();
+        (self.goal, self.tries_left) = (goal, (VALUES / size(&object)).clamp(TRIES.0, TRIES.1));
+        let start = State { object, changes: Vec::new(), faults: self.faults(trial), blocked: goal, route: None };
+        let State { changes, blocked, route, .. } = self.descend(start, TRADES)?;
+        let step = |subresource| {
+            let changes = changes.iter().filter(|change| self.part_of(change) == subresource).cloned().collect();
+            Step { subresource, changes }
+        };
+        Some(Patch { steps: route?.into_iter().map(step).collect(), still_blocked: blocked })
+    }
+
+    fn faults(&self, trial: &Trial) -> Vec<Finding> {
+        trial.causes.iter().filter(|it| it.blocks.meets(self.goal)).map(|it| it.finding.clone()).collect()
+    }
+
+    fn descend(&mut self, state: State, trades_left: usize) -> Option<State> {
+        // The last fault first, so that removing an item leaves the indexes of the other faults as they are.
+        let Some(fault) = state.faults.iter().max_by_key(|fault| &fault.path) else { return Some(state) };
+        let mut trades = Vec::new();
+        for change in guesses(self.held, &state.object, fault) {
+            self.tries_left = self.tries_left.checked_sub(1)?;
+            match self.after(&state, change) {
+                Some(next) if next.faults.len() < state.faults.len() => return self.descend(next, TRADES),
+                Some(next)
+                    if trades.len() < TRADES
+                        && !next.faults.iter().any(|it| it.path == fault.path && it.rule == fault.rule) =>
+                {
+                    trades.push(next);
+                }
+                _ => {}
+            }
+        }
+        let trades_left = trades_left.checked_sub(1)?;
+        trades.into_iter().find_map(|next| self.descend(next, trades_left))
+    }
+
+    /// `None` if the change is refused for more than the faults that remain.
+    fn after(&mut self, state: &State, mut change: Change) -> Option<State> {
+        let object = change.edit.applied_to(&state.object)?;
+        change.before = value_at(&state.object, &change.edit.path.0).if_set().cloned();
+        let trial = Trial::of(self.held.engine, &object);
+        let faults = self.faults(&trial);
+        let changes: Vec<_> = state.changes.iter().cloned().chain([change]).collect();
+        let route = match self.route(&object, &changes) {
+            Ok(route) => Some(route),
+            Err(refusal) => {
+                let remains = |cause: &Finding| faults.iter().any(|fault| is_same_fault(fault, cause));
+                if faults.is_empty() || !real_causes(&refusal).all(remains) {
+                    self.met_immutable |= faults.len() < state.faults.len() && refusal.doubts.is_empty();
+                    return None;
+                }
+                None
+            }
+        };
+        trial.doubts.is_empty().then(|| State { object, changes, faults, blocked: trial.blocked(), route })
+    }
+
+    fn part_of(&self, change: &Change) -> Subresource {
+        let is_status = change.edit.path.0.first().and_then(Segment::name) == Some("status");
+        if is_status && self.held.has_status() { Subresource::Status } else { Subresource::None }
+    }
+
+    /// The writes that turn the stored object into this one. A status goes through its own subresource.
+    fn route(&self, object: &Value, changes: &[Change]) -> Result<Vec<Subresource>, Box<Outcome>> {
+        let write = |held: &Held<'_>, part| {
+            let outcome = held.update(object.clone(), Way::Replace, part);
+            if outcome.causes.is_empty() && outcome.doubts.is_empty() { Ok(()) } else { Err(Box::new(outcome)) }
+        };
+        let (main, status) = (Subresource::None, Subresource::Status);
+        if let Some(only) = [main, status].into_iter().find(|part| changes.iter().all(|it| self.part_of(it) == *part)) {
+            return write(self.held, only).map(|()| vec![only]);
+        }
+        let in_order = |first, second| {
+            write(self.held, first)?;
+            let stored = self.held.served();
+            let (rest, with_status) = if first == status { (stored, object) } else { (object, stored) };
+            let mut between = rest.clone();
+            between.copy_field("status", with_status);
+            let between = self.held.engine.hold(&between).map_err(|doubts| Outcome { doubts, ..Outcome::default() })?;
+            write(&between, second).map(|()| vec![first, second])
+        };
+        in_order(status, main).or_else(|_: Box<Outcome>| in_order(main, status))
+    }
+}
+
+fn size(value: &Value) -> usize {
+    1 + value.items().iter().chain(value.entries().map(|(_, member)| member)).map(size).sum::<usize>()
+}

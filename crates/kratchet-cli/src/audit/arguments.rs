@@ -1,0 +1,106 @@
+//! The flags of `audit`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use kratchet_analysis::trial::{Operation, Operations};
+
+use crate::cluster_flags::ClusterFlags;
+use crate::config::ConfigFlags;
+use crate::report::Format;
+
+const LEAVING_OUT: &str = "Leaving out";
+
+/// Which stored objects are trapped, now or after an upgrade, and what frees them?
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Dumps of `kubectl get -o yaml` or `-o json`, folders such as an unpacked Velero backup, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub cluster: ClusterFlags,
+
+    #[arg(long, short, value_enum, default_value_t, value_name = "FORMAT")]
+    pub output: Output,
+
+    /// Show every object, and not a few for each rule
+    #[arg(long)]
+    pub all: bool,
+
+    /// The refused operations that fail the run
+    #[arg(long, value_name = "OPERATIONS", value_delimiter = ',', default_value = "any", value_parser = fail_on())]
+    fail_on: Vec<String>,
+
+    /// Let objects pass that cannot be judged; they are still counted
+    #[arg(long, help_heading = LEAVING_OUT)]
+    pub ignore_unknown: bool,
+
+    /// Paths to leave out, written as in a .gitignore
+    #[arg(long, value_name = "PATTERN", help_heading = LEAVING_OUT)]
+    pub exclude: Vec<String>,
+
+    /// Kinds to leave out, such as Secret or apps/v1/Deployment
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', help_heading = LEAVING_OUT)]
+    pub skip_kinds: Vec<String>,
+
+    #[command(flatten)]
+    pub config: ConfigFlags,
+}
+
+fn fail_on() -> PossibleValuesParser {
+    let operations = Operation::ALL.map(|operation| PossibleValue::new(operation.as_str()).help(meaning(operation)));
+    let others = [("any", "each of these"), ("none", "only report, also what cannot be judged")];
+    PossibleValuesParser::new(
+        operations.into_iter().chain(others.map(|(name, help)| PossibleValue::new(name).help(help))),
+    )
+}
+
+/// What it is that is refused.
+pub fn meaning(operation: Operation) -> &'static str {
+    match operation {
+        Operation::Create => "a restore or a re-create",
+        Operation::Pods => "what its controller creates from it",
+        Operation::Spec => "an unrelated edit",
+        Operation::Status => "a write to its status",
+        Operation::Apply => "a server-side apply",
+        Operation::Metadata => "a change of labels or finalizers, so it is stuck",
+    }
+}
+
+impl Arguments {
+    pub fn failing(&self) -> Operations {
+        let is_named = |it: &Operation| self.fail_on.iter().any(|name| name == "any" || name == it.as_str());
+        Operation::ALL.into_iter().filter(is_named).collect()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Output {
+    #[default]
+    Grouped,
+    Html,
+    Shared(Format),
+}
+
+impl clap::ValueEnum for Output {
+    fn value_variants<'a>() -> &'a [Self] {
+        use Format::{Github, Jsonl, Junit, Sarif};
+        &[
+            Self::Grouped,
+            Self::Shared(Jsonl),
+            Self::Shared(Sarif),
+            Self::Shared(Junit),
+            Self::Shared(Github),
+            Self::Html,
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::Grouped => Some(PossibleValue::new("human").help("Findings by rule, the worst first")),
+            Self::Html => Some(PossibleValue::new("html").help("One self-contained page, with a chart and a filter")),
+            Self::Shared(format) => format.to_possible_value(),
+        }
+    }
+}

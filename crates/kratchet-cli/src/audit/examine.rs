@@ -1,0 +1,142 @@
+//! Audits the objects of a batch in parallel, and keeps only what is to be reported.
+
+use std::borrow::Cow;
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use kratchet::engine::{Engine, Identity};
+use kratchet_analysis::remedy::Remedy;
+use kratchet_analysis::trial::{Operation, Trial};
+use kratchet_core::Value;
+use rayon::prelude::*;
+
+use super::dump::Chunk;
+use super::problem::{Problem, Subject};
+use super::{Arguments, stored_crds};
+use crate::config::{self, Config, Patterns};
+use crate::input::{self, Item};
+
+pub enum Entry {
+    Object {
+        /// The same for each copy of one object.
+        fingerprint: u64,
+        file: Arc<str>,
+        identity: Identity,
+        /// One for each set of releases that has the same.
+        problems: Vec<Problem>,
+    },
+    Skipped,
+    Unreadable(anyhow::Error),
+}
+
+pub struct Examiner<'a> {
+    engines: &'a [Engine],
+    skipped_kinds: &'a [String],
+    ignored_rules: Vec<(Patterns, &'a [String])>,
+    hasher: RandomState,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(engines: &'a [Engine], arguments: &'a Arguments, config: &'a Config) -> anyhow::Result<Self> {
+        let overrides = config.overrides.iter().filter(|it| !it.ignore_rules.is_empty());
+        let ignored = overrides.map(|it| Ok((Patterns::new(&config.folder, &it.paths)?, it.ignore_rules.as_slice())));
+        Ok(Self {
+            engines,
+            skipped_kinds: if arguments.skip_kinds.is_empty() { &config.skip_kinds } else { &arguments.skip_kinds },
+            ignored_rules: ignored.collect::<anyhow::Result<_>>()?,
+            hasher: RandomState::new(),
+        })
+    }
+
+    pub fn batch(&self, batch: Vec<anyhow::Result<Chunk>>) -> Vec<Entry> {
+        let entries =
+            |chunk: anyhow::Result<Chunk>| chunk.map_or_else(|it| vec![Entry::Unreadable(it)], |it| self.chunk(&it));
+        batch.into_par_iter().flat_map_iter(entries).collect()
+    }
+
+    fn chunk(&self, chunk: &Chunk) -> Vec<Entry> {
+        let file: Arc<str> = chunk.source.name.as_str().into();
+        let engines = self.engines_for(Path::new(&*file));
+        let pieces = input::pieces(std::slice::from_ref(&chunk.source));
+        let entries = pieces.par_iter().flat_map_iter(|piece| {
+            let mut entries = Vec::new();
+            piece.read(|item| match item {
+                Item::Object { document, value, .. } => {
+                    let locate = |position| chunk.locate(&document, position);
+                    entries.push(self.object(&engines, Subject { file: &file, object: &value, locate: &locate }));
+                }
+                Item::Broken(error) => {
+                    let line = chunk.locate(&piece.document, error.position).0;
+                    entries.push(Entry::Unreadable(anyhow!("cannot read {file}:{line}: {error}")));
+                }
+                Item::NoManifest => {}
+            });
+            entries
+        });
+        entries.collect()
+    }
+
+    fn engines_for(&self, file: &Path) -> Cow<'a, [Engine]> {
+        let matching = self.ignored_rules.iter().filter(|(paths, _)| paths.matches(file, false));
+        match matching.flat_map(|(_, rules)| rules.iter().cloned()).collect::<Vec<_>>() {
+            rules if rules.is_empty() => self.engines.into(),
+            rules => self.engines.iter().map(|engine| engine.ignoring(&rules)).collect(),
+        }
+    }
+
+    fn object(&self, engines: &[Engine], subject: Subject<'_>) -> Entry {
+        let (object, metadata) = (subject.object, subject.object.get("metadata"));
+        let identity = Identity::of(object, "");
+        if is_computed(&identity) || config::names_kind(self.skipped_kinds, object.get("apiVersion").str(), &identity) {
+            return Entry::Skipped;
+        }
+        let fingerprint = match metadata.get("uid").if_set() {
+            Some(uid) => self.hasher.hash_one((
+                uid,
+                metadata.get("resourceVersion"),
+                &identity.kind,
+                &identity.namespace,
+                &identity.name,
+            )),
+            None => self.hasher.hash_one(object.to_string()),
+        };
+        let mut problems: Vec<Problem> = Vec::new();
+        for problem in engines.iter().filter_map(|engine| examine(engine, subject, &identity)) {
+            match problems.iter_mut().find(|earlier| earlier.diagnosis == problem.diagnosis) {
+                Some(earlier) => earlier.releases = earlier.releases.or(problem.releases),
+                None => problems.push(problem),
+            }
+        }
+        Entry::Object { fingerprint, file: subject.file.clone(), identity, problems }
+    }
+}
+
+/// What a server lists, but makes up on request and does not store.
+fn is_computed(Identity { group, kind, .. }: &Identity) -> bool {
+    group.ends_with("metrics.k8s.io") || (group.is_empty() && kind == "ComponentStatus")
+}
+
+fn examine(engine: &Engine, subject: Subject<'_>, identity: &Identity) -> Option<Problem> {
+    let held = engine.hold(subject.object);
+    let mut trial =
+        held.as_ref().map_or_else(|doubts| Trial { doubts: doubts.clone(), ..Trial::default() }, Trial::of_held);
+    let held = held.ok().filter(|_| !trial.causes.is_empty());
+    let mut remedy = held.as_ref().map(|held| Remedy::of(held, &trial)).unwrap_or_default();
+    if identity.is_definition() {
+        add_update(engine, subject.object, &mut trial, &mut remedy);
+    }
+    (!trial.is_clean()).then(|| Problem::new(subject, identity, engine.cluster.release, trial, remedy, held.as_ref()))
+}
+
+/// The causes are about the new CRD, so no patch of the stored one stands for them.
+fn add_update(engine: &Engine, stored: &Value, trial: &mut Trial, remedy: &mut Remedy) {
+    let Some(mut outcome) = stored_crds::update(engine, stored) else { return };
+    if !outcome.causes.is_empty() {
+        remedy.advice.push("The server refuses to replace this CRD with the one from --crd; correct that one.".into());
+    }
+    outcome.causes.iter_mut().for_each(|cause| cause.message += " (in the CRD from --crd)");
+    trial.record(Operation::Apply, outcome.clone());
+    trial.record(Operation::Spec, outcome);
+}

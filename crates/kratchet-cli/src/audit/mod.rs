@@ -1,0 +1,63 @@
+//! `kratchet audit`.
+
+mod arguments;
+mod dump;
+mod examine;
+mod grouped;
+mod page;
+mod printer;
+mod problem;
+mod stored_crds;
+mod summary;
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+pub use arguments::Arguments;
+use dump::{Chunk, Dump};
+use examine::Examiner;
+use indicatif::{ProgressBar, ProgressStyle};
+use kratchet::engine::Definitions;
+use printer::Printer;
+
+use crate::{Status, definitions};
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    let named = arguments.paths.iter().chain(&arguments.cluster.crd);
+    ensure!(named.filter(|path| path.as_os_str() == "-").count() < 2, "standard input (-) can be read only once");
+    let (config, mut errors) = (arguments.config.load()?, Vec::new());
+    let target = arguments.cluster.target(&config)?;
+    let dump = Dump::open(&arguments.paths, &config.exclusions(&arguments.exclude)?, &mut errors);
+
+    // A CRD may stand after its objects, so the dump is read twice. What cannot be read is told the second time.
+    let mut known = Definitions::default();
+    dump.batches().for_each(|batch| stored_crds::add(&batch.into_iter().flatten().collect::<Vec<_>>(), &mut known));
+    definitions::install(&target.crds, &mut known, &mut errors)?;
+    let engines = target.engines(Arc::new(known))?;
+
+    let examiner = Examiner::new(&engines, arguments, &config)?;
+    let mut printer = Printer::new(arguments, &config, &engines, errors);
+    audit(dump.batches(), &examiner, &mut printer)?;
+    printer.finish()
+}
+
+/// Each batch is examined while the next is read, and is then forgotten.
+fn audit(
+    mut batches: impl Iterator<Item = Vec<anyhow::Result<Chunk>>> + Send,
+    examiner: &Examiner<'_>,
+    printer: &mut Printer,
+) -> anyhow::Result<()> {
+    let progress = if std::io::stderr().is_terminal() { ProgressBar::no_length() } else { ProgressBar::hidden() };
+    progress.set_style(ProgressStyle::with_template("{human_pos} objects")?);
+    let mut next = batches.next();
+    while let Some(batch) = next {
+        let entries;
+        (next, entries) = rayon::join(|| batches.next(), || examiner.batch(batch));
+        let count = entries.len() as u64;
+        progress.suspend(|| printer.print(entries)).context("cannot write the report")?;
+        progress.inc(count);
+    }
+    progress.finish_and_clear();
+    Ok(())
+}
