@@ -2,6 +2,7 @@
 
 mod bench;
 mod descriptors;
+mod dist;
 mod load;
 mod parity;
 mod server;
@@ -19,6 +20,8 @@ enum Task {
     Load(load::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
+    /// Pack the binary, its completions and its man pages into an archive
+    Dist(dist::Options),
     /// Check the descriptors of one release against a real server's OpenAPI
     VerifyDescriptors(server::ServerFlags),
     /// Send the same generated requests to a real server and to kratchet, and compare the answers
@@ -30,6 +33,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Load(options) => load::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
+        Task::Dist(options) => dist::run(&options),
         Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),
         Task::Parity(options) => parity::run(&options),
     }

@@ -8,11 +8,13 @@ mod config;
 mod definitions;
 mod input;
 mod lifted;
+mod manuals;
 mod packs;
 mod program;
 mod render;
 mod report;
 mod rules;
+mod schemas;
 mod serve;
 
 use std::io;
@@ -33,6 +35,8 @@ enum Command {
     Serve(Box<serve::Arguments>),
     Rules(rules::ListArguments),
     Explain(rules::ExplainArguments),
+    Completions(manuals::CompletionsArguments),
+    Man(manuals::ManArguments),
 }
 
 const EXIT_STATUS: &str =
@@ -66,6 +70,8 @@ fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
+        Command::Completions(arguments) => manuals::completions(&arguments),
+        Command::Man(arguments) => manuals::man(&arguments),
     };
     let status = result.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {

@@ -131,8 +131,15 @@ fn is_loopback(server: &str) -> bool {
 fn agent(pem: &[u8]) -> ureq::Agent {
     let roots =
         parse_pem(pem).filter_map(|item| if let Ok(PemItem::Certificate(root)) = item { Some(root) } else { None });
+    #[allow(deprecated, reason = "a test on loopback needs no post-quantum key exchange")]
+    let provider = rustls::crypto::ring::default_provider().into();
     let config = ureq::Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::from(roots)).build())
+        .tls_config(
+            TlsConfig::builder()
+                .unversioned_rustls_crypto_provider(provider)
+                .root_certs(RootCerts::from(roots))
+                .build(),
+        )
         .proxy(None)
         .http_status_as_error(false)
         .max_redirects(0)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::cluster_flags::ClusterFlags;
 use crate::config::{ConfigFlags, Write};
 use crate::report::Format;
+use crate::schemas::SchemaFlags;
 
 const OLD: &str = "What the cluster holds";
 const WAY: &str = "Way of writing";
@@ -89,7 +90,7 @@ pub struct Arguments {
     pub var: Vec<(String, String)>,
 
     /// Let objects pass that cannot be judged; they are still counted
-    #[arg(long, help_heading = LEAVING_OUT)]
+    #[arg(long, alias = "ignore-missing-schemas", help_heading = LEAVING_OUT)]
     pub ignore_unknown: bool,
 
     /// Paths to leave out, written as in a .gitignore
@@ -97,8 +98,11 @@ pub struct Arguments {
     pub exclude: Vec<String>,
 
     /// Kinds to leave out, such as Secret or apps/v1/Deployment
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', help_heading = LEAVING_OUT)]
+    #[arg(long, alias = "skip", value_name = "KINDS", value_delimiter = ',', help_heading = LEAVING_OUT)]
     pub skip_kinds: Vec<String>,
+
+    #[command(flatten)]
+    pub schemas: SchemaFlags,
 
     #[command(flatten)]
     pub config: ConfigFlags,

@@ -18,6 +18,8 @@ struct Line<'a> {
     kubernetes_version: String,
     operation: &'a str,
     verdict: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    schema_only: bool,
     causes: Vec<Entry<'a>>,
     warnings: Vec<Entry<'a>>,
     forgiven: Vec<Entry<'a>>,
@@ -48,6 +50,7 @@ pub fn write(report: &mut Report, judged: &Judged<'_>, release: Release, outcome
         kubernetes_version: release.to_string(),
         operation: if judged.is_update { "update" } else { "create" },
         verdict: outcome.verdict().as_str(),
+        schema_only: judged.is_schema_only,
         causes: entries(judged, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
         warnings: entries(judged, &outcome.warnings),
         forgiven: entries(judged, &outcome.forgiven),

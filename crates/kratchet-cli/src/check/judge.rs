@@ -9,6 +9,7 @@ use super::old::{Old, OldObjects};
 use super::treatment::{Treatment, Treatments};
 use crate::config::Write;
 use crate::input::{Item, Piece, Role};
+use crate::schemas::Schemas;
 
 kratchet_core::rules! {
     /// The document is YAML or JSON that kubectl can read.
@@ -24,6 +25,7 @@ kratchet_core::rules! {
 pub struct Judge<'a> {
     pub engines: &'a [Engine],
     pub old: &'a OldObjects,
+    pub schemas: &'a Schemas,
     pub treatments: &'a Treatments<'a>,
     pub namespace: &'a str,
     pub expects_variables: bool,
@@ -72,6 +74,9 @@ impl Judge<'_> {
         if self.treatments.skips(&judged.api_version, &judged.identity) {
             return Entry::SkippedKind;
         }
+        if matches!(judged.source.role, Role::Found) && self.is_settings_of_a_tool(&value) {
+            return Entry::NoManifest;
+        }
         if let Role::Unbuilt(why) = &judged.source.role {
             let doubt = Finding::new(&UNBUILT, Reason::Internal, Path::default(), judged.position, why);
             return Entry::Judged(judged.with(Outcome::unknown(doubt)));
@@ -93,22 +98,29 @@ impl Judge<'_> {
         judged.outcomes.reserve_exact(copies.len());
         for (engine, new) in engines.zip(copies) {
             let lenient = (!treatment.ignored_rules.is_empty()).then(|| engine.ignoring(&treatment.ignored_rules));
-            let judge = |new, old| {
+            let mut judge = |new, old| {
                 let request = Request { new, old, way: write.into(), subresource: self.treatments.subresource };
-                let mut outcome = lenient.as_ref().unwrap_or(engine).judge(request);
+                let (mut outcome, is_schema_only) = self.schemas.judge(lenient.as_ref().unwrap_or(engine), request);
+                judged.is_schema_only |= is_schema_only;
                 placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
                 outcome
             };
-            judged.outcomes.push(match old_objects.as_slice() {
+            let outcome = match old_objects.as_slice() {
                 [] | [_] => judge(new, old_objects.first()),
                 tied => after_tie(
                     tied.iter().map(|old| judge(new.clone(), Some(old))).collect(),
                     &partners,
                     judged.position,
                 ),
-            });
+            };
+            judged.outcomes.push(outcome);
         }
         Entry::Judged(judged)
+    }
+
+    /// Tools such as kind and kubeadm give their own files an `apiVersion` and a `kind`.
+    fn is_settings_of_a_tool(&self, value: &Value) -> bool {
+        !value.has("metadata") && !value.has("spec") && self.engines.iter().all(|it| it.lacks_definition(value))
     }
 
     /// Names the object, and gives it the namespace that kubectl would.

@@ -17,6 +17,8 @@ pub struct Judged<'a> {
     /// Whether the manifest names its namespace.
     pub has_namespace: bool,
     pub is_update: bool,
+    /// Its kind has no CRD, and a JSON Schema stood in.
+    pub is_schema_only: bool,
     pub releases: Releases,
     /// One for each of those releases.
     pub outcomes: Vec<Outcome>,
@@ -33,6 +35,7 @@ impl<'a> Judged<'a> {
             identity,
             has_namespace: false,
             is_update: false,
+            is_schema_only: false,
             releases,
             outcomes,
         }
@@ -52,8 +55,8 @@ impl<'a> Judged<'a> {
     pub fn written_at(&self, finding: &Finding) -> (&'a str, usize, usize) {
         let (line, column) = self.locate(finding);
         let Some(rendering) = self.source.rendering() else { return (&self.source.name, line, column) };
-        let text = self.document.text.lines().nth(line - self.document.first_line).unwrap_or_default();
-        rendering.trace(&self.identity.kind, &self.identity.name, text).unwrap_or((&self.source.name, 1, 1))
+        let lines = self.document.text.lines().take(1 + line - self.document.first_line);
+        rendering.trace(&self.identity.kind, &self.identity.name, lines).unwrap_or((&self.source.name, 1, 1))
     }
 
     pub fn line(&self) -> usize {
@@ -82,6 +85,7 @@ impl fmt::Display for Judged<'_> {
             (kind, "", "") => write!(formatter, "{kind}"),
             (kind, "", name) => write!(formatter, "{kind} {name}"),
             (kind, namespace, name) => write!(formatter, "{kind} {namespace}/{name}"),
-        }
+        }?;
+        formatter.write_str(if self.is_schema_only { " (schema only)" } else { "" })
     }
 }

@@ -32,6 +32,7 @@ use treatment::Treatments;
 
 use crate::input::{self, Piece};
 use crate::render::Capabilities;
+use crate::schemas::Schemas;
 use crate::{Status, definitions, report};
 
 /// Pieces are judged in batches of this size, each while the one before is printed.
@@ -43,6 +44,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let (config, mut errors) = (arguments.config.load()?, Vec::new());
     let namespace = arguments.namespace.as_deref().or(config.namespace.as_deref()).unwrap_or("default");
     let (selection, target) = (Selection::new(arguments, &config)?, arguments.cluster.target(&config)?);
+    let schemas = Schemas::new(&arguments.schemas, &config)?;
 
     let mut known = Definitions::default();
     definitions::install(&target.crds, &mut known, &mut errors)?;
@@ -70,10 +72,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     tell_of_charts(&files.passed_charts);
 
     let expects_variables = selection.variables.is_some();
-    let judge = Judge { engines: &engines, old: &old, treatments: &treatments, namespace, expects_variables };
+    let judge = Judge {
+        engines: &engines,
+        old: &old,
+        schemas: &schemas,
+        treatments: &treatments,
+        namespace,
+        expects_variables,
+    };
     let ignores_unknown = arguments.ignore_unknown || config.ignore_unknown;
     let mut printer = Printer::new(arguments.output, &engines, ignores_unknown, files.excluded);
     judge_and_print(&pieces, &judge, &mut printer)?;
+    errors.extend(schemas.errors().into_iter().inspect(report::complain));
     let status = printer.finish(&errors)?;
     // The process ends now, and freeing all this piece by piece would only take time.
     std::mem::forget((old, engines, pieces));

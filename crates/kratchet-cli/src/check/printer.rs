@@ -8,7 +8,7 @@ use kratchet::engine::{Engine, Identity};
 use kratchet_core::{Finding, Path, Reason, Release};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::diagnostics::{DENIED, FORGIVEN, UNKNOWN, WARNING};
+use super::diagnostics::{DENIED, FORGIVEN, NOTE, UNKNOWN, WARNING};
 use super::jsonl;
 use super::judge::Entry;
 use super::judged::Judged;
@@ -17,6 +17,7 @@ use crate::Status;
 use crate::input::Role;
 use crate::render::Unit;
 use crate::report::{Diagnostic, Format, Report};
+use crate::schemas::SCHEMA_ONLY;
 
 kratchet_core::rules! {
     /// Two inputs are the same object in a cluster, so the later one overwrites the earlier.
@@ -108,6 +109,12 @@ impl<'a> Printer<'a> {
                     .into_iter()
                     .map(|(finding, on)| category.diagnostic(judged, finding, names_releases.then_some(on))),
             );
+        }
+        // These formats list only findings, so without a note they would not tell of the weaker check.
+        if judged.is_schema_only && matches!(self.format, Format::Sarif | Format::Github) {
+            let message = format!("every {} of {} is checked without a CRD", judged.identity.kind, judged.api_version);
+            let note = Finding::new(&SCHEMA_ONLY, Reason::NotFound, Path::default(), judged.position, &message);
+            diagnostics.extend(self.told_doubts.insert(message).then(|| NOTE.diagnostic(judged, &note, None)));
         }
         diagnostics
     }

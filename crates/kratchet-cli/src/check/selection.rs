@@ -1,6 +1,6 @@
 //! What `check` is to read, now and at the base.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure};
 use rayon::prelude::*;
@@ -154,7 +154,15 @@ impl Selection {
         // What the cluster holds was rendered before any upgrade.
         sources.extend(selection.charts(&clusters[..clusters.len().min(1)], namespace, &mut faults));
         sources.iter_mut().for_each(|source| source.name = base.relabel(&source.name));
-        errors.extend(faults.iter().map(|fault| anyhow!("at {reference}: {}", base.relabel(&format!("{fault:#}")))));
+        errors.extend(faults.iter().map(|fault| anyhow!("at {reference}: {}", fault_at_base(&base, fault))));
         Ok(sources)
     }
+}
+
+fn fault_at_base(base: &Base, fault: &anyhow::Error) -> String {
+    let here = format!("{}{MAIN_SEPARATOR}", absolute(Path::new("")).display());
+    let text = base.relabel(&format!("{fault:#}")).replace(&here, "");
+    // Helm's own advice would only fetch what the chart depends on now.
+    let lacks_dependency = text.contains("missing in charts/ directory");
+    if lacks_dependency { text + "; --helm-arg=--dependency-update fetches those of the base" } else { text }
 }

@@ -21,6 +21,7 @@ pub struct Counts {
     pub denied: usize,
     pub unknown: usize,
     updates: usize,
+    schema_only: usize,
     with_warnings: usize,
     with_forgiven: usize,
     ignored_findings: usize,
@@ -46,6 +47,7 @@ impl Counts {
             (false, false) => &mut self.allowed,
         } += 1;
         self.updates += usize::from(judged.is_update);
+        self.schema_only += usize::from(judged.is_schema_only);
         self.with_warnings += usize::from(judged.outcomes.iter().any(|outcome| !outcome.warnings.is_empty()));
         self.with_forgiven += usize::from(judged.outcomes.iter().any(|outcome| !outcome.forgiven.is_empty()));
     }
@@ -79,6 +81,7 @@ impl fmt::Display for Summary {
         write!(formatter, " on Kubernetes {}: {allowed} allowed, {denied} denied", self.releases)?;
         let extras = [
             (unknown, format!(", {unknown} unknown{}", if self.ignores_unknown { " and let pass" } else { "" })),
+            (self.counts.schema_only, format!("; {} by schema only", self.counts.schema_only)),
             (with_warnings, format!("; {with_warnings} with warnings")),
             (with_forgiven, format!("; {with_forgiven} with forgiven faults")),
             (ignored_findings, format!("; ignored {}", counted(ignored_findings, "finding"))),

@@ -35,6 +35,8 @@ pub struct Config {
     pub crds: Vec<PathBuf>,
     /// Names of built-in packs, and files that lead from `folder`.
     pub packs: Vec<String>,
+    pub schema_locations: Vec<String>,
+    pub schema_cache: Option<PathBuf>,
     pub namespace: Option<String>,
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<String>,
@@ -125,6 +127,7 @@ impl Config {
         for path in self.crds.iter_mut().chain(&mut self.paths).chain(&mut self.kustomize).chain(of_charts) {
             *path = folder.join(&path);
         }
+        self.schema_cache = self.schema_cache.take().map(|path| folder.join(path));
         self.folder = folder.to_owned();
     }
 }

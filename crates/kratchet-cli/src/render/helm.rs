@@ -58,8 +58,10 @@ impl Chart {
         let namespace = self.namespace.as_deref().unwrap_or(namespace);
         let mut outputs: Vec<(String, Releases)> = Vec::new();
         for cluster in clusters {
-            let text =
-                self.install(cluster, namespace).with_context(|| format!("cannot render {}", self.chart.display()))?;
+            let text = self.install(cluster, namespace).with_context(|| {
+                let absence = if self.chart.exists() { "" } else { ", which is no folder here" };
+                format!("cannot render {}{absence}", self.chart.display())
+            })?;
             let release = Releases::from_iter([cluster.release]);
             match outputs.iter_mut().find(|(other, _)| *other == text) {
                 Some((_, releases)) => *releases = releases.or(release),

@@ -13,6 +13,7 @@ use std::io::{self, BufWriter, Write};
 pub use excerpt::Excerpt;
 use junit::Junit;
 use sarif::Sarif;
+pub use sarif::file_uri;
 use serde::Serialize;
 pub use text::{counted, printable};
 

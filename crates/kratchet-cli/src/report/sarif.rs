@@ -33,7 +33,7 @@ impl Sarif {
             "ruleId": rule,
             "level": level,
             "message": message(&format!("{}: {}", printable(title), diagnostic.body())),
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(diagnostic.file)}, "region": region}}],
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": file_uri(diagnostic.file)}, "region": region}}],
         }));
     }
 
@@ -53,7 +53,7 @@ impl Sarif {
     }
 }
 
-fn uri(file: &str) -> String {
+pub fn file_uri(file: &str) -> String {
     let file = file.replace(std::path::MAIN_SEPARATOR, "/");
     let scheme = if file.starts_with('/') { "file://" } else { "" };
     format!("{scheme}{}", utf8_percent_encode(file.strip_prefix("./").unwrap_or(&file), NOT_IN_PATH))

@@ -82,3 +82,13 @@ fn bad_flags_say_what_would_be_right() {
         assert!(ran.status == 2 && ran.stderr.contains(hint), "{flags}: {}", ran.stderr);
     }
 }
+
+#[test]
+fn a_walk_skips_the_settings_of_a_tool_but_not_an_object_without_metadata() {
+    let sandbox = Sandbox::with(&[
+        ("kind.yaml", "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\nnodes: []"),
+        ("widget.yaml", "apiVersion: example.com/v1\nkind: Widget\nspec: {size: 1}"),
+    ]);
+    assert_eq!(sandbox.run("check . -o jsonl").rulings(), [":unknown:missing-crd"]);
+    assert_eq!(sandbox.run("check kind.yaml").status, 1);
+}

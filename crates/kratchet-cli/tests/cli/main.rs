@@ -7,10 +7,13 @@ mod definitions;
 mod formats;
 mod gitops;
 mod input;
+mod install;
 mod lifted;
+mod manual;
 mod output;
 mod render;
 mod rules;
 mod sandbox;
+mod schemas;
 #[cfg(unix)]
 mod serve;

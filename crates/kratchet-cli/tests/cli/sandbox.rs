@@ -119,3 +119,10 @@ spec:
 "
     )
 }
+
+/// The `PATH` with the built programs in front.
+pub fn path_with_kratchet() -> std::ffi::OsString {
+    let built = Path::new(env!("CARGO_BIN_EXE_kratchet")).parent().unwrap().to_owned();
+    let others = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths([built].into_iter().chain(std::env::split_paths(&others))).unwrap()
+}

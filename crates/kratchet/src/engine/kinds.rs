@@ -41,6 +41,13 @@ static SERVING_GATES: [(&str, &str, &Gate); 11] = [
 pub(super) type Resolved<'a> = (&'a dyn Model, Option<Finding>);
 
 impl Engine {
+    /// Whether the object is of a custom kind whose CRD is not known.
+    pub fn lacks_definition(&self, object: &Value) -> bool {
+        is_custom_group(group_and_version(object).0)
+            && !object.get("kind").str().is_empty()
+            && self.custom(object).is_none()
+    }
+
     pub(super) fn resolve(&self, object: &Value) -> Result<Resolved<'_>, Box<Outcome>> {
         let (api_version, kind) = (object.get("apiVersion").str(), object.get("kind").str());
         if api_version.is_empty() || kind.is_empty() {
@@ -135,12 +142,16 @@ fn deprecation(resource: &Resource) -> String {
     format!("{} of {} is deprecated{removal}{instead}", resource.api_version, resource.kind)
 }
 
+/// A CRD's group has a dot.
+fn is_custom_group(group: &str) -> bool {
+    group.contains('.') && Resource::all().iter().all(|resource| resource.group() != group)
+}
+
 fn not_known(object: &Value, engine: &Engine) -> Outcome {
     let (api_version, kind) = (object.get("apiVersion").str(), object.get("kind").str());
     let (group, _) = group_and_version(object);
     let in_group = || Resource::all().iter().filter(|resource| resource.group() == group);
-    // A CRD's group has a dot.
-    if group.contains('.') && in_group().next().is_none() {
+    if is_custom_group(group) {
         let hint = did_you_mean(api_version, Resource::of_kind(kind).iter().map(|resource| resource.api_version));
         let hint = if hint.is_empty() { engine.near_custom_kind(group, kind) } else { hint };
         let message = format!("{kind} of {group} has no known CRD; pass it with --crd or among the inputs{hint}");

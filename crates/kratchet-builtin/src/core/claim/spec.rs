@@ -125,7 +125,9 @@ fn data_sources(spec: Cursor) {
         if !reference.member("namespace").is_empty() {
             source.unspelled().invalid("cannot be set when dataSourceRef has a namespace");
         } else if SOURCE_PARTS.iter().any(|part| source.value().get(part) != reference.value().get(part)) {
-            source.unspelled().invalid("must equal dataSourceRef, or be left out");
+            source
+                .unspelled()
+                .invalid("dataSource must equal dataSourceRef; a stored claim has both, even if its manifest had one");
         }
     }
 }

@@ -1,0 +1,37 @@
+//! `kratchet completions` and `kratchet man`, both made from the flags.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::CommandFactory;
+
+use crate::{Command, Status};
+
+/// Prints the script that completes kratchet's commands in a shell
+#[derive(clap::Args)]
+pub struct CompletionsArguments {
+    shell: clap_complete::Shell,
+}
+
+/// Writes a man page for each command
+#[derive(clap::Args)]
+pub struct ManArguments {
+    /// The folder for the pages, such as ~/.local/share/man/man1
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn completions(arguments: &CompletionsArguments) -> anyhow::Result<Status> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Command::command(), "kratchet", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Status::Clean)
+}
+
+pub fn man(ManArguments { folder }: &ManArguments) -> anyhow::Result<Status> {
+    let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Command::command(), folder));
+    written.with_context(|| format!("cannot write to {}", folder.display()))?;
+    Ok(Status::Clean)
+}

@@ -1,0 +1,107 @@
+//! `--schema-location`: JSON Schemas for the kinds that have no CRD.
+
+mod dialect;
+mod faults;
+mod location;
+mod schema;
+mod store;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use anyhow::Context;
+use kratchet::engine::{Engine, Request};
+use kratchet_core::{Finding, Outcome, Path, Reason, Release, Segment, Value};
+use location::{Address, Location, Wanted};
+use rustc_hash::FxHashMap;
+use schema::Schema;
+use store::Store;
+
+use crate::config::Config;
+
+kratchet_core::rules! {
+    /// An object whose kind has no CRD was checked against a JSON Schema, which has no CEL rules and no list types.
+    pub SCHEMA_ONLY = "schema-only".warning();
+    /// A schema of `--schema-location` has to be readable before it can judge an object.
+    UNREADABLE = "unreadable-schema";
+}
+
+const HEADING: &str = "Kinds without a CRD";
+
+#[derive(clap::Args)]
+pub struct SchemaFlags {
+    /// JSON Schemas, as a kubeconform template such as 'schemas/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json'
+    #[arg(long, value_name = "TEMPLATE", help_heading = HEADING)]
+    schema_location: Vec<String>,
+
+    /// A folder that keeps downloaded schemas
+    #[arg(long, alias = "cache", value_name = "DIR", help_heading = HEADING)]
+    schema_cache: Option<PathBuf>,
+}
+
+/// Each schema is read when an object first needs it.
+pub struct Schemas {
+    locations: Vec<Location>,
+    store: Arc<Store>,
+    loaded: Mutex<FxHashMap<Address, Arc<OnceLock<Loaded>>>>,
+}
+
+type Loaded = Result<Option<Arc<Schema>>, String>;
+
+impl Schemas {
+    pub fn new(flags: &SchemaFlags, config: &Config) -> anyhow::Result<Self> {
+        let (templates, folder) = match flags.schema_location.as_slice() {
+            [] => (config.schema_locations.as_slice(), config.folder.clone()),
+            templates => (templates, PathBuf::new()),
+        };
+        let parse = |text: &String| Location::parse(text, &folder).context("a schema location is malformed");
+        // kubeconform's `default` stands for the built-in kinds, which need no schema here.
+        let locations = templates.iter().filter(|text| *text != "default").map(parse).collect::<Result<_, _>>()?;
+        let cache = flags.schema_cache.clone().or_else(|| config.schema_cache.clone());
+        Ok(Self { locations, store: Arc::new(Store::new(cache)), loaded: Mutex::default() })
+    }
+
+    /// The engine's outcome or, if that lacks a CRD, the schema's. Also tells whether it is the schema's.
+    pub fn judge(&self, engine: &Engine, request: Request<'_>) -> (Outcome, bool) {
+        if self.locations.is_empty() || !engine.lacks_definition(&request.new) {
+            return (engine.judge(request), false);
+        }
+        match self.find(&request.new, engine.cluster.release) {
+            Ok(Some(schema)) => (schema.judge(engine, request), true),
+            Ok(None) => {
+                let mut outcome = engine.judge(request);
+                outcome.doubts.iter_mut().for_each(|doubt| doubt.message += " (no schema location has it either)");
+                (outcome, false)
+            }
+            Err(why) => {
+                let (kind, path) = (request.new.get("kind"), Path(vec![Segment::member("kind")]));
+                let message = format!("{} cannot be judged: {why}", kind.str());
+                (Outcome::unknown(Finding::new(&UNREADABLE, Reason::Internal, path, kind.position, message)), false)
+            }
+        }
+    }
+
+    fn find(&self, object: &Value, release: Release) -> Loaded {
+        let Some(wanted) = Wanted::of(object, release) else { return Ok(None) };
+        let mut addresses = self.locations.iter().flat_map(|location| location.addresses(&wanted));
+        addresses.find_map(|address| self.load(address).transpose()).transpose()
+    }
+
+    fn load(&self, address: Address) -> Loaded {
+        let slot =
+            self.loaded.lock().unwrap_or_else(PoisonError::into_inner).entry(address.clone()).or_default().clone();
+        let read = || {
+            let document = self.store.read(&address)?;
+            let compile = |document| Schema::new(document, &address, &self.store).map(Arc::new);
+            document.map(compile).transpose().with_context(|| format!("{address} is no usable JSON Schema"))
+        };
+        slot.get_or_init(|| read().map_err(|error| format!("{error:#}"))).clone()
+    }
+
+    /// What could not be read, each once.
+    pub fn errors(&self) -> Vec<anyhow::Error> {
+        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let failures = loaded.values().filter_map(|slot| slot.get()?.as_ref().err().cloned());
+        failures.collect::<std::collections::BTreeSet<_>>().into_iter().map(anyhow::Error::msg).collect()
+    }
+}
