@@ -3,6 +3,7 @@
 mod bench;
 mod descriptors;
 mod dist;
+mod fuzz;
 mod load;
 mod parity;
 mod server;
@@ -24,6 +25,8 @@ enum Task {
     Dist(dist::Options),
     /// Check the descriptors of one release against a real server's OpenAPI
     VerifyDescriptors(server::ServerFlags),
+    /// Feed one parser or evaluator with coverage-guided input
+    Fuzz(fuzz::Options),
     /// Send the same generated requests to a real server and to kratchet, and compare the answers
     Parity(parity::Options),
 }
@@ -35,6 +38,7 @@ fn main() -> anyhow::Result<()> {
         Task::Descriptors(options) => descriptors::run(&options),
         Task::Dist(options) => dist::run(&options),
         Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),
+        Task::Fuzz(options) => fuzz::run(&options),
         Task::Parity(options) => parity::run(&options),
     }
 }

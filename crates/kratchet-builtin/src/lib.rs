@@ -15,6 +15,8 @@ mod coordination;
 mod core;
 mod discovery;
 mod events;
+#[cfg(test)]
+mod field_names;
 mod flowcontrol;
 mod kind;
 mod networking;

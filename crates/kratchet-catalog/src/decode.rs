@@ -143,6 +143,9 @@ impl Decoder<'_> {
 
     #[cold]
     fn unknown_field(&self, shape: &Struct, name: &str, value: &Value, trail: &Trail<'_>) {
+        if self.run.is_full() {
+            return;
+        }
         let release = self.run.cluster.release;
         let type_name = shape.name.rsplit('.').next().unwrap_or_default();
         let namesakes = shape.fields.iter().filter(|field| field.name == name);

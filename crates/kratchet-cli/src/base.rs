@@ -8,6 +8,7 @@ use anyhow::{Context, anyhow};
 use tempfile::TempDir;
 
 use crate::input::{absolute, is_kustomization};
+use crate::interrupt;
 use crate::program::{self, Failure, git};
 
 const DEEPEN: &str = "this clone is shallow, so deepen it with `git fetch --unshallow`, or with `fetch-depth: 0` in \
@@ -40,7 +41,7 @@ impl Base {
         })?;
         let commit = ask(&["merge-base", "HEAD", &tip])
             .map_err(|_| fault(format!("HEAD has no merge base with {reference}")))?;
-        Ok(Self { top, commit, scratch: tempfile::tempdir().context("cannot make a folder for --base")? })
+        Ok(Self { top, commit, scratch: interrupt::scratch_folder().context("cannot make a folder for --base")? })
     }
 
     /// Writes out what lay under these paths. Since a chart or kustomization can read any file, one of those, a link

@@ -7,6 +7,7 @@ mod cluster_flags;
 mod config;
 mod definitions;
 mod input;
+mod interrupt;
 mod lifted;
 mod manuals;
 mod packs;
@@ -63,7 +64,9 @@ impl Status {
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let command = Command::parse();
+    interrupt::watch();
+    let result = match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),

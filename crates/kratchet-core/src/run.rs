@@ -36,6 +36,9 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// How many findings of one kind are told about an object.
+    pub const MOST_FINDINGS: usize = 1000;
+
     pub fn new(cluster: &'a Cluster, api_version: &'a str) -> Self {
         Self {
             cluster,
@@ -84,6 +87,11 @@ impl<'a> Run<'a> {
     #[inline]
     pub fn cause_count(&self) -> usize {
         self.cause_count.get()
+    }
+
+    /// Whether a further cause that cannot be forgiven would go untold, and so needs no costly message.
+    pub fn is_full(&self) -> bool {
+        self.cause_count() > Self::MOST_FINDINGS
     }
 
     /// Whether one of the unforgiven causes so far passes the test.

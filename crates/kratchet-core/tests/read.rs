@@ -72,7 +72,7 @@ fn of_repeated_keys_the_last_wins_and_is_reported() {
 
 #[test]
 fn streams_split_at_dashes_and_between_json_objects() {
-    let lines = |text| documents(text).map(|document| document.first_line).collect::<Vec<_>>();
+    let lines = |text| documents(text).filter(|it| it.text != "\n").map(|it| it.first_line).collect::<Vec<_>>();
     assert_eq!(lines("---\na: 1\n--- # next\n---\r\nb: 2\n---\n"), [2, 5]);
     assert_eq!(lines("{\"a\": 1}{\"b\": 2}\n---\nc: 3"), [1, 1, 3]);
     assert_eq!(error("a: 1\n--- b: 2\n").0, 2);

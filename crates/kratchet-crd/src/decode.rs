@@ -72,7 +72,9 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
                 }
             }
             None if unknown == Unknown::Refused => {
-                run.deny(unknown_field(schema, name, value, &trail));
+                if !run.is_full() {
+                    run.deny(unknown_field(schema, name, value, &trail));
+                }
                 value.data = Data::Null;
                 value.unset();
             }

@@ -3,6 +3,7 @@
 mod declaration;
 mod file;
 mod imports;
+pub mod marker;
 mod tokens;
 
 pub use declaration::{Comment, Declaration};

@@ -7,6 +7,8 @@ mod episode;
 mod guide;
 mod mutate;
 mod print;
+#[cfg(test)]
+mod properties;
 mod shrink;
 mod stored;
 mod subject;

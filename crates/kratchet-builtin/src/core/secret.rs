@@ -75,7 +75,7 @@ fn contents(secret: Cursor) {
         }
         "kubernetes.io/dockercfg" => entry(".dockercfg").into_iter().for_each(json_object),
         "kubernetes.io/dockerconfigjson" => entry(".dockerconfigjson").into_iter().for_each(json_object),
-        "kubernetes.io/basic-auth" if !data.value().has("username") && !data.value().has("password") => {
+        "kubernetes.io/basic-auth" if !data.key("username").is_set() && !data.key("password").is_set() => {
             data.key("username").missing("is required, unless there is a password");
             data.key("password").missing("is required, unless there is a username");
         }

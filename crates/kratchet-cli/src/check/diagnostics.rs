@@ -48,7 +48,7 @@ impl Category {
             title += &format!(" (on {releases})");
         }
         let (file, line, column) = judged.written_at(finding);
-        let offset = finding.position.or(judged.position).offset().unwrap_or(0);
+        let offset = judged.document.offset(finding.position.or(judged.position));
         let excerpt = Excerpt::around(judged.document.text, offset, judged.locate(finding).0);
         let origin = judged.source.rendering().map(|it| format!("{} (output of {})", judged.source.name, it.program));
         Diagnostic {

@@ -1,7 +1,7 @@
 //! Judges the objects of one piece of input, on every release.
 
 use kratchet::engine::{Engine, Request};
-use kratchet_core::{Finding, Outcome, Path, Position, Reason, Releases, Segment, Text, Value};
+use kratchet_core::{Finding, Outcome, Path, Position, Reason, Releases, Run, Segment, Text, Value};
 
 use super::gitops::{Placeholders, stand_in_for_decryption};
 use super::judged::Judged;
@@ -58,7 +58,7 @@ impl Judge<'_> {
                         self.object(Judged::unnamed(source, document, value.position, releases), value, &treatment);
                     if let Entry::Judged(judged) = &mut entry {
                         for outcome in &mut judged.outcomes {
-                            outcome.warnings.extend(repeated_keys.iter().map(repeated_key));
+                            outcome.warnings.extend(repeated_keys.iter().take(Run::MOST_FINDINGS).map(repeated_key));
                             outcome.set_aside(&treatment.ignored_rules);
                         }
                     }

@@ -68,7 +68,7 @@ impl<'a> Judged<'a> {
         if self.has_namespace { &self.identity.namespace } else { "" }
     }
 
-    /// Whether the document has a Secret anywhere: as itself, as a neighbour in a list, or under a fault that hid its kind.
+    /// Whether the text has a Secret anywhere: as itself, embedded, or under a fault that hid its kind.
     pub fn may_hold_secret(&self) -> bool {
         let (text, kind) = (self.document.text, self.identity.kind.to_lowercase());
         let is_kind = |(index, _)| text[..index].trim_end_matches([' ', '\t', '"', '\'', ':']).ends_with("kind");

@@ -72,8 +72,11 @@ impl<'a> Piece<'a> {
         } else if self.source.may_be_no_manifest() && is_no_manifest(self.source, &value) {
             return take(Item::NoManifest);
         }
-        flatten(value, Position::at(document.text.len()), &mut |value, end| {
-            let repeated_keys = repeated_keys.extract_if(.., |(_, position)| *position < end).collect();
+        repeated_keys.sort_by_key(|(_, position)| *position);
+        let mut repeated_keys = repeated_keys.into_iter().peekable();
+        flatten(value, document, &mut |value, document| {
+            let is_inside = |(_, position): &(Text, Position)| document.offset(*position) < document.text.len();
+            let repeated_keys = std::iter::from_fn(|| repeated_keys.next_if(is_inside)).collect();
             take(Item::Object { document, value, repeated_keys });
         });
     }

@@ -13,6 +13,8 @@ use super::{File, Walk, is_kustomization};
 use crate::config::Patterns;
 use crate::render::Rendering;
 
+const LARGEST_FILE: usize = 2 << 30;
+
 /// The text of a file, of standard input, or of what a program rendered.
 pub struct Source {
     pub name: String,
@@ -72,10 +74,11 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 }
 
 fn decode(bytes: impl Read, size: usize) -> io::Result<String> {
+    let too_large = || io::Error::other(format!("it is larger than the limit of {} GiB", LARGEST_FILE >> 30));
     let mut text = String::new();
-    text.try_reserve_exact(size)?;
-    decoded(bytes).read_to_string(&mut text)?;
-    Ok(text)
+    text.try_reserve_exact(Some(size).filter(|size| *size <= LARGEST_FILE).ok_or_else(too_large)?)?;
+    let length = decoded(bytes).take(LARGEST_FILE as u64).read_to_string(&mut text)?;
+    if length < LARGEST_FILE { Ok(text) } else { Err(too_large()) }
 }
 
 /// As in kubectl: a byte order mark picks UTF-8 or UTF-16, and a bad byte becomes U+FFFD.

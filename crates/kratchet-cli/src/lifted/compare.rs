@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::copies::Lifted;
 use super::finding::Finding;
 use super::history::{self, Commit};
-use super::marker::{Address, Origin};
 use super::original::{Original, Originals, overlap};
 use super::repository::DEEPEN;
 use super::upstreams::{Span, Upstreams};
+use kratchet_go::marker::{Address, Origin};
 
 #[derive(Default)]
 pub struct Comparison {

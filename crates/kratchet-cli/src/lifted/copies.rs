@@ -8,8 +8,8 @@ use kratchet_go::{Comment, Declaration, SourceFile, Tokens};
 use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
-use super::marker::{Address, marker};
 use crate::input::read_text;
+use kratchet_go::marker::{Address, marker};
 
 pub struct CopiedFile {
     /// From the working folder.

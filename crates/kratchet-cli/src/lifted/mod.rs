@@ -5,7 +5,6 @@ mod compare;
 mod copies;
 mod finding;
 mod history;
-mod marker;
 mod original;
 mod repository;
 mod show;

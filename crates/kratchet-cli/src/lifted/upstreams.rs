@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, bail};
 
-use super::marker::Origin;
 use super::repository::{Repository, Revision};
+use kratchet_go::marker::Origin;
 
 /// By `owner/repo`. A clone that cannot be used is an error only for the markers that need it.
 pub struct Upstreams(BTreeMap<String, anyhow::Result<(Repository, Revision)>>);

@@ -9,6 +9,7 @@ mod gitops;
 mod input;
 mod install;
 mod lifted;
+mod limits;
 mod manual;
 mod output;
 mod render;

@@ -59,19 +59,10 @@ pub fn last_applied(manifest: &Value) -> String {
 /// How many bytes the annotations would take with kubectl's own, if that is past the limit.
 pub fn oversized_annotations(manifest: &Value) -> Option<usize> {
     // A byte takes at most six in JSON, and an annotation counts twice.
-    if 7 * rough_size(manifest) < meta::ANNOTATIONS_LIMIT {
+    if 7 * manifest.rough_size() < meta::ANNOTATIONS_LIMIT {
         return None;
     }
     let others = manifest.get("metadata").get("annotations").entries().filter(|(key, _)| *key != LAST_APPLIED);
     let size = others.map(|(key, value)| key.len() + value.len()).sum::<usize>();
     Some(size + LAST_APPLIED.len() + last_applied(manifest).len()).filter(|size| *size > meta::ANNOTATIONS_LIMIT)
-}
-
-fn rough_size(value: &Value) -> usize {
-    4 + match &value.data {
-        Data::Str(text) => text.len(),
-        Data::List(items) => items.iter().map(rough_size).sum(),
-        Data::Map(map) => map.iter().map(|(key, value)| key.len() + rough_size(value)).sum(),
-        _ => 0,
-    }
 }

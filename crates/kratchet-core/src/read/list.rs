@@ -32,7 +32,7 @@ impl<'a> Document<'a> {
                 None => first_column + passed.chars().count(),
             };
             counted = start;
-            Document { text: &self.text[start..end], first_line, first_column, syntax }
+            Document { text: &self.text[start..end], first_line, first_column, start: 0, syntax }
         });
         Some(Listing { header, items: items.collect() })
     }

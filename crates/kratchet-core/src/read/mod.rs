@@ -14,6 +14,8 @@ use crate::{Position, Text, Value};
 
 /// How deep values may nest.
 pub const MAX_DEPTH: usize = 400;
+/// The most text that is parsed at once. A `List` that [`Document::cut_list`] can cut may be larger.
+const MAX_DOCUMENT: usize = 16 << 20;
 
 /// The text of one document, not yet parsed.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +24,8 @@ pub struct Document<'a> {
     /// The line of the stream on which it starts, from 1.
     pub first_line: usize,
     first_column: usize,
+    /// The offset that positions give to the start of the text; more than 0 after [`split_at`](Self::split_at).
+    start: usize,
     syntax: Syntax,
 }
 
@@ -64,6 +68,10 @@ impl SyntaxError {
 impl Document<'_> {
     pub fn parse(&self) -> Result<Parsed, SyntaxError> {
         match self.syntax {
+            _ if self.text.len() > MAX_DOCUMENT => Err(SyntaxError::new(
+                format_args!("the document is larger than the limit of {} MiB", MAX_DOCUMENT >> 20),
+                Position::at(0),
+            )),
             Syntax::Yaml => yaml::parse(self.text),
             Syntax::YamlItem => yaml::parse(self.text).map(|mut parsed| {
                 parsed.value = parsed.value.as_list_mut().and_then(Vec::pop).unwrap_or(Value::null());
@@ -79,9 +87,25 @@ impl Document<'_> {
 
     /// The line in the stream and the column in characters, both from 1.
     pub fn locate(&self, position: Position) -> (usize, usize) {
-        let before = &self.text[..self.text.floor_char_boundary(position.offset().unwrap_or(0))];
+        let before = &self.text[..self.offset(position)];
         let (first_column, line) = before.rsplit_once('\n').map_or((self.first_column, before), |(_, line)| (1, line));
         (self.first_line + count_lines(before), first_column + line.chars().count())
+    }
+
+    /// Where a position lies in the text. One before the text, as an alias can give, lies at its start.
+    pub fn offset(&self, position: Position) -> usize {
+        self.text.floor_char_boundary(position.offset().unwrap_or(0).saturating_sub(self.start))
+    }
+
+    /// The text before a list item at this position, and the text from it on. Positions stay valid in both.
+    pub fn split_at(&self, position: Position) -> (Self, Self) {
+        let before = &self.text[..self.offset(position)];
+        // The item keeps its dash and indentation.
+        let bare = before.trim_end_matches([' ', '-']);
+        let cut = if bare.ends_with('\n') { bare.len() } else { before.len() };
+        let (first_line, first_column) = self.locate(Position::at(self.start + cut));
+        let rest = Self { text: &self.text[cut..], first_line, first_column, start: self.start + cut, ..*self };
+        (Self { text: &self.text[..cut], ..*self }, rest)
     }
 }
 

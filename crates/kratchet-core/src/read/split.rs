@@ -17,7 +17,7 @@ pub fn documents(text: &str) -> Documents<'_> {
 impl<'a> Documents<'a> {
     fn take(&mut self, length: usize, syntax: Syntax) -> Document<'a> {
         let (text, rest) = self.rest.split_at(length);
-        let document = Document { text, first_line: self.line, first_column: 1, syntax };
+        let document = Document { text, first_line: self.line, first_column: 1, start: 0, syntax };
         (self.rest, self.line) = (rest, self.line + count_lines(text));
         document
     }

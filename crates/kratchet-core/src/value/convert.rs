@@ -78,6 +78,16 @@ impl Value {
         serde_json::to_value(self).unwrap_or_default()
     }
 
+    /// The bytes of its strings and keys, and a few for each value: a quick measure of its JSON.
+    pub fn rough_size(&self) -> usize {
+        4 + match &self.data {
+            Data::Str(text) => text.len(),
+            Data::List(items) => items.iter().map(Self::rough_size).sum(),
+            Data::Map(map) => map.iter().map(|(key, value)| key.len() + value.rough_size()).sum(),
+            _ => 0,
+        }
+    }
+
     /// The value for a message: JSON, cut short, or "absent".
     pub fn brief(&self) -> String {
         const LONGEST: usize = 100;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kratchet_core::{Position, Value, read};
+use kratchet_core::{Value, read};
 use serde::{Serialize, Serializer};
 
 use super::{Error, ErrorKind};
@@ -31,7 +31,7 @@ impl Object {
                 ErrorKind::Object.because(format_args!("line {line}, column {column}: {error}"))
             })?;
             if !parsed.value.is_null() {
-                lists::flatten(parsed.value, Position::NONE, &mut |value, _| objects.push(Self(value)));
+                lists::flatten(parsed.value, document, &mut |value, _| objects.push(Self(value)));
             }
         }
         Ok(objects)

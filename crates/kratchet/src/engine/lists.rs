@@ -1,22 +1,26 @@
 //! Takes a `List` apart into its objects, as kubectl does.
 
-use kratchet_core::{Position, Value};
+use kratchet_core::Value;
+use kratchet_core::read::Document;
 
 pub fn is_list(value: &Value) -> bool {
     let (kind, items) = (value.get("kind").str(), value.get("items"));
     kind.ends_with("List") && (items.as_list().is_some() || (items.is_null() && (items.is_set() || kind == "List")))
 }
 
-/// Passes on each object of a value, with the position before which it ends.
-pub fn flatten(mut value: Value, end: Position, take: &mut impl FnMut(Value, Position)) {
+/// Passes on each object of a value with its own part of the text, so that what is shown of it is no neighbour's.
+pub fn flatten<'a>(mut value: Value, document: Document<'a>, take: &mut impl FnMut(Value, Document<'a>)) {
     if !is_list(&value) {
-        return take(value, end);
+        return take(value, document);
     }
     let items = value.get_mut("items").and_then(Value::as_list_mut).map(std::mem::take).unwrap_or_default();
+    let mut rest = items.first().map_or(document, |first| document.split_at(first.position).1);
     let mut items = items.into_iter().peekable();
     while let Some(mut item) = items.next() {
         inherit_type(&mut item, &value);
-        flatten(item, items.peek().map_or(end, |next| next.position), take);
+        let own;
+        (own, rest) = items.peek().map_or((rest, rest), |next| rest.split_at(next.position));
+        flatten(item, own, take);
     }
 }
 

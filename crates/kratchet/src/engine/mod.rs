@@ -6,6 +6,7 @@ mod gates;
 mod held;
 mod identity;
 mod kinds;
+mod limits;
 pub mod lists;
 mod scale;
 mod stored;
@@ -58,12 +59,16 @@ impl Engine {
     }
 
     pub fn judge(&self, request: Request<'_>) -> Outcome {
+        let size_warning = match limits::size(&request.new) {
+            Ok(warning) => warning,
+            Err(cause) => return Outcome::denied(*cause),
+        };
         let gaps = self.gaps(&request.new);
         let mut outcome = match self.resolve(&request.new) {
             Ok((model, notice)) => {
                 let is_scale = request.subresource == Subresource::Scale;
                 let mut outcome = if is_scale { self.scale(model, request) } else { self.write(model, request) };
-                outcome.warnings.extend(notice);
+                outcome.warnings.extend(notice.into_iter().chain(size_warning));
                 outcome.doubts.extend(gaps);
                 outcome
             }
@@ -71,6 +76,7 @@ impl Engine {
         };
         outcome.set_aside(&self.cluster.ignored_rules);
         outcome.tidy();
+        limits::cut_short(&mut outcome);
         outcome
     }
 }

@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 
 pub use self::expression::Grammar;
 pub use self::install::{Looser, SCHEMA, install, uninstall};
-use self::schema::Designer;
+pub use self::schema::Designer;
 use super::edit::{Edit, Place, Step, at, edited};
 use super::episode::{Episode, retagged};
 use super::guide::Site;

@@ -1,0 +1,3 @@
+- "// +lifted:source=https://github.com/example/project/blob/release-1.0/pkg/a.go#L10-L20"
+- "//+lifted:source=https://github.com/example/project/blob/v1/a%20b/%2e.go#L10C2"
+- "// +lifted:changed"

@@ -1,0 +1,5 @@
+- "a: &x {b: [0x1F, 0o17, 0644, 1_000, -.5e3, .inf, no, ~, !!binary aGk=, !!float 1]}\nc: {<<: *x, ? d : e}\n"
+- "a: |+\n  text\n\nb: >-\n  folded\n---\n\"\\u00e9\\x41\": 'it''s'\n...\n"
+- "kind: List\nitems:\n- a: 1\n  # remark\n- b: 2\nmetadata: {}\n"
+- '{"items": [{"a": 1e400}, [18446744073709551615, -0.0]], "spec": {"versions": [{}]}} {"b": "\ud83d\ude00"}'
+- "spec:\n  versions:\n  - name: v1\n  scope: Cluster\n"
