@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
+use libyaml_safer::{EventData, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
 use super::{MAX_DEPTH, Parsed, SyntaxError, scalar};
@@ -23,17 +23,22 @@ fn build(text: &str) -> Result<Parsed, SyntaxError> {
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
     let mut builder = Builder { parser, anchors: FxHashMap::default(), repeated_keys: Vec::new(), expansion: 0 };
-    builder.next()?;
-    let value = match builder.next()?.data {
-        EventData::DocumentStart { .. } => {
-            let first = builder.next()?;
-            let value = builder.value(first, 0)?;
-            builder.next()?;
-            value
-        }
-        _ => Value::null(),
-    };
-    Ok(Parsed { value, repeated_keys: builder.repeated_keys })
+    builder.parser.parse()?;
+    let mut value = None;
+    if matches!(builder.parser.parse()?.data, EventData::DocumentStart { .. }) {
+        value = builder.value(0)?;
+        builder.parser.parse()?;
+    }
+    Ok(Parsed { value: value.unwrap_or(Value::null()), repeated_keys: builder.repeated_keys })
+}
+
+impl From<libyaml_safer::Error> for SyntaxError {
+    #[cold]
+    fn from(error: libyaml_safer::Error) -> Self {
+        let position = Position::at(error.problem_mark().map_or(0, |mark| mark.index as usize));
+        let context = error.context().map(|context| format!(" {context}")).unwrap_or_default();
+        Self::new(format_args!("invalid YAML: {}{context}", error.problem()), position)
+    }
 }
 
 struct Builder<'a> {
@@ -44,82 +49,76 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    #[inline]
-    fn next(&mut self) -> Result<Event, SyntaxError> {
-        self.parser.parse().map_err(|error| {
-            let position = Position::at(error.problem_mark().map_or(0, |mark| mark.index as usize));
-            let context = error.context().map(|context| format!(" {context}")).unwrap_or_default();
-            SyntaxError::new(format_args!("invalid YAML: {}{context}", error.problem()), position)
-        })
-    }
-
-    fn value(&mut self, event: Event, depth: usize) -> Result<Value, SyntaxError> {
+    /// The next value, or `None` at the end of a list or mapping. The merge key `<<` comes as an unset string.
+    #[inline(always)]
+    fn node(&mut self, depth: usize) -> Result<Option<Value>, SyntaxError> {
+        // The event is large, so it is read where it lies and never moved.
+        let mut parsed = self.parser.parse();
+        let Ok(event) = &mut parsed else { return parsed.map(|_| None).map_err(SyntaxError::from) };
         let position = Position::at(event.start_mark.index as usize);
-        let (data, anchor) = match event.data {
+        let (data, anchor) = match &mut event.data {
+            EventData::SequenceEnd | EventData::MappingEnd => return Ok(None),
             _ if depth > MAX_DEPTH => return Err(SyntaxError::too_deep(position)),
-            EventData::Scalar { anchor, tag, value, style, .. } => {
-                let data = match (tag, style) {
-                    (Some(tag), _) => {
-                        scalar::resolve_tagged(&tag, &value).map_err(|why| SyntaxError::new(why, position))?
-                    }
-                    (None, ScalarStyle::Plain) => scalar::resolve(&value).unwrap_or_else(|| Data::Str(value.into())),
-                    (None, _) => Data::Str(value.into()),
-                };
-                if matches!(data, Data::Float(number) if !number.is_finite()) {
-                    return Err(SyntaxError::new("JSON has no infinity or NaN; quote the value", position));
-                }
-                (data, anchor)
+            EventData::Scalar { value, tag: None, style: ScalarStyle::Plain, .. } if value == "<<" => {
+                let mut merge_key = Value::new(Data::Str("<<".into()), position);
+                merge_key.unset();
+                return Ok(Some(merge_key));
+            }
+            EventData::Scalar { value, tag: None, style, anchor, .. } => {
+                let resolved = (*style == ScalarStyle::Plain).then(|| scalar::resolve(value)).flatten();
+                (resolved.unwrap_or_else(|| Data::Str(std::mem::take(value).into())), anchor)
+            }
+            EventData::Scalar { value, tag: Some(tag), anchor, .. } => {
+                (scalar::resolve_tagged(tag, value).map_err(|why| SyntaxError::new(why, position))?, anchor)
             }
             EventData::SequenceStart { anchor, .. } => (Data::List(self.items(depth)?), anchor),
             EventData::MappingStart { anchor, .. } => (Data::Map(self.entries(depth)?), anchor),
-            EventData::Alias { anchor } => (self.expand(&anchor, position, depth)?, None),
+            EventData::Alias { anchor } => return self.expand(anchor, position, depth).map(Some),
             _ => return Err(SyntaxError::new("invalid YAML: a value is missing", position)),
         };
+        if matches!(data, Data::Float(number) if !number.is_finite()) {
+            return Err(SyntaxError::new("JSON has no infinity or NaN; quote the value", position));
+        }
         let value = Value::new(data, position);
-        if let Some(anchor) = anchor {
+        if let Some(anchor) = anchor.take() {
             charge(&mut self.expansion, &value, depth, position)?;
             self.anchors.insert(anchor, value.clone());
         }
-        Ok(value)
+        Ok(Some(value))
     }
 
-    fn expand(&mut self, anchor: &str, position: Position, depth: usize) -> Result<Data, SyntaxError> {
+    #[inline(always)]
+    fn value(&mut self, depth: usize) -> Result<Option<Value>, SyntaxError> {
+        Ok(self.node(depth)?.map(|node| Value::new(node.data, node.position)))
+    }
+
+    fn expand(&mut self, anchor: &str, position: Position, depth: usize) -> Result<Value, SyntaxError> {
         let unknown = || SyntaxError::new("this alias names no anchor earlier in the same document", position);
         let value = self.anchors.get(anchor).ok_or_else(unknown)?;
         charge(&mut self.expansion, value, depth, position)?;
-        Ok(value.data.clone())
+        Ok(Value::new(value.data.clone(), position))
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Value>, SyntaxError> {
         let mut items = Vec::new();
-        loop {
-            match self.next()? {
-                Event { data: EventData::SequenceEnd, .. } => return Ok(items),
-                event => items.push(self.value(event, depth + 1)?),
-            }
+        while let Some(item) = self.value(depth + 1)? {
+            items.push(item);
         }
+        Ok(items)
     }
 
     fn entries(&mut self, depth: usize) -> Result<Map, SyntaxError> {
         let mut entries = Vec::new();
         // Overriding a merged key is what merging is for, so only a mapping without merges reports repeats.
         let mut has_merge = false;
-        loop {
-            let event = self.next()?;
-            let is_merge = match &event.data {
-                EventData::MappingEnd => break,
-                EventData::Scalar { value, style: ScalarStyle::Plain, tag: None, .. } => value == "<<",
-                _ => false,
-            };
-            let Value { data: key, position, .. } = self.value(event, depth + 1)?;
-            let event = self.next()?;
-            let value = self.value(event, depth + 1)?;
-            if is_merge {
+        while let Some(key) = self.node(depth + 1)? {
+            let value = self.node(depth + 1)?.unwrap_or(Value::null());
+            if key.is_set() {
+                let name = scalar::key_text(key.data).ok_or_else(|| SyntaxError::new(BAD_KEY, key.position))?;
+                entries.push((name, Value::new(value.data, key.position)));
+            } else {
                 has_merge = true;
                 merge(&mut entries, value)?;
-            } else {
-                let key = scalar::key_text(key).ok_or_else(|| SyntaxError::new(BAD_KEY, position))?;
-                entries.push((key, Value::new(value.data, position)));
             }
         }
         Ok(Map::from_entries(entries, |key, last, _| {
