@@ -17,6 +17,8 @@ use clap::Parser;
 enum Task {
     /// Time kratchet in turns with kubeconform, and fail where it misses a target
     Bench(bench::Options),
+    /// Time long lists, many keys, apply and the witness search at two sizes, and fail where cost is not linear
+    Scaling(bench::scaling::Options),
     /// Put a bounded load on kratchet serve, and fail where it misses a target
     Load(load::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
@@ -34,6 +36,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::run(&options),
+        Task::Scaling(options) => bench::scaling::run(&options),
         Task::Load(options) => load::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
         Task::Dist(options) => dist::run(&options),

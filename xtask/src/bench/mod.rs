@@ -1,5 +1,6 @@
 //! Times kratchet in turns with kubeconform, and holds the speed targets.
 
+pub mod scaling;
 mod timing;
 mod variants;
 
@@ -47,7 +48,7 @@ pub fn run(options: &Options) -> Result<()> {
     let schemas = path("schemas/{{.Group}}-{{.ResourceKind}}-{{.ResourceAPIVersion}}.json");
     let threads = std::thread::available_parallelism()?.to_string();
     let peer = Job::new(&options.kubeconform).args(["-strict", "-n", &threads, "-schema-location"]).args([schemas]);
-    // The peer refuses a few objects that a server accepts.
+    // The peer refuses a few objects that a server accepts, and kubectl would read an unquoted `n` in others as false.
     let peer = |input: PathBuf| peer.clone().args([input]).may_find_faults();
     let (folder, with_crds) = (ours(path("builtin")), |job: Job| job.args(["--crd".into(), path("crds")]));
 
@@ -55,7 +56,7 @@ pub fn run(options: &Options) -> Result<()> {
         ("built-in objects, against kubeconform", folder.clone(), peer(path("builtin")), Target::AtLeast(14.0)),
         (
             "custom resources, against kubeconform",
-            with_crds(ours(path("custom"))),
+            with_crds(ours(path("custom"))).may_find_faults(),
             peer(path("custom")),
             Target::AtLeast(9.0),
         ),
