@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::Context;
-use kratchet::engine::{Definitions, Pack};
+use anyhow::{Context, anyhow};
+use kratchet::engine::{Definitions, Identity, Pack, PackError};
 use kratchet_core::{Gate, Rule};
 
 use crate::config::Config;
-use crate::input;
+use crate::{input, report};
 
 #[derive(clap::Args)]
 pub struct PackFlags {
@@ -53,10 +53,39 @@ impl PackSources {
     pub fn load(&self, definitions: &Definitions) -> anyhow::Result<Vec<Pack>> {
         let mut packs = self.built_in.clone();
         for (name, text) in &self.files {
-            packs.push(Pack::from_text(name, text, definitions)?);
+            packs.push(Pack::from_text(name, text, definitions).map_err(tell_all_but_last)?);
         }
         Pack::check_together(&packs)?;
         Ok(packs)
+    }
+}
+
+/// Each fault of a file is an error on a line of its own.
+fn tell_all_but_last(error: PackError) -> anyhow::Error {
+    let PackError::File(mut faults) = error else { return error.into() };
+    let last = faults.pop().unwrap_or_default();
+    faults.into_iter().for_each(|fault| report::complain(&anyhow!(fault)));
+    anyhow!(last)
+}
+
+/// Tells once of each built-in pack that would have judged an input, had it been named.
+pub struct Hints {
+    untold: Vec<&'static Pack>,
+    in_use: Vec<Pack>,
+}
+
+impl Hints {
+    pub fn new(in_use: &[Pack]) -> Self {
+        let current = Pack::built_in().iter().filter(|pack| !pack.name().contains('@'));
+        Self { untold: current.collect(), in_use: in_use.to_vec() }
+    }
+
+    pub fn meet(&mut self, Identity { group, kind, .. }: &Identity) {
+        let is_missed =
+            |pack: &mut &Pack| pack.covers(group, kind) && !self.in_use.iter().any(|it| it.covers(group, kind));
+        for pack in self.untold.extract_if(.., is_missed) {
+            report::remark(&format!("a cluster also sends {kind} to a webhook; --pack {} runs its rules", pack.name()));
+        }
     }
 }
 

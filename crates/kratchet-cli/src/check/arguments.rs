@@ -50,7 +50,7 @@ pub struct Arguments {
     replace: bool,
 
     /// The write goes to this subresource
-    #[arg(long, value_parser = ["status"], help_heading = WAY)]
+    #[arg(long, value_parser = ["status", "scale"], help_heading = WAY)]
     pub subresource: Option<String>,
 
     /// A chart to render with your helm

@@ -15,6 +15,7 @@ use super::judged::Judged;
 use super::summary::{Counts, Summary};
 use crate::Status;
 use crate::input::Role;
+use crate::packs::Hints;
 use crate::render::Unit;
 use crate::report::{Diagnostic, Format, Report};
 use crate::schemas::SCHEMA_ONLY;
@@ -40,6 +41,7 @@ pub struct Printer<'a> {
     first_seen: FxHashMap<(Identity, Scope<'a>), (&'a str, usize)>,
     /// What could not be judged is told once for each reason, such as a kind without its CRD.
     told_doubts: FxHashSet<String>,
+    pack_hints: Hints,
 }
 
 impl<'a> Printer<'a> {
@@ -51,6 +53,7 @@ impl<'a> Printer<'a> {
             summary: Summary { releases, ignores_unknown, excluded, counts: Counts::default() },
             first_seen: FxHashMap::default(),
             told_doubts: FxHashSet::default(),
+            pack_hints: Hints::new(engines.first().map(Engine::packs).unwrap_or_default()),
         }
     }
 
@@ -62,6 +65,7 @@ impl<'a> Printer<'a> {
     fn print_entry(&mut self, mut entry: Entry<'a>) -> io::Result<()> {
         if let Entry::Judged(judged) = &mut entry {
             self.warn_of_twin(judged);
+            self.pack_hints.meet(&judged.identity);
         }
         self.summary.counts.add(&entry);
         let Entry::Judged(judged) = entry else { return Ok(()) };

@@ -28,7 +28,11 @@ impl<'a> Treatments<'a> {
         let compile = |it: &'a Override| anyhow::Ok((Patterns::new(&config.folder, &it.paths)?, it));
         Ok(Self {
             flag: arguments.write(),
-            subresource: if arguments.subresource.is_some() { Subresource::Status } else { Subresource::None },
+            subresource: match arguments.subresource.as_deref() {
+                Some("scale") => Subresource::Scale,
+                Some(_) => Subresource::Status,
+                None => Subresource::None,
+            },
             overrides: config.overrides.iter().map(compile).collect::<Result<_, _>>()?,
             forced,
             skipped_kinds: if arguments.skip_kinds.is_empty() { &config.skip_kinds } else { &arguments.skip_kinds },

@@ -12,6 +12,7 @@ mod lifted;
 mod limits;
 mod manual;
 mod output;
+mod packs;
 mod render;
 mod rules;
 mod sandbox;

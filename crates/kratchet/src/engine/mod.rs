@@ -69,7 +69,8 @@ impl Engine {
                 let is_scale = request.subresource == Subresource::Scale;
                 let mut outcome = if is_scale { self.scale(model, request) } else { self.write(model, request) };
                 outcome.warnings.extend(notice.into_iter().chain(size_warning));
-                outcome.doubts.extend(gaps);
+                // What is denied stays so whatever went unchecked.
+                if outcome.causes.is_empty() { &mut outcome.doubts } else { &mut outcome.warnings }.extend(gaps);
                 outcome
             }
             Err(outcome) => *outcome,

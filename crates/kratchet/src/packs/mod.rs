@@ -1,6 +1,7 @@
 //! Rule packs: what an operator's admission webhooks do, on top of a kind's schema.
 
 pub(crate) mod file;
+mod cluster_api;
 mod hook;
 mod karmada;
 
@@ -57,7 +58,9 @@ impl Pack {
 
     /// Each pack's current revision stands before its older ones.
     pub fn built_in() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Pack>> = LazyLock::new(|| vec![karmada::fixed(), karmada::unfixed()]);
+        static ALL: LazyLock<Vec<Pack>> = LazyLock::new(|| {
+            vec![karmada::fixed(), karmada::unfixed(), cluster_api::current(), cluster_api::of_2022()]
+        });
         &ALL
     }
 

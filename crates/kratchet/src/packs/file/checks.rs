@@ -14,6 +14,8 @@ use super::path::Sort;
 #[derive(Clone, Copy)]
 pub(super) enum Check {
     Text(&'static Format),
+    /// A string or a number.
+    Quantity,
     Rules(Sort, fn(Cursor<'_>)),
     Embedded(Sort, &'static Embedding),
 }
@@ -28,7 +30,7 @@ pub(super) static CHECKS: [(&str, Check); 27] = [
     ("label-value", Check::Text(&LABEL_VALUE)),
     ("port-name", Check::Text(&PORT_NAME)),
     ("data-key", Check::Text(&DATA_KEY)),
-    ("quantity", Check::Text(&QUANTITY)),
+    ("quantity", Check::Quantity),
     ("duration", Check::Text(&DURATION)),
     ("port", Check::Rules(Sort::Number, |port| _ = ip::port_number(port))),
     ("labels", Check::Rules(Sort::Object, selector::labels)),
@@ -52,17 +54,18 @@ static IP: Format =
     Format { description: "an IP address, such as 10.1.2.3 or 2001:db8::1", test: |it| parse_ip(it).is_some() };
 static CIDR: Format =
     Format { description: "an address range, such as 10.1.0.0/16", test: |it| parse_cidr(it).is_some() };
-static QUANTITY: Format =
-    Format { description: "a quantity, such as 500m or 2Gi", test: |it| Quantity::parse(it).is_some() };
 static DURATION: Format =
     Format { description: "a duration, such as 90s or 1h30m", test: |it| parse_go_duration(it).is_some() };
 
 impl Check {
-    pub fn sort(self) -> Sort {
-        match self {
-            Self::Text(_) => Sort::Text,
+    /// What it takes instead, unless it takes this sort of value.
+    pub fn refuses(self, sort: Sort) -> Option<&'static str> {
+        let wanted = match self {
+            Self::Quantity if sort == Sort::Number => sort,
+            Self::Text(_) | Self::Quantity => Sort::Text,
             Self::Rules(sort, _) | Self::Embedded(sort, _) => sort,
-        }
+        };
+        (wanted != sort).then(|| wanted.name())
     }
 
     /// The paths of its findings lead from `place`. `None` if it passes at a glance.
@@ -73,6 +76,8 @@ impl Check {
         match self {
             Self::Text(format) if format.accepts(place.str()) => None,
             Self::Text(format) => Some(apart(&|it| _ = it.check(format))),
+            Self::Quantity if place.value().as_str().is_none_or(|text| Quantity::parse(text).is_some()) => None,
+            Self::Quantity => Some(apart(&|it| it.invalid("must be a quantity, such as 500m or 2Gi"))),
             Self::Rules(_, rules) => Some(apart(&rules)),
             Self::Embedded(_, embedding) => embedding.judge(place),
         }

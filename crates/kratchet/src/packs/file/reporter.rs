@@ -22,8 +22,8 @@ pub(crate) fn run_check(name: &str, rule: &'static Rule, place: Cursor<'_>) {
 
 impl Reporter<'_> {
     pub fn check(&self, check: Check, place: Cursor<'_>) {
-        if Sort::of(place.value()) != check.sort() {
-            let message = format_args!("must be {}, but is {}", check.sort().name(), place.value().type_name());
+        if let Some(wanted) = check.refuses(Sort::of(place.value())) {
+            let message = format_args!("must be {wanted}, but is {}", place.value().type_name());
             self.report(place, place.finding(Reason::Invalid, message));
         } else if let Some(outcome) = check.run(place) {
             self.adopt(place, outcome);

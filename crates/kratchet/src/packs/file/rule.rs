@@ -48,8 +48,8 @@ impl PathRule {
         let message = message.map(one_line).filter(|text| !text.is_empty()).or(default);
         let test = match check {
             Some(check) => {
-                if let Some(sort) = shape.sort().filter(|sort| *sort != check.sort()) {
-                    let (name, wanted) = (entry.get("check"), check.sort().name());
+                if let Some((sort, wanted)) = shape.sort().and_then(|sort| Some((sort, check.refuses(sort)?))) {
+                    let name = entry.get("check");
                     source.fault(
                         name.position,
                         format_args!("{} takes {wanted}, but the path leads to {}", name.str(), sort.name()),
