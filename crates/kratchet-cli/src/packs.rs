@@ -91,8 +91,8 @@ impl Hints {
 
 /// Every rule that kratchet declares and those of these packs, by id.
 pub fn all_rules(packs: &[Pack]) -> Vec<&'static Rule> {
-    let mut rules = Rule::all();
-    rules.extend(packs.iter().flat_map(Pack::rules));
+    let mut rules = packs.iter().flat_map(Pack::rules).copied().collect::<Vec<_>>();
+    rules.extend(Rule::all());
     rules.sort_by_key(|rule| rule.id);
     rules
 }

@@ -61,7 +61,9 @@ pub fn admit_mutated(
     run.finish()
 }
 
-/// Runs the rules of a validating webhook, with their policies. Each finding names its real path.
+/// Runs the rules of a validating webhook, with their policies.
+///
+/// A finding's `field` is its real path, or the ancestor of it that the server would name.
 pub fn review(new: &Value, write: Write<'_>, hides_values: bool, rules: &dyn Fn(Cursor<'_>)) -> Outcome {
     let api_version = new.get("apiVersion").str();
     let probe = || write.old.map(|old| broken_rules(rules, old, None, api_version, write)).unwrap_or_default();
@@ -70,7 +72,13 @@ pub fn review(new: &Value, write: Write<'_>, hides_values: bool, rules: &dyn Fn(
     run.probe = Some(&probe);
     rules(run.cursor(new, write.old, None));
     let mut outcome = run.finish();
-    outcome.lists_mut().into_iter().flatten().for_each(|finding| finding.field = finding.path.to_string());
+    for finding in outcome.lists_mut().into_iter().flatten() {
+        let path = finding.path.to_string();
+        let is_ancestor = path.strip_prefix(&finding.field).is_some_and(|rest| rest.starts_with(['.', '[']));
+        if !is_ancestor {
+            finding.field = path;
+        }
+    }
     outcome
 }
 

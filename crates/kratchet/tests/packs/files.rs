@@ -207,7 +207,7 @@ fn faults_are_shown_at_their_line() {
   - {id: d, path: spec.ips.first, check: ip}
   - {id: e, path: 'spec.ips[*]', cel: self == oldSelf}
   - {id: f, path: spec.size, cel: self + 1}
-  - {id: labels, path: spec.size, check: prt, polcy: Never}
+  - {id: lease, path: spec.size, check: prt, polcy: Never}
   - {id: g, path: 'spec.ips[0]', check: ip, policy: Always}
   - {path: spec}";
     let expected = [
@@ -217,7 +217,6 @@ fn faults_are_shown_at_their_line() {
         ("16:", "spec.ips is a list; write [*] after it"),
         ("17:", "oldSelf needs a list with x-kubernetes-list-map-keys"),
         ("18:", "yields int, not bool"),
-        ("19:", "is the id of a built-in rule"),
         ("19:", "did you mean \"port\"?"),
         ("19:", "no key `polcy`; did you mean \"policy\"?"),
         ("20:", "a path is written like"),

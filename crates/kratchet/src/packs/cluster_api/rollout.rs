@@ -20,6 +20,9 @@ pub(super) fn check(spec: Cursor, replicas: Option<i64>, era: Era) {
     strategy.rule(&ROLLOUT, |strategy| {
         if strategy.field("type").str() != ROLLING_UPDATE {
             strategy.field("type").fail_with_value(Reason::Required, format_args!("must be {ROLLING_UPDATE:?}"));
+            if era == Era::Of2022 {
+                return;
+            }
         }
         surge(strategy.field("rollingUpdate"), replicas, era);
     });

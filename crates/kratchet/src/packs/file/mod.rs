@@ -40,8 +40,7 @@ impl Pack {
         let Some((document, parsed)) = filled.next() else {
             return Err(PackError::File(vec![format!("{origin}:1:1: the pack is empty")]));
         };
-        let mut loader =
-            Loader { source: Source::new(origin, document), definitions, rules: Vec::new(), taken: Rule::all() };
+        let mut loader = Loader { source: Source::new(origin, document), definitions, rules: Vec::new() };
         let pack = match parsed {
             Ok(parsed) => {
                 for (key, position) in &parsed.repeated_keys {
@@ -61,8 +60,6 @@ struct Loader<'a> {
     source: Source<'a>,
     definitions: &'a Definitions,
     rules: Vec<&'static Rule>,
-    /// The rules that kratchet declares.
-    taken: Vec<&'static Rule>,
 }
 
 #[cfg(test)]
@@ -145,7 +142,8 @@ impl<'a> Loader<'a> {
         })
     }
 
-    /// Entries that share an id are one rule at several paths.
+    /// Entries that share an id are one rule at several paths. A built-in rule may have the same id, since a later
+    /// release can add one.
     fn rule(&mut self, entry: &Value) -> Option<&'static Rule> {
         const KEYS: [&str; 9] = ["id", "path", "cel", "check", "message", "reason", "policy", "warning", "description"];
         self.source.fields(entry, &KEYS).then_some(())?;
@@ -153,9 +151,6 @@ impl<'a> Loader<'a> {
         let is_warning = self.source.flag(entry, "warning");
         let description = self.source.text(entry, "description").or(entry.get("message").as_str());
         let (id, position) = (self.source.name(entry, "id", &DNS_LABEL)?, entry.get("id").position);
-        if self.taken.iter().any(|rule| rule.id == id) {
-            self.source.fault(position, format_args!("{id:?} is the id of a built-in rule; choose another"));
-        }
         if let Some(rule) = self.rules.iter().find(|rule| rule.id == id) {
             if (rule.policy, rule.is_warning) != (policy, is_warning) {
                 self.source.fault(position, format_args!("an earlier rule {id:?} has another `policy` or `warning`"));

@@ -36,7 +36,11 @@ cluster-api: [Invalid spec.version]
 ---
 case: another strategy, and a surge as a string
 new: {spec: {rolloutStrategy: {type: Recreate, rollingUpdate: {maxSurge: "1"}}}}
-cluster-api@2022-02: [Required spec.rolloutStrategy.type, Required spec.rolloutStrategy.rollingUpdate.maxSurge]
+cluster-api@2022-02: [Required spec.rolloutStrategy.type]
+---
+case: a surge as a string
+new: {spec: {rolloutStrategy: {rollingUpdate: {maxSurge: "1"}}}}
+cluster-api@2022-02: [Required spec.rolloutStrategy.rollingUpdate.maxSurge]
 ---
 case: no surge with one replica
 new: {spec: {replicas: 1, rolloutStrategy: {rollingUpdate: {maxSurge: 0}}}}

@@ -38,7 +38,7 @@ new:
     machineTemplate:
       metadata: {labels: {tier: a b}}
       spec: {taints: [{key: node.kubernetes.io/out-of-service}, {key: node.kubernetes.io/unreachable}]}
-causes: ["Invalid spec.machineTemplate.spec.taints[1].key", "Invalid spec.machineTemplate.metadata.labels[tier]"]
+causes: ["Invalid spec.machineTemplate.spec.taints[1].key", Invalid spec.machineTemplate.metadata.labels]
 ---
 case: a template for names
 new: {spec: {machineNaming: {template: "{{.cluster.name}} {{- .kubeadmControlPlane.name }}-{{ .random }}"}}}

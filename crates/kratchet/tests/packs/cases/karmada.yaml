@@ -9,9 +9,9 @@ spec:
 case: a create drops a bad status
 new: {status: {loadBalancer: {ingress: [{ip: pending}]}}}
 ---
-case: a backend without a port is named by its real path
+case: a backend with a bad name and no port
 new: {spec: {defaultBackend: {service: {name: 1shop}}}}
-causes: [Invalid spec.defaultBackend.service.name, Required spec.defaultBackend.service.port]
+causes: [Invalid spec.defaultBackend.service.name, Required spec.defaultBackend]
 ---
 case: unlike in an Ingress, an old secret name and old paths under a wildcard are not forgiven
 old: {spec: {tls: [{secretName: Cert}], rules: [{host: "*.example.org", http: {paths: []}}]}}
