@@ -33,7 +33,9 @@ impl PackFlags {
             let path = folder.join(name);
             match Pack::named(name) {
                 Ok(pack) => sources.built_in.push(pack),
-                Err(error) if !name.contains(['/', '.']) && !path.is_file() => return Err(error.into()),
+                Err(error) if (name.contains('@') || !name.contains('.')) && !name.contains('/') && !path.is_file() => {
+                    return Err(error.into());
+                }
                 Err(_) => {
                     let text =
                         input::read_text(&path).with_context(|| format!("cannot read the pack {}", path.display()))?;

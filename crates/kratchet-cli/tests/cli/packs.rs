@@ -59,7 +59,7 @@ fn wrong_names_get_advice() {
     let sandbox = Sandbox::with(&[("in.yaml", ingress("a", "a.example"))]);
     for (flags, advice) in [
         ("--pack carmada", "did you mean \"karmada\""),
-        ("--pack cluster-api@2021", "cluster-api@2022-02"),
+        ("--pack cluster-api@1.9", "cluster-api@2022-02"),
         ("--pack rules/mine.yaml", "cannot read the pack rules/mine.yaml"),
         ("--pack karmada --pack karmada@unfixed", "name it once"),
         ("--feature-gates ClusterTopology=true", "add --pack cluster-api"),

@@ -1,7 +1,7 @@
 //! Rule packs: what an operator's admission webhooks do, on top of a kind's schema.
 
-pub(crate) mod file;
 mod cluster_api;
+pub(crate) mod file;
 mod hook;
 mod karmada;
 

@@ -2,7 +2,7 @@
 
 use kratchet_core::{Cursor, Reason, Unique};
 
-use super::{Era, IGNITION, typed};
+use super::{Era, IGNITION, needs_gate, typed};
 
 kratchet_core::rules! {
     /// Pack cluster-api: in a kubeadm config each file has its own path, and content, a password or a login has one
@@ -59,12 +59,7 @@ fn login(user: Cursor) {
 
 fn ignition_gate(config: Cursor) {
     let uses = [config.optional("format").filter(|format| format.str() == "ignition"), config.optional("ignition")];
-    for place in uses.into_iter().flatten() {
-        place.forbidden(format_args!(
-            "needs Cluster API's gate {0}; if it is on, pass --feature-gates {0}=true",
-            IGNITION.name
-        ));
-    }
+    uses.into_iter().flatten().for_each(|place| needs_gate(place, &IGNITION));
 }
 
 fn ignition(config: Cursor, era: Era) {

@@ -3,7 +3,7 @@
 use kratchet_core::formats::{DNS_SUBDOMAIN, QUALIFIED_NAME};
 use kratchet_core::{Cursor, meta, selector};
 
-use super::{Era, MACHINE_TAINTS};
+use super::{Era, MACHINE_TAINTS, needs_gate};
 
 kratchet_core::rules! {
     /// Pack cluster-api: `infrastructureRef` names an API group, a kind and an object.
@@ -46,10 +46,7 @@ pub(super) fn check(spec: Cursor, era: Era) {
     let machine = spec.field("machineTemplate");
     metadata(machine.field("metadata"), era);
     if let Some(taints) = era.place(machine, &["taints"], &["spec", "taints"]).if_set() {
-        let gate = MACHINE_TAINTS.name;
-        taints.rule(&TAINT_GATE, |it| {
-            it.forbidden(format_args!("needs Cluster API's gate {gate}; if it is on, pass --feature-gates {gate}=true"))
-        });
+        taints.rule(&TAINT_GATE, |it| needs_gate(it, &MACHINE_TAINTS));
         taints.items().for_each(|taint| taint.field("key").rule(&TAINTS, taint_key));
     }
     if let Some(template) = era.place(spec, &["machineNamingStrategy"], &["machineNaming"]).optional("template") {

@@ -83,16 +83,16 @@ fn validate(spec: Cursor, kind: Kind, era: Era) {
         Kind::ControlPlane => control_plane::check(spec, era),
         Kind::ControlPlaneTemplate if spec.is_update() => changes::template(template.field("spec"), era),
         Kind::ControlPlaneTemplate => {
-            let message = format_args!(
-                "needs Cluster API's gate {0}; if it is on, pass --feature-gates {0}=true",
-                CLUSTER_TOPOLOGY.name
-            );
-            if spec.passes(|spec| spec.rule(&TEMPLATE_GATE, |spec| spec.forbidden(message))) {
+            if spec.passes(|spec| spec.rule(&TEMPLATE_GATE, |spec| needs_gate(spec, &CLUSTER_TOPOLOGY))) {
                 control_plane::check_shared(template.field("spec"), None, era);
                 machines::metadata(template.field("metadata"), era);
             }
         }
     }
+}
+
+fn needs_gate(place: Cursor, Gate { name, .. }: &Gate) {
+    place.forbidden(format_args!("needs Cluster API's gate {name}; if it is on, pass --feature-gates {name}=true"));
 }
 
 impl Era {

@@ -4,7 +4,7 @@
 
 use kratchet_core::openapi_formats::parse_go_duration;
 use kratchet_core::time::parse_rfc3339;
-use kratchet_core::{Cursor, Data, Value};
+use kratchet_core::{Cursor, Data, Reason, Value};
 
 use super::Era;
 
@@ -108,7 +108,7 @@ pub(super) fn bootstrap_token(token: Cursor<'_>) {
     if token.is_set() && !token.str().split_once('.').is_some_and(|(id, secret)| is_part(id, 6) && is_part(secret, 16))
     {
         let message = "must be 6 lower-case letters or digits, a '.', and 16 more";
-        token.rule(&READABLE, |token| token.fail(kratchet_core::Reason::Invalid, message));
+        token.rule(&READABLE, |token| token.fail(Reason::Invalid, message));
     }
 }
 
@@ -133,9 +133,9 @@ fn omit(name: &str, value: &mut Value, era: Era) {
         omit(field, value, era);
         let per_unit = if era == Era::Of2022 { 1 } else { 1_000_000_000 };
         if let Some(nanoseconds) = DURATIONS.contains(&field).then(|| parse_go_duration(value.str())).flatten() {
-            value.data = Data::Str(format!("{}", nanoseconds / per_unit).into());
+            value.data = Data::Str((nanoseconds / per_unit).to_string().into());
         } else if let Some(time) = TIMES.contains(&field).then(|| parse_rfc3339(value.str())).flatten() {
-            value.data = Data::Str(format!("{}", time.as_second()).into());
+            value.data = Data::Str(time.as_second().to_string().into());
         }
         if is_omitted(name, field, value, era) {
             value.unset();
