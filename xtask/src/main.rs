@@ -21,6 +21,8 @@ enum Task {
     Scaling(bench::scaling::Options),
     /// Put a bounded load on kratchet serve, and fail where it misses a target
     Load(load::Options),
+    /// Time `kratchet audit` on a dump of 200,000 objects, and fail where it misses a target
+    BenchAudit(bench::audit::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
     /// Pack the binary, its completions and its man pages into an archive
@@ -38,6 +40,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Scaling(options) => bench::scaling::run(&options),
         Task::Load(options) => load::run(&options),
+        Task::BenchAudit(options) => bench::audit::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
         Task::Dist(options) => dist::run(&options),
         Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),

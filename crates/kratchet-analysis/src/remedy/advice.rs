@@ -6,6 +6,13 @@ use super::Patch;
 use super::guesses::is_identity;
 use crate::trial::{Operation, Trial, kind_of};
 
+const CORRECT_THE_RULE: &str = "The CRD has a rule with oldSelf that refuses even an update that changes nothing. \
+    Correct that rule, so that it holds when self == oldSelf.";
+
+fn refuses_standstill(trial: &Trial) -> bool {
+    trial.causes_of(Operation::Metadata).any(|cause| cause.rule.id == "cel-transition")
+}
+
 /// Such as `ReplicaSet web-5d9c`.
 fn controller(object: &Value) -> Option<String> {
     let owners = object.get("metadata").get("ownerReferences").items();
@@ -13,8 +20,8 @@ fn controller(object: &Value) -> Option<String> {
     Some(format!("{} {}", owner.get("kind").str(), owner.get("name").str()))
 }
 
-pub(super) fn with_patch(object: &Value, patch: &Patch) -> Vec<String> {
-    let mut advice = Vec::new();
+pub(super) fn with_patch(object: &Value, trial: &Trial, patch: &Patch) -> Vec<String> {
+    let mut advice = Vec::from_iter(refuses_standstill(trial).then(|| CORRECT_THE_RULE.into()));
     let touches = |names: &[&str]| {
         let starts =
             |path: &[Segment]| path.iter().filter_map(Segment::name).take(names.len()).eq(names.iter().copied());
@@ -39,11 +46,8 @@ pub(super) fn with_patch(object: &Value, patch: &Patch) -> Vec<String> {
 
 /// `met_immutable` tells that a valid value exists, but may not be written.
 pub(super) fn without_patch(object: &Value, trial: &Trial, met_immutable: bool) -> Vec<String> {
-    let refuses_standstill = trial.causes_of(Operation::Metadata).any(|cause| cause.rule.id == "cel-transition");
     let mut advice = vec![match controller(object) {
-        _ if refuses_standstill => "The CRD has a rule with oldSelf that refuses even an update that changes nothing. \
-             Correct that rule, so that it holds when self == oldSelf."
-            .into(),
+        _ if refuses_standstill(trial) => CORRECT_THE_RULE.into(),
         Some(owner) if met_immutable => {
             format!("This cannot be changed in place. Correct {owner}, and let it replace this object.")
         }

@@ -30,7 +30,7 @@ impl Remedy {
             patch = search.freeing(updates, trial);
         }
         let advice = match &patch {
-            Some(patch) => advice::with_patch(held.served(), patch),
+            Some(patch) => advice::with_patch(held.served(), trial, patch),
             None => advice::without_patch(held.served(), trial, search.met_immutable),
         };
         Self { patch, advice }

@@ -5,6 +5,7 @@ mod manifest;
 mod unrelated;
 
 use kratchet::engine::{Engine, Held, Request, Way};
+use kratchet_core::apply::server_side;
 use kratchet_core::{Finding, Outcome, Path, Subresource, Value};
 pub(crate) use manifest::kind_of;
 use unrelated::Part;
@@ -121,7 +122,11 @@ impl Trial {
         let mut forgiven = trial.record(Operation::Metadata, held.update(relabelled, Way::Replace, Subresource::None));
         if trial.blocked().contains(Operation::Metadata) || !held.is_mergeable() {
             let manifest = manifest::to_apply(object, held.has_status());
-            trial.record(Operation::Apply, held.update(manifest, Way::ServerSide, Subresource::None));
+            let mut outcome = held.update(manifest, Way::ServerSide, Subresource::None);
+            // A wrong type stands in the manifest and in the stored object alike.
+            let mut places = rustc_hash::FxHashSet::default();
+            outcome.causes.retain(|cause| *cause.rule != server_side::TYPES || places.insert(cause.path.clone()));
+            trial.record(Operation::Apply, outcome);
         }
         if held.has_status() {
             let outcome = held.update(object.clone(), Way::Replace, Subresource::Status);

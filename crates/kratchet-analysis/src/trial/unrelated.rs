@@ -41,7 +41,7 @@ pub(super) fn refusal(held: &Held<'_>, part: Part, faults: &[Finding], stuck: &[
     let candidates = edits(held, part, faults);
     for object in candidates.iter().take(TRIES).filter_map(|edit| edit.applied_to(held.served())) {
         let outcome = judge(object);
-        let is_repair = faults_in(&outcome) < faults_in(&unchanged);
+        let is_repair = outcome.causes.is_empty() && faults_in(&outcome) < faults_in(&unchanged);
         if !is_repair && real_causes(&outcome).all(is_known) {
             return outcome.causes;
         }

@@ -89,6 +89,7 @@ impl Grouped {
             let mut rules: Vec<_> = self.rules.iter().collect();
             rules.sort_by_key(|(_, group)| Reverse((group.blocked.worst(), group.count)));
             let shows_all = self.shows_all || rules.iter().map(|(_, group)| group.count).sum::<usize>() <= FEW;
+            let mut shown = BTreeSet::new();
             for (rank, (heading, group)) in rules.into_iter().enumerate() {
                 let most = if shows_all {
                     usize::MAX
@@ -97,7 +98,7 @@ impl Grouped {
                 } else {
                     0
                 };
-                group.write(out, heading, most, summary.releases.iter().count() > 1)?;
+                group.write(out, heading, most, summary.releases.iter().count() > 1, &mut shown)?;
             }
             for ((rule, message), (count, first)) in &self.doubts {
                 let objects = counted(*count, "object");
@@ -121,7 +122,15 @@ impl Grouped {
 }
 
 impl Group {
-    fn write(&self, out: &mut fmt::Formatter<'_>, heading: &str, most: usize, names_releases: bool) -> fmt::Result {
+    /// `shown` are the problems whose remedy has been printed.
+    fn write(
+        &self,
+        out: &mut fmt::Formatter<'_>,
+        heading: &str,
+        most: usize,
+        names_releases: bool,
+        shown: &mut BTreeSet<*const Problem>,
+    ) -> fmt::Result {
         let (objects, refused) = (counted(self.count, "object"), self.blocked.names().join(", "));
         line(out, 0, format_args!("trapped[{heading}]: {objects}, refused: {refused}"))?;
         if most == 0 {
@@ -149,7 +158,11 @@ impl Group {
             if let more @ 1.. = causes.count() {
                 line(out, 4, format_args!("and {more} more like this"))?;
             }
-            for (label, text) in problem.remarks(blocked_by(heading, problem)) {
+            let mut remarks = problem.remarks(blocked_by(heading, problem));
+            if !shown.insert(Arc::as_ptr(problem)) {
+                remarks.splice(1.., [("remedy", "as above for this object".into())]);
+            }
+            for (label, text) in remarks {
                 line(out, 4, format_args!("{:<8} {text}", format!("{label}:")))?;
             }
         }

@@ -1,6 +1,7 @@
 //! Runs the built command as a user would.
 #![cfg(test)]
 
+mod audit;
 mod base;
 mod config;
 mod definitions;
