@@ -54,6 +54,16 @@ pub(super) fn without_patch(object: &Value, trial: &Trial, met_immutable: bool) 
         _ if trial.causes.iter().any(|cause| is_identity(&cause.finding.path.0)) => {
             "A name cannot be changed. Create the object under a valid name, and delete this one.".into()
         }
+        _ if met_immutable && trial.blocked().worst() <= Some(Operation::Apply) => {
+            "This cannot be changed in place, and the object keeps working. Correct its manifest and its backups \
+             before it is next created."
+                .into()
+        }
+        _ if met_immutable && kind_of(object) == ("apps", "StatefulSet") => {
+            "This cannot be changed in place. Delete the StatefulSet with --cascade=orphan, which keeps its pods, and \
+             create it from a corrected manifest."
+                .into()
+        }
         _ if met_immutable => {
             "This cannot be changed in place. Delete the object, and create it from a corrected manifest.".into()
         }

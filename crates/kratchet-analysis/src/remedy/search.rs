@@ -5,6 +5,7 @@ use kratchet_core::{Finding, Outcome, Segment, Subresource, Value};
 
 use super::guesses::guesses;
 use super::{Change, Patch, Step};
+use crate::edit::shared_steps;
 use crate::trial::{Operations, Trial, is_same_fault, real_causes};
 use crate::witness::value_at;
 
@@ -18,7 +19,7 @@ pub(super) struct Search<'a> {
     held: &'a Held<'a>,
     goal: Operations,
     tries_left: usize,
-    /// Some edit removed a fault, and was refused as a change.
+    /// Some edit of a faulty value mended it, and was refused as a change.
     pub met_immutable: bool,
 }
 
@@ -60,7 +61,7 @@ impl<'a> Search<'a> {
         let mut trades = Vec::new();
         for change in guesses(self.held, &state.object, fault) {
             self.tries_left = self.tries_left.checked_sub(1)?;
-            match self.after(&state, change) {
+            match self.after(&state, change, fault) {
                 Some(next) if next.faults.len() < state.faults.len() => return self.descend(next, TRADES),
                 Some(next)
                     if trades.len() < TRADES
@@ -76,7 +77,8 @@ impl<'a> Search<'a> {
     }
 
     /// `None` if the change is refused for more than the faults that remain.
-    fn after(&mut self, state: &State, mut change: Change) -> Option<State> {
+    fn after(&mut self, state: &State, mut change: Change, target: &Finding) -> Option<State> {
+        let is_at_fault = shared_steps(&change.edit.path.0, &target.path.0) == target.path.0.len();
         let object = change.edit.applied_to(&state.object)?;
         change.before = value_at(&state.object, &change.edit.path.0).if_set().cloned();
         let trial = Trial::of(self.held.engine, &object);
@@ -87,7 +89,7 @@ impl<'a> Search<'a> {
             Err(refusal) => {
                 let remains = |cause: &Finding| faults.iter().any(|fault| is_same_fault(fault, cause));
                 if faults.is_empty() || !real_causes(&refusal).all(remains) {
-                    self.met_immutable |= faults.len() < state.faults.len() && refusal.doubts.is_empty();
+                    self.met_immutable |= is_at_fault && faults.len() < state.faults.len() && refusal.doubts.is_empty();
                     return None;
                 }
                 None

@@ -54,13 +54,19 @@ pub(super) fn to_recreate(object: &Value) -> Option<Value> {
         ("" | "events.k8s.io", "Event") => return None,
         ("batch", "Job") if !object.get("spec").get("manualSelector").bool() => forget_selector(manifest.child("spec")),
         ("", "Pod") => {
-            let spec = manifest.child("spec");
-            spec.remove("ephemeralContainers");
-            unmerge_label_keys(spec);
+            forget_debugging(&mut manifest);
+            unmerge_label_keys(manifest.child("spec"));
         }
         _ => {}
     }
     Some(manifest)
+}
+
+fn forget_debugging(pod: &mut Value) {
+    for container in pod.child("spec").remove("ephemeralContainers").iter().flat_map(Value::items) {
+        let key = format!("container.apparmor.security.beta.kubernetes.io/{}", container.get("name").str());
+        pod.child("metadata").child("annotations").remove(&key);
+    }
 }
 
 fn forget_selector(spec: &mut Value) {

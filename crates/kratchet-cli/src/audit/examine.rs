@@ -63,7 +63,12 @@ impl<'a> Examiner<'a> {
         let entries = pieces.par_iter().flat_map_iter(|piece| {
             let mut entries = Vec::new();
             piece.read(|item| match item {
-                Item::Object { document, value, .. } => {
+                Item::Object { value, .. } if is_empty_list(&value) => {}
+                Item::Object { document, mut value, .. } => {
+                    // Often half of an object, they would be copied for each try. Only a CRD's update reads them.
+                    if !Identity::of(&value, "").is_definition() {
+                        value.get_mut("metadata").and_then(|metadata| metadata.remove("managedFields"));
+                    }
                     let locate = |position| chunk.locate(&document, position);
                     entries.push(self.object(&engines, Subject { file: &file, object: &value, locate: &locate }));
                 }
@@ -111,6 +116,11 @@ impl<'a> Examiner<'a> {
         }
         Entry::Object { fingerprint, file: subject.file.clone(), identity, problems }
     }
+}
+
+/// Some servers leave out the `items` of an empty list, and kubectl then prints that list among the objects.
+fn is_empty_list(value: &Value) -> bool {
+    value.get("kind").str().ends_with("List") && !value.get("metadata").has("name") && !value.has("items")
 }
 
 /// What a server lists, but makes up on request and does not store.

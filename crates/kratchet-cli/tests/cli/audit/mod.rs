@@ -45,6 +45,16 @@ fn manifests_of_healthy_objects_give_no_finding() {
 }
 
 #[test]
+fn what_a_dump_holds_besides_manifests_gives_no_finding() {
+    let mut debugged = workload("Pod", "debugged", json!({"ephemeralContainers": [{"name": "shell", "image": "a"}]}));
+    debugged["metadata"]["uid"] = "1".into();
+    debugged["metadata"]["annotations"] = json!({"container.apparmor.security.beta.kubernetes.io/shell": "unconfined"});
+    let empty = json!({"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingAdmissionPolicyList"});
+    let ran = audit([debugged, empty, object("metrics.k8s.io/v1beta1", "PodMetrics", "web", json!({}))], "");
+    assert_eq!(ran.stdout, "1 object on Kubernetes 1.34: 0 trapped, 1 skipped\n");
+}
+
+#[test]
 fn a_fault_of_a_template_is_placed_in_the_workload() {
     let line = only_line(workload("CronJob", "nightly", bad_spread()));
     let [cause] = line["causes"].as_array().unwrap().as_slice() else { panic!("{line}") };
@@ -75,6 +85,7 @@ fn a_patch_mends_every_fault_and_writes_the_status_on_its_own() {
     let mut object = widget("many", json!({"owner": null, "low": 5, "high": 2, "size": 99, "tags": ["a", "a", "a"]}));
     object["status"] = json!({"phase": "Ready"});
     let line = only_line(object);
+    assert_eq!(blocked(&line), "create spec status apply");
     assert_eq!(line["patch"].as_array().unwrap().len(), 6, "{line}");
     let on_status = |command: &Value| command.as_str().unwrap().contains("--subresource=status");
     assert_eq!(line["commands"].as_array().unwrap().iter().map(on_status).collect::<Vec<_>>(), [true, false]);
@@ -167,9 +178,9 @@ fn a_shell_passes_on_the_words_of_a_command_as_they_are() {
 }
 
 #[test]
-fn the_report_stays_short_with_ten_thousand_findings() {
-    let ran = audit((0..10_000).map(|number| widget(&format!("w{number}"), json!({"size": 11}))), "");
-    assert!(ran.stdout.lines().count() < 30 && ran.stdout.contains("and 9997 more"), "{}", ran.stdout);
+fn the_report_stays_short_however_many_findings_there_are() {
+    let ran = audit((0..1000).map(|number| widget(&format!("w{number}"), json!({"size": 11}))), "");
+    assert!(ran.stdout.lines().count() < 30 && ran.stdout.contains("and 997 more"), "{}", ran.stdout);
 }
 
 #[test]

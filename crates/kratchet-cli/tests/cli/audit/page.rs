@@ -25,7 +25,7 @@ count(); click("#more", ""); count();
 click("#namespaces button", "default"); count();
 click("#operations button", "server-side"); count();
 click("#rules button", "spec.port"); count();
-click("#clear", ""); type("</script>"); count();
+click("#clear", ""); type("<\/script>"); count();
 seen.markup = [all("article img").length, all("article p")[0].textContent];
 seen.loaded = performance.getEntriesByType("resource").length;
 document.documentElement.textContent = "SEEN" + encodeURIComponent(JSON.stringify(seen)) + "SEEN";
