@@ -1,7 +1,7 @@
 //! Times kratchet in turns with kubeconform, and holds the speed targets.
 
-pub mod scaling;
 pub mod audit;
+pub mod scaling;
 mod timing;
 mod variants;
 
