@@ -57,10 +57,8 @@ impl Grouped {
         let (mut tallied, mut doubted) = (BTreeSet::new(), BTreeSet::new());
         for problem in problems.into_iter().map(Arc::new) {
             let (doubts, causes): (Vec<_>, Vec<_>) = problem.diagnosis.causes.iter().partition(|it| it.is_doubt());
-            for key in doubts
-                .iter()
-                .map(|doubt| (doubt.rule.id, doubt.message.clone()))
-                .filter(|key| doubted.insert(key.clone()))
+            for key in
+                doubts.iter().map(|doubt| (doubt.rule.id, doubt.to_string())).filter(|key| doubted.insert(key.clone()))
             {
                 self.doubts.entry(key).or_insert_with(|| (0, problem.clone())).0 += 1;
             }
@@ -102,14 +100,7 @@ impl Grouped {
             }
             for ((rule, message), (count, first)) in &self.doubts {
                 let objects = counted(*count, "object");
-                line(
-                    out,
-                    0,
-                    format_args!(
-                        "unknown[{rule}]: {objects}, first {} at {}:{}",
-                        first.identity, first.file, first.line
-                    ),
-                )?;
+                line(out, 0, format_args!("unknown[{rule}]: {objects}, the first at {}:{}", first.file, first.line))?;
                 line(out, 2, format_args!("{message}"))?;
                 writeln!(out)?;
             }
