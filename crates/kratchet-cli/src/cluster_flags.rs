@@ -8,11 +8,12 @@ use kratchet::engine::{Definitions, Engine, GateError, Pack, check_gate};
 use kratchet_core::{Cluster, Release, Releases, did_you_mean};
 
 use crate::config::Config;
+use crate::live::Live;
 use crate::packs::{self, PackFlags, PackSources};
 
 #[derive(clap::Args)]
 pub struct ClusterFlags {
-    /// The release to judge for, such as 1.34, or several with commas [default: the newest known]
+    /// The release to judge for, such as 1.34, or several with commas [default: that of --cluster, or the newest known]
     #[arg(long, value_name = "VERSION", value_delimiter = ',')]
     kubernetes_version: Vec<Release>,
 
@@ -40,10 +41,16 @@ pub struct Target {
 
 impl ClusterFlags {
     pub fn target(&self, config: &Config) -> anyhow::Result<Target> {
+        self.target_on(config, None)
+    }
+
+    /// Where no release is chosen, that of a running cluster counts.
+    pub fn target_on(&self, config: &Config, live: Option<&Live>) -> anyhow::Result<Target> {
         let configured = config.kubernetes_version.names().map(str::parse).collect::<Result<Vec<Release>, _>>();
         let configured = configured.context("kubernetes-version in kratchet.toml")?;
         let chosen = [self.kubernetes_version.as_slice(), &configured].into_iter().find(|it| !it.is_empty());
-        let releases: Releases = chosen.unwrap_or(&[Release::NEWEST]).iter().copied().collect();
+        let otherwise = [live.filter(|_| chosen.is_none()).map_or(Ok(Release::NEWEST), Live::release)?];
+        let releases: Releases = chosen.unwrap_or(&otherwise).iter().copied().collect();
         let flagged = self.feature_gates.iter().map(|setting| setting.trim().to_owned()).filter(|it| !it.is_empty());
         let settings = config.feature_gates.iter().map(|(name, is_on)| format!("{name}={is_on}")).chain(flagged);
         let packs = self.packs.sources(config)?;

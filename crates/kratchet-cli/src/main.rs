@@ -5,10 +5,12 @@ mod base;
 mod check;
 mod cluster_flags;
 mod config;
+mod crds;
 mod definitions;
 mod input;
 mod interrupt;
 mod lifted;
+mod live;
 mod manuals;
 mod packs;
 mod program;
@@ -32,6 +34,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     Check(Box<check::Arguments>),
     Audit(Box<audit::Arguments>),
+    Crds(crds::Arguments),
     Lifted(lifted::Arguments),
     Serve(Box<serve::Arguments>),
     Rules(rules::ListArguments),
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
+        Command::Crds(arguments) => crds::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),

@@ -7,7 +7,7 @@ mod search;
 mod spellings;
 
 use kratchet::engine::Held;
-pub use patch::{Change, Effect, Patch, Step};
+pub use patch::{Change, Effect, Patch, Step, quoted};
 use search::Search;
 
 use crate::trial::{Operation, Operations, Trial};

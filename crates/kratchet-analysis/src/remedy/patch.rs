@@ -110,7 +110,8 @@ fn escape_controls(json: &str) -> String {
     json.chars().map(escape).collect()
 }
 
-fn quoted(word: &str) -> Cow<'_, str> {
+/// A word as a shell needs it.
+pub fn quoted(word: &str) -> Cow<'_, str> {
     let is_plain = !word.is_empty() && word.chars().all(|it| it.is_ascii_alphanumeric() || "-_./:=".contains(it));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")).into() }
 }

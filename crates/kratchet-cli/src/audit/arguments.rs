@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser};
 use kratchet_analysis::trial::{Operation, Operations};
 
 use crate::cluster_flags::ClusterFlags;
-use crate::config::ConfigFlags;
+use crate::config::{Config, ConfigFlags};
+use crate::live::{self, LiveFlags, SecretFlag};
 use crate::report::Format;
 
 const LEAVING_OUT: &str = "Leaving out";
@@ -15,7 +16,7 @@ const LEAVING_OUT: &str = "Leaving out";
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Dumps of `kubectl get -o yaml` or `-o json`, folders such as an unpacked Velero backup, or - for standard input
-    #[arg(value_name = "PATH", required = true)]
+    #[arg(value_name = "PATH", required_unless_present = "cluster")]
     pub paths: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -31,6 +32,17 @@ pub struct Arguments {
     /// The refused operations that fail the run
     #[arg(long, value_name = "OPERATIONS", value_delimiter = ',', default_value = "any", value_parser = fail_on())]
     fail_on: Vec<String>,
+
+    #[command(flatten)]
+    pub live: LiveFlags,
+
+    /// Read only the objects in this namespace [default: the whole cluster]
+    #[arg(long, short, value_parser = NonEmptyStringValueParser::new())]
+    #[arg(requires = "cluster", help_heading = live::HEADING)]
+    pub namespace: Option<String>,
+
+    #[command(flatten)]
+    pub secret: SecretFlag,
 
     /// Let objects pass that cannot be judged; they are still counted
     #[arg(long, help_heading = LEAVING_OUT)]
@@ -69,6 +81,10 @@ pub fn meaning(operation: Operation) -> &'static str {
 }
 
 impl Arguments {
+    pub fn skipped_kinds<'a>(&'a self, config: &'a Config) -> &'a [String] {
+        if self.skip_kinds.is_empty() { &config.skip_kinds } else { &self.skip_kinds }
+    }
+
     pub fn failing(&self) -> Operations {
         let is_named = |it: &Operation| self.fail_on.iter().any(|name| name == "any" || name == it.as_str());
         Operation::ALL.into_iter().filter(is_named).collect()

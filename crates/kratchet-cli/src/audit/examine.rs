@@ -44,7 +44,7 @@ impl<'a> Examiner<'a> {
         let ignored = overrides.map(|it| Ok((Patterns::new(&config.folder, &it.paths)?, it.ignore_rules.as_slice())));
         Ok(Self {
             engines,
-            skipped_kinds: if arguments.skip_kinds.is_empty() { &config.skip_kinds } else { &arguments.skip_kinds },
+            skipped_kinds: arguments.skipped_kinds(config),
             ignored_rules: ignored.collect::<anyhow::Result<_>>()?,
             hasher: RandomState::new(),
         })

@@ -4,6 +4,7 @@ mod arguments;
 mod dump;
 mod examine;
 mod grouped;
+mod live;
 mod page;
 mod printer;
 mod problem;
@@ -19,6 +20,7 @@ use dump::{Chunk, Dump};
 use examine::Examiner;
 use indicatif::{ProgressBar, ProgressStyle};
 use kratchet::engine::Definitions;
+use live::Survey;
 use printer::Printer;
 
 use crate::{Status, definitions};
@@ -26,19 +28,27 @@ use crate::{Status, definitions};
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let named = arguments.paths.iter().chain(&arguments.cluster.crd);
     ensure!(named.filter(|path| path.as_os_str() == "-").count() < 2, "standard input (-) can be read only once");
+    // clap would waive what the other flags require of a flag that is in conflict.
+    ensure!(arguments.paths.is_empty() || !arguments.live.cluster, "give either a dump or --cluster");
     let (config, mut errors) = (arguments.config.load()?, Vec::new());
-    let target = arguments.cluster.target(&config)?;
+    let live = arguments.live.connect()?;
+    let target = arguments.cluster.target_on(&config, live.as_ref())?;
     let dump = Dump::open(&arguments.paths, &config.exclusions(&arguments.exclude)?, &mut errors);
 
     // A CRD may stand after its objects, so the dump is read twice. What cannot be read is told the second time.
     let mut known = Definitions::default();
     dump.batches().for_each(|batch| stored_crds::add(&batch.into_iter().flatten().collect::<Vec<_>>(), &mut known));
     definitions::install(&target.crds, &mut known, &mut errors)?;
+    let survey = |live| Survey::new(live, arguments, arguments.skipped_kinds(&config), &mut known, &mut errors);
+    let survey = live.as_ref().map(survey).transpose()?;
     let engines = target.engines(Arc::new(known))?;
 
     let examiner = Examiner::new(&engines, arguments, &config)?;
     let mut printer = Printer::new(arguments, &config, &engines, errors);
-    audit(dump.batches(), &examiner, &mut printer)?;
+    match survey {
+        Some(survey) => survey.audit(&examiner, &mut printer)?,
+        None => audit(dump.batches(), &examiner, &mut printer)?,
+    }
     printer.finish()
 }
 

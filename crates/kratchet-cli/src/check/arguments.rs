@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::cluster_flags::ClusterFlags;
 use crate::config::{ConfigFlags, Write};
+use crate::live::{LiveFlags, SecretFlag};
 use crate::report::Format;
 use crate::schemas::SchemaFlags;
 
@@ -19,7 +20,7 @@ pub struct Arguments {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
-    /// The namespace of objects that name none [default: default]
+    /// The namespace of objects that name none [default: that of the --cluster context, or default]
     #[arg(long, short)]
     pub namespace: Option<String>,
 
@@ -36,6 +37,12 @@ pub struct Arguments {
     /// The same paths at the merge base with this ref
     #[arg(long, value_name = "GIT-REF", help_heading = OLD)]
     pub base: Option<String>,
+
+    #[command(flatten)]
+    pub live: LiveFlags,
+
+    #[command(flatten)]
+    pub secret: SecretFlag,
 
     /// The write is exactly `kubectl apply`
     #[arg(long, group = "way", help_heading = WAY)]

@@ -5,6 +5,7 @@ use kratchet_core::{Finding, Outcome, Path, Position, Reason, Releases, Run, Seg
 
 use super::gitops::{Placeholders, stand_in_for_decryption};
 use super::judged::Judged;
+use super::live::Gap;
 use super::old::{Old, OldObjects};
 use super::treatment::{Treatment, Treatments};
 use crate::config::Write;
@@ -82,6 +83,10 @@ impl Judge<'_> {
             return Entry::Judged(judged.with(Outcome::unknown(doubt)));
         }
         let write = treatment.write(&value);
+        let gap = self.old.gaps.get(&judged.identity).filter(|_| write != Write::Create);
+        if let Some(outcome) = gap.and_then(|gap| gap.outcome(judged.position)) {
+            return Entry::Judged(judged.with(outcome));
+        }
         let placeholders = Placeholders::may_be_in(judged.document.text).then(|| Placeholders {
             object: value.clone(),
             is_encrypted: stand_in_for_decryption(&mut value),
@@ -103,6 +108,7 @@ impl Judge<'_> {
                 let (mut outcome, is_schema_only) = self.schemas.judge(lenient.as_ref().unwrap_or(engine), request);
                 judged.is_schema_only |= is_schema_only;
                 placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
+                outcome.warnings.extend(gap.map(|_| Gap::warning(judged.position)));
                 outcome
             };
             let outcome = match old_objects.as_slice() {

@@ -7,6 +7,7 @@ mod gitops;
 mod jsonl;
 mod judge;
 mod judged;
+mod live;
 mod old;
 mod printer;
 mod selection;
@@ -41,9 +42,13 @@ const BATCH: usize = 2048;
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let named = arguments.paths.iter().chain(&arguments.old).chain(&arguments.cluster.crd);
     ensure!(named.filter(|path| path.as_os_str() == "-").count() < 2, "standard input (-) can be read only once");
+    let has_old = !arguments.old.is_empty() || arguments.base.is_some();
+    ensure!(!(has_old && arguments.live.cluster), "--cluster takes the place of --old and --base; give only one");
     let (config, mut errors) = (arguments.config.load()?, Vec::new());
-    let namespace = arguments.namespace.as_deref().or(config.namespace.as_deref()).unwrap_or("default");
-    let (selection, target) = (Selection::new(arguments, &config)?, arguments.cluster.target(&config)?);
+    let (selection, live) = (Selection::new(arguments, &config)?, arguments.live.connect()?);
+    let otherwise = live.as_ref().map_or("default", |live| &live.connection.namespace);
+    let namespace = arguments.namespace.as_deref().or(config.namespace.as_deref()).unwrap_or(otherwise);
+    let target = arguments.cluster.target_on(&config, live.as_ref())?;
     let schemas = Schemas::new(&arguments.schemas, &config)?;
 
     let mut known = Definitions::default();
@@ -53,6 +58,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let mut pieces = input::pieces(files.sources.leak());
     let mut capabilities = Vec::new();
     if selection.has_charts() {
+        // A chart may ask for any kind.
+        errors
+            .extend(live.iter().filter_map(|it| it.each_definition(|crd| crate::live::offer(&crd, &mut known)).err()));
         let mut besides = Definitions::default();
         for found in definitions::find(&pieces).into_iter().flatten() {
             let _ = found.offer(Tier::Input, |_| Releases::NONE, &mut besides);
@@ -63,6 +71,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let mut old = read_old(arguments, &selection, &capabilities, namespace, &mut errors)?;
 
     let treatments = Treatments::new(arguments, &config, ForcedPaths::among(&pieces))?;
+    if let Some(live) = &live {
+        let reader = live::Reader { live, reads_secrets: arguments.secret.secrets, treatments: &treatments, namespace };
+        errors.extend(reader.read(&pieces, &mut old, &mut known)?);
+    }
     custom::add_stored(&old, &mut known);
     let input_crds = definitions::find(&pieces).into_iter().flatten().collect();
     custom::add_inputs(input_crds, &old, &target.clusters, &treatments, &mut known);

@@ -11,11 +11,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::gitops::stand_in_for_decryption;
+use super::live::Gaps;
 use crate::input::{self, Item, Piece, Role, Source, absolute};
 use crate::render::Unit;
 
 #[derive(Default)]
-pub struct OldObjects(FxHashMap<Identity, Vec<Old>>);
+pub struct OldObjects {
+    held: FxHashMap<Identity, Vec<Old>>,
+    pub gaps: Gaps,
+}
 
 pub struct Old {
     pub file: Arc<str>,
@@ -70,7 +74,7 @@ impl OldObjects {
     /// Of two objects with one identity in one file the later counts, as it would after applying both.
     fn insert(&mut self, identity: Identity, old: Old) {
         if !identity.name.is_empty() {
-            let namesakes = self.0.entry(identity).or_insert_with(|| Vec::with_capacity(1));
+            let namesakes = self.held.entry(identity).or_insert_with(|| Vec::with_capacity(1));
             namesakes.pop_if(|other| other.file == old.file && other.unit == old.unit);
             namesakes.push(old);
         }
@@ -78,7 +82,7 @@ impl OldObjects {
 
     /// Takes the namespace from cluster-scoped objects, which cannot be told before the CRDs are known.
     pub fn rescope(&mut self, engine: &Engine) {
-        for (identity, namesakes) in self.0.extract_if(|it, _| !engine.is_namespaced(it)).collect::<Vec<_>>() {
+        for (identity, namesakes) in self.held.extract_if(|it, _| !engine.is_namespaced(it)).collect::<Vec<_>>() {
             let identity = Identity { namespace: "".into(), ..identity };
             namesakes.into_iter().for_each(|old| self.insert(identity.clone(), old));
         }
@@ -86,7 +90,7 @@ impl OldObjects {
 
     /// The old objects of this identity that lie nearest to the input. More than one is a tie.
     pub fn partners(&self, identity: &Identity, source: &Source) -> Vec<&Old> {
-        match self.0.get(identity).map_or(&[][..], Vec::as_slice) {
+        match self.held.get(identity).map_or(&[][..], Vec::as_slice) {
             [] => Vec::new(),
             [only] => vec![only],
             namesakes => {
@@ -102,7 +106,7 @@ impl OldObjects {
 
     /// The CustomResourceDefinitions, by name.
     pub fn definitions(&self) -> FxHashMap<&str, &Old> {
-        let crds = self.0.iter().filter(|(identity, _)| identity.is_definition());
+        let crds = self.held.iter().filter(|(identity, _)| identity.is_definition());
         crds.filter_map(|(identity, namesakes)| Some((identity.name.as_str(), namesakes.last()?))).collect()
     }
 }

@@ -3,6 +3,7 @@
 
 mod audit;
 mod base;
+mod cluster;
 mod config;
 mod definitions;
 mod formats;

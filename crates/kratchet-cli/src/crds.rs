@@ -1,0 +1,34 @@
+//! `kratchet crds`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use kratchet_cluster::saved::{Changes, Files};
+
+use crate::Status;
+use crate::live::LiveFlags;
+use crate::report::{counted, printable};
+
+/// Saves a cluster's CRDs in a small form to commit, so that CI needs no cluster
+#[derive(clap::Args)]
+#[command(mut_arg("cluster", |flag| flag.required(true)))]
+pub struct Arguments {
+    /// The folder to save them in, for --crd. Files of an earlier run whose CRD is gone are removed
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    #[command(flatten)]
+    live: LiveFlags,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    let live = arguments.live.connect()?.context("--cluster is required")?;
+    let (mut files, mut first_fault) = (Files::default(), None);
+    live.each_definition(|crd| first_fault = first_fault.take().or_else(|| files.add(&crd).err()))?;
+    first_fault.map_or(Ok(()), Err)?;
+    let Changes { added, changed, unchanged, removed } = files.save(&arguments.folder)?;
+    let (count, folder) = (counted(added + changed + unchanged, "CRD"), arguments.folder.to_string_lossy());
+    writeln!(io::stdout(), "{count} in {}: {added} added, {changed} changed, {removed} removed", printable(&folder))?;
+    Ok(Status::Clean)
+}
