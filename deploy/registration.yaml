@@ -33,7 +33,8 @@ webhooks:
       - operations: [CREATE, UPDATE]
         apiGroups: [controlplane.cluster.x-k8s.io]
         apiVersions: [v1beta2]
-        resources: [kubeadmcontrolplanes, kubeadmcontrolplanes/scale, kubeadmcontrolplanetemplates]
+        # /scale stays with Cluster API's own webhook, which can read the scaled object.
+        resources: [kubeadmcontrolplanes, kubeadmcontrolplanetemplates]
       - operations: [CREATE, UPDATE]
         apiGroups: [bootstrap.cluster.x-k8s.io]
         apiVersions: [v1beta2]

@@ -35,3 +35,7 @@ pub mod pack;
 mod packs;
 
 pub use api::{Builder, Error, ErrorKind, Finding, Judgement, Object, Request, Subresource, Validator, Verdict, Way};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

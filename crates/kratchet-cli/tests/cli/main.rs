@@ -21,3 +21,5 @@ mod sandbox;
 mod schemas;
 #[cfg(unix)]
 mod serve;
+#[cfg(unix)]
+mod serve_in_cluster;

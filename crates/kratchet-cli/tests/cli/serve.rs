@@ -2,7 +2,8 @@ use std::io::Read;
 use std::net::TcpStream;
 use std::time::Duration;
 
-use kratchet_testbed::webhook::reviews::{ingress, review};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use kratchet_testbed::webhook::reviews::{control_plane, ingress, review};
 use kratchet_testbed::webhook::{Authority, Connection, Webhook};
 use serde_json::{Value as Json, json};
 
@@ -70,6 +71,16 @@ fn deletes_and_other_kinds_pass_and_other_versions_do_not() {
     let mut untyped = stale_and_fresh();
     untyped["request"]["object"].as_object_mut().unwrap().remove("kind");
     assert_eq!(ask(&webhook, "/validate", &untyped)["allowed"], false);
+}
+
+#[test]
+fn defaults_come_as_a_json_patch() {
+    let response = ask(&start(&["--pack", "cluster-api"]), "/mutate", &review(None, &control_plane("main")));
+    assert_eq!(response["patchType"], "JSONPatch");
+    let patch = BASE64_STANDARD.decode(response["patch"].as_str().unwrap()).unwrap();
+    let patch: Vec<Json> = serde_json::from_slice(&patch).unwrap();
+    assert!(patch.contains(&json!({"op": "replace", "path": "/spec/version", "value": "v1.34.1"})), "{patch:?}");
+    assert!(patch.iter().all(|it| it["path"].as_str().unwrap().starts_with("/spec/")), "{patch:?}");
 }
 
 #[test]
