@@ -4,7 +4,10 @@ mod declaration;
 mod file;
 mod imports;
 pub mod marker;
+mod module;
+mod package;
 mod tokens;
+pub mod types;
 
 pub use declaration::{Comment, Declaration};
 pub use file::{ParserUnavailable, SourceFile};

@@ -74,8 +74,10 @@ fn of_one_file(
 
 fn compare(copy: &Lifted, address: &Address, span: &Span<'_>, originals: &Originals<'_>) -> anyhow::Result<Comparison> {
     let has_pinned_file = originals.has_pinned_file();
+    let is_unpinned = span.pin.commit == span.current.commit;
     let Some(pinned) = originals.pinned(&copy.name, address.lines.as_ref())? else {
-        return Ok(Comparison { findings: vec![Finding::SourceNotFound], has_pinned_file, ..Comparison::default() });
+        let findings = [Finding::SourceNotFound].into_iter().chain(is_unpinned.then_some(Finding::Unpinned)).collect();
+        return Ok(Comparison { findings, has_pinned_file, ..Comparison::default() });
     };
     let current = originals.current(&pinned)?;
     let is_faithful = copy.tokens.same_but_for_qualifiers(&pinned.tokens);
@@ -83,7 +85,7 @@ fn compare(copy: &Lifted, address: &Address, span: &Span<'_>, originals: &Origin
         (Finding::NeedlessChanged, is_faithful && copy.is_marked_changed),
         (Finding::StaleLines, address.lines.as_ref().is_some_and(|lines| !overlap(lines, &pinned.lines))),
         (Finding::UndeclaredChange, !is_faithful && !copy.is_marked_changed),
-        (Finding::Unpinned, span.pin.commit == span.current.commit),
+        (Finding::Unpinned, is_unpinned),
         (Finding::UpstreamChanged, current.as_ref().is_some_and(|it| !it.tokens.same_as(&pinned.tokens))),
         (Finding::UpstreamRemoved, current.is_none()),
     ];

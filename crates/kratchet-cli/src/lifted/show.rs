@@ -69,31 +69,27 @@ pub fn diagnostic<'a>(copy: &'a Lifted, comparison: &Comparison, finding: Findin
 }
 
 fn wording(copy: &Lifted, comparison: &Comparison, finding: Finding) -> (&'static str, String) {
-    let Some(pinned) = &comparison.pinned else {
-        let message = match comparison.has_pinned_file {
-            true => format!("no declaration has this name or the given lines in {}", copy.source),
-            false => format!("there is no such file as {}", copy.source),
-        };
-        return ("has no original", message);
-    };
-    let Original { name, revision, path, lines, .. } = pinned;
-    let original = format!("{name} of {path} at {revision}");
+    let (pinned, source) = (comparison.pinned.as_ref(), &copy.source);
+    let original = pinned.map(|it| format!("{} of {} at {}", it.name, it.path, it.revision)).unwrap_or_default();
+    let lines = pinned.map(|it| format!("#L{}-L{}", it.lines.start(), it.lines.end())).unwrap_or_default();
     match finding {
         Finding::UpstreamChanged => ("has changed upstream", format!("copied from {original}")),
-        Finding::UpstreamRemoved | Finding::SourceNotFound => {
+        Finding::UpstreamRemoved => {
             ("is gone upstream", format!("copied from {original}, which has since been removed, renamed or moved"))
         }
+        Finding::SourceNotFound if comparison.has_pinned_file => {
+            ("has no original", format!("nothing has this name in {source}; if it was renamed, give its lines there"))
+        }
+        Finding::SourceNotFound => ("has no original", format!("there is no such file as {source}")),
         Finding::UndeclaredChange => (
             "differs from its original",
             format!("compare with {original}; if that is meant, add `// +lifted:changed`"),
         ),
         Finding::NeedlessChanged => ("equals its original", "remove `// +lifted:changed`".to_owned()),
-        Finding::StaleLines => {
-            ("has stale line numbers", format!("{original} stands at #L{}-L{}", lines.start(), lines.end()))
-        }
+        Finding::StaleLines => ("has stale line numbers", format!("{original} stands at {lines}")),
         Finding::Unpinned => (
             "is not pinned",
-            format!("{revision} is the commit that it is compared with, so no change can show; name the copied commit"),
+            "its marker names the commit that it is compared with, so no change can show; name the one copied".into(),
         ),
     }
 }

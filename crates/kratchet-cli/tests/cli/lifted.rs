@@ -118,6 +118,7 @@ fn gives_each_finding() {
         ("v1/tide/tide.go", "func Neap() {}"),
         ("v1/tide/moon.go#L1", "func Moon() {}"),
         ("main/tide/flood.go", "func Flood() int { return High }"),
+        ("main/tide/flood.go", "func Spring() {}"),
     ]);
     let ran = sea.run("-o jsonl");
     assert_eq!(
@@ -133,6 +134,7 @@ fn gives_each_finding() {
             "Neap [source-not-found]",
             "Moon [source-not-found]",
             "Flood [unpinned]",
+            "Spring [source-not-found,unpinned]",
         ]
     );
     assert_eq!((ran.status, &ran.lines()[4]["original"]), (1, &json!("Buoy.Reset")));
