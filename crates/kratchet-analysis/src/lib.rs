@@ -4,5 +4,6 @@
 
 pub mod edit;
 pub mod remedy;
+pub mod roundtrip;
 pub mod trial;
 pub mod witness;

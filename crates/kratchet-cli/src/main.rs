@@ -7,6 +7,7 @@ mod cluster_flags;
 mod config;
 mod crds;
 mod definitions;
+mod go_types;
 mod input;
 mod interrupt;
 mod lifted;
@@ -16,6 +17,7 @@ mod packs;
 mod program;
 mod render;
 mod report;
+mod roundtrip;
 mod rules;
 mod schemas;
 mod serve;
@@ -35,6 +37,7 @@ enum Command {
     Check(Box<check::Arguments>),
     Audit(Box<audit::Arguments>),
     Crds(crds::Arguments),
+    Roundtrip(roundtrip::Arguments),
     Lifted(lifted::Arguments),
     Serve(Box<serve::Arguments>),
     Rules(rules::ListArguments),
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Crds(arguments) => crds::run(&arguments),
+        Command::Roundtrip(arguments) => roundtrip::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),

@@ -16,6 +16,7 @@ mod manual;
 mod output;
 mod packs;
 mod render;
+mod roundtrip;
 mod rules;
 mod sandbox;
 mod schemas;
