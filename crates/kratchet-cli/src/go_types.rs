@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use kratchet::engine::Definitions;
+use kratchet_analysis::trial::Clients;
 use kratchet_crd::{Definition, Version};
 use kratchet_go::types::{Reader, Structs, Type};
 
@@ -60,6 +61,13 @@ impl<'a> GoTypes<'a> {
             "--types needs a CRD with a served version; give it with --crd"
         );
         Ok(Self { structs: reader.finish(), roots })
+    }
+
+    pub fn into_clients(self) -> Clients {
+        let keyed = |Root { definition, version, kind }: Root<'_>| {
+            ((format!("{}/{}", definition.group(), version.name()), definition.kind().to_owned()), kind)
+        };
+        Clients { structs: self.structs, roots: self.roots.into_iter().map(keyed).collect() }
     }
 }
 

@@ -71,7 +71,10 @@ impl Status {
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    interrupt::watch();
+    // The webhook drains on Ctrl-C.
+    if !matches!(command, Command::Serve(_)) {
+        interrupt::watch();
+    }
     let result = match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),

@@ -9,8 +9,12 @@ use crate::trial::{Operation, Trial, kind_of};
 const CORRECT_THE_RULE: &str = "The CRD has a rule with oldSelf that refuses even an update that changes nothing. \
     Correct that rule, so that it holds when self == oldSelf.";
 
+const CORRECT_THE_TYPE: &str = "A Go client changes this object just by reading it and writing it back. \
+    `kratchet roundtrip` shows the Go field and its fixes. Until then `kubectl patch` can still change the object.";
+
 fn refuses_standstill(trial: &Trial) -> bool {
-    trial.causes_of(Operation::Metadata).any(|cause| cause.rule.id == "cel-transition")
+    !trial.refused_to_client.contains(Operation::Metadata)
+        && trial.causes_of(Operation::Metadata).any(|cause| cause.rule.id == "cel-transition")
 }
 
 /// Such as `ReplicaSet web-5d9c`.
@@ -22,6 +26,7 @@ fn controller(object: &Value) -> Option<String> {
 
 pub(super) fn with_patch(object: &Value, trial: &Trial, patch: &Patch) -> Vec<String> {
     let mut advice = Vec::from_iter(refuses_standstill(trial).then(|| CORRECT_THE_RULE.into()));
+    advice.extend((!trial.refused_to_client.is_empty()).then(|| CORRECT_THE_TYPE.into()));
     let touches = |names: &[&str]| {
         let starts =
             |path: &[Segment]| path.iter().filter_map(Segment::name).take(names.len()).eq(names.iter().copied());
@@ -48,6 +53,7 @@ pub(super) fn with_patch(object: &Value, trial: &Trial, patch: &Patch) -> Vec<St
 pub(super) fn without_patch(object: &Value, trial: &Trial, met_immutable: bool) -> Vec<String> {
     let mut advice = vec![match controller(object) {
         _ if refuses_standstill(trial) => CORRECT_THE_RULE.into(),
+        _ if !trial.refused_to_client.is_empty() => return vec![CORRECT_THE_TYPE.into()],
         Some(owner) if met_immutable => {
             format!("This cannot be changed in place. Correct {owner}, and let it replace this object.")
         }

@@ -10,7 +10,7 @@ use kratchet::engine::Held;
 pub use patch::{Change, Effect, Patch, Step, quoted};
 use search::Search;
 
-use crate::trial::{Operation, Operations, Trial};
+use crate::trial::{Clients, Operation, Operations, Trial};
 
 #[derive(Debug, Default)]
 pub struct Remedy {
@@ -21,9 +21,9 @@ pub struct Remedy {
 
 impl Remedy {
     /// Looks for a patch after which nothing is refused, and then for one that at least lets updates through.
-    pub fn of(held: &Held<'_>, trial: &Trial) -> Self {
+    pub fn of(held: &Held<'_>, trial: &Trial, clients: &Clients) -> Self {
         let updates: Operations = [Operation::Spec, Operation::Status, Operation::Metadata].into_iter().collect();
-        let mut search = Search::new(held);
+        let mut search = Search::new(held, clients);
         let mut patch = search.freeing(Operation::ALL.into_iter().collect(), trial);
         let on_updates = trial.causes.iter().filter(|cause| cause.blocks.meets(updates)).count();
         if patch.is_none() && (1..trial.causes.len()).contains(&on_updates) {

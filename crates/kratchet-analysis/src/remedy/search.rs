@@ -6,7 +6,7 @@ use kratchet_core::{Finding, Outcome, Segment, Subresource, Value};
 use super::guesses::guesses;
 use super::{Change, Patch, Step};
 use crate::edit::shared_steps;
-use crate::trial::{Operations, Trial, is_same_fault, real_causes};
+use crate::trial::{Clients, Operations, Trial, is_same_fault, real_causes};
 use crate::witness::value_at;
 
 /// How many values the search may pass to the engine in all, and the bounds on how many objects that makes.
@@ -17,6 +17,7 @@ const TRADES: usize = 3;
 
 pub(super) struct Search<'a> {
     held: &'a Held<'a>,
+    clients: &'a Clients,
     goal: Operations,
     tries_left: usize,
     /// Some edit of a faulty value mended it, and was refused as a change.
@@ -34,8 +35,8 @@ struct State {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(held: &'a Held<'a>) -> Self {
-        Self { held, goal: Operations::default(), tries_left: 0, met_immutable: false }
+    pub fn new(held: &'a Held<'a>, clients: &'a Clients) -> Self {
+        Self { held, clients, goal: Operations::default(), tries_left: 0, met_immutable: false }
     }
 
     /// A patch after which none of these operations is refused.
@@ -81,7 +82,8 @@ impl<'a> Search<'a> {
         let is_at_fault = shared_steps(&change.edit.path.0, &target.path.0) == target.path.0.len();
         let object = change.edit.applied_to(&state.object)?;
         change.before = value_at(&state.object, &change.edit.path.0).if_set().cloned();
-        let trial = Trial::of(self.held.engine, &object);
+        let changed = self.held.engine.hold(&object).ok()?;
+        let trial = Trial::of_held(&changed).with_write_back(&changed, self.clients);
         let faults = self.faults(&trial);
         let changes: Vec<_> = state.changes.iter().cloned().chain([change]).collect();
         let route = match self.route(&object, &changes) {

@@ -3,12 +3,14 @@
 mod children;
 mod manifest;
 mod unrelated;
+mod write_back;
 
 use kratchet::engine::{Engine, Held, Request, Way};
 use kratchet_core::apply::server_side;
 use kratchet_core::{Finding, Outcome, Path, Subresource, Value};
 pub(crate) use manifest::kind_of;
 use unrelated::Part;
+pub use write_back::Clients;
 
 /// What can be refused, from the least harm to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -97,6 +99,8 @@ pub struct Trial {
     pub doubts: Vec<Finding>,
     /// Lists that hold a forgiven fault, which is forgiven no more once an item is appended.
     pub frozen: Vec<Path>,
+    /// What is refused only because a Go client changes the object.
+    pub refused_to_client: Operations,
 }
 
 /// The server's remark that it ran no CEL rule, which never comes without the real cause.

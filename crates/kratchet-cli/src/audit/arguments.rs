@@ -22,6 +22,10 @@ pub struct Arguments {
     #[command(flatten)]
     pub cluster: ClusterFlags,
 
+    /// A folder with Go API types, to find objects that their Go client cannot write back; repeatable
+    #[arg(long, value_name = "DIR")]
+    pub types: Vec<PathBuf>,
+
     #[arg(long, short, value_enum, default_value_t, value_name = "FORMAT")]
     pub output: Output,
 

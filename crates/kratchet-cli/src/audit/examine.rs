@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use kratchet::engine::{Engine, Identity};
 use kratchet_analysis::remedy::Remedy;
-use kratchet_analysis::trial::{Operation, Trial};
+use kratchet_analysis::trial::{Clients, Operation, Trial};
 use kratchet_core::Value;
 use rayon::prelude::*;
 
@@ -33,17 +33,24 @@ pub enum Entry {
 
 pub struct Examiner<'a> {
     engines: &'a [Engine],
+    clients: &'a Clients,
     skipped_kinds: &'a [String],
     ignored_rules: Vec<(Patterns, &'a [String])>,
     hasher: RandomState,
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(engines: &'a [Engine], arguments: &'a Arguments, config: &'a Config) -> anyhow::Result<Self> {
+    pub fn new(
+        engines: &'a [Engine],
+        clients: &'a Clients,
+        arguments: &'a Arguments,
+        config: &'a Config,
+    ) -> anyhow::Result<Self> {
         let overrides = config.overrides.iter().filter(|it| !it.ignore_rules.is_empty());
         let ignored = overrides.map(|it| Ok((Patterns::new(&config.folder, &it.paths)?, it.ignore_rules.as_slice())));
         Ok(Self {
             engines,
+            clients,
             skipped_kinds: arguments.skipped_kinds(config),
             ignored_rules: ignored.collect::<anyhow::Result<_>>()?,
             hasher: RandomState::new(),
@@ -108,7 +115,7 @@ impl<'a> Examiner<'a> {
             None => self.hasher.hash_one(object.to_string()),
         };
         let mut problems: Vec<Problem> = Vec::new();
-        for problem in engines.iter().filter_map(|engine| examine(engine, subject, &identity)) {
+        for problem in engines.iter().filter_map(|engine| examine(engine, self.clients, subject, &identity)) {
             match problems.iter_mut().find(|earlier| earlier.diagnosis == problem.diagnosis) {
                 Some(earlier) => earlier.releases = earlier.releases.or(problem.releases),
                 None => problems.push(problem),
@@ -128,12 +135,14 @@ fn is_computed(Identity { group, kind, .. }: &Identity) -> bool {
     group.ends_with("metrics.k8s.io") || (group.is_empty() && kind == "ComponentStatus")
 }
 
-fn examine(engine: &Engine, subject: Subject<'_>, identity: &Identity) -> Option<Problem> {
+fn examine(engine: &Engine, clients: &Clients, subject: Subject<'_>, identity: &Identity) -> Option<Problem> {
     let held = engine.hold(subject.object);
-    let mut trial =
-        held.as_ref().map_or_else(|doubts| Trial { doubts: doubts.clone(), ..Trial::default() }, Trial::of_held);
+    let mut trial = match &held {
+        Ok(held) => Trial::of_held(held).with_write_back(held, clients),
+        Err(doubts) => Trial { doubts: doubts.clone(), ..Trial::default() },
+    };
     let held = held.ok().filter(|_| !trial.causes.is_empty());
-    let mut remedy = held.as_ref().map(|held| Remedy::of(held, &trial)).unwrap_or_default();
+    let mut remedy = held.as_ref().map(|held| Remedy::of(held, &trial, clients)).unwrap_or_default();
     if identity.is_definition() {
         add_update(engine, subject.object, &mut trial, &mut remedy);
     }

@@ -20,9 +20,11 @@ use dump::{Chunk, Dump};
 use examine::Examiner;
 use indicatif::{ProgressBar, ProgressStyle};
 use kratchet::engine::Definitions;
+use kratchet_analysis::trial::Clients;
 use live::Survey;
 use printer::Printer;
 
+use crate::go_types::GoTypes;
 use crate::{Status, definitions};
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
@@ -41,9 +43,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     definitions::install(&target.crds, &mut known, &mut errors)?;
     let survey = |live| Survey::new(live, arguments, arguments.skipped_kinds(&config), &mut known, &mut errors);
     let survey = live.as_ref().map(survey).transpose()?;
+    let clients = match arguments.types.as_slice() {
+        [] => Clients::default(),
+        folders => GoTypes::read(folders, &known, &mut errors)?.into_clients(),
+    };
     let engines = target.engines(Arc::new(known))?;
 
-    let examiner = Examiner::new(&engines, arguments, &config)?;
+    let examiner = Examiner::new(&engines, &clients, arguments, &config)?;
     let mut printer = Printer::new(arguments, &config, &engines, errors);
     match survey {
         Some(survey) => survey.audit(&examiner, &mut printer)?,

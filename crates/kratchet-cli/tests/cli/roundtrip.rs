@@ -176,6 +176,26 @@ fn nothing_to_compare_is_an_error() {
 }
 
 #[test]
+fn an_audit_finds_the_stored_objects_that_are_caught() {
+    let house = House::new("int8", "size,omitempty", integer(), FROZEN);
+    let stored = |name: &str, size: i64| {
+        let metadata = json!({"name": name, "resourceVersion": "1", "finalizers": ["example.com/keep"]});
+        json!({"apiVersion": "example.com/v1", "kind": "House", "metadata": metadata, "spec": {"rooms": [{"size": size}]}})
+    };
+    let items = [stored("caught", 0), stored("free", 3), stored("vast", 300)];
+    house.0.write("dump.json", json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string());
+    assert_eq!(house.0.run("audit dump.json --crd crd.json").status, 0);
+
+    let lines = house.0.run("audit dump.json --crd crd.json --types api -o jsonl").lines();
+    let brief = |line: &Value| json!([line["name"], line["blocked"], line["causes"][0]["rule"], line["patch"]]);
+    assert_eq!(
+        lines.iter().map(brief).collect::<Value>(),
+        json!([["caught", ["spec", "metadata"], "cel-transition", null], ["vast", [], "go-unreadable", null]])
+    );
+    assert!(lines[0]["advice"][0].as_str().unwrap().contains("kratchet roundtrip"), "{}", lines[0]);
+}
+
+#[test]
 #[ignore = "needs a real server"]
 fn a_real_server_stores_each_witness_and_refuses_its_write_back() {
     let server = Server::start(&Programs::of_release("1.34").unwrap(), &[]).unwrap();
