@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use kratchet::engine::{Definitions, Offer, Tier, lists};
 use kratchet_analysis::remedy::quoted;
 use kratchet_cluster::{Access, Connection, Discovery, Failure, Resource};
-use kratchet_core::{Position, Release, Releases, Value, read};
+use kratchet_core::{Release, Releases, Value, read};
 use rustc_hash::FxHashSet;
 
 pub const HEADING: &str = "Reading a cluster";
@@ -101,8 +101,9 @@ impl Live {
     ) -> Result<(), Failure> {
         let mut result = Ok(());
         self.connection.list(resource, namespace, |page| {
-            let list = read::parse_json(&page.json).map_err(|_| Failure::Malformed);
-            result = list.map(|list| lists::flatten(list, Position::NONE, &mut |object, _| take(object)));
+            let list = read::documents(&page.json).next().and_then(|text| Some((text.parse().ok()?.value, text)));
+            let list = list.filter(|(list, _)| list.as_map().is_some()).ok_or(Failure::Malformed);
+            result = list.map(|(list, text)| lists::flatten(list, text, &mut |object, _| take(object)));
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         result
