@@ -1,7 +1,7 @@
 //! The reader against what `kubectl create --dry-run=client -o json` makes of the same text.
 #![cfg(test)]
 
-use kratchet_core::read::{self, documents};
+use kratchet_core::read::{self, Dropped, documents};
 
 fn json(text: &str) -> String {
     read::parse(text).unwrap().to_string()
@@ -66,8 +66,27 @@ fn of_repeated_keys_the_last_wins_and_is_reported() {
         let document = documents(text).next().unwrap();
         let parsed = document.parse().unwrap();
         assert_eq!(parsed.value.to_string(), r#"{"a":2}"#);
-        assert_eq!(parsed.repeated_keys.iter().map(|(_, at)| document.locate(*at)).collect::<Vec<_>>(), [(2, 1)]);
+        assert_eq!(parsed.dropped.iter().map(|(_, at)| document.locate(*at)).collect::<Vec<_>>(), [(2, 1)]);
     }
+}
+
+#[test]
+fn text_after_the_end_of_a_document_is_reported() {
+    let dropped = |text| {
+        let document = documents(text).next().unwrap();
+        document.parse().unwrap().dropped.into_iter().map(|(what, at)| (what, &text[document.offset(at)..])).next()
+    };
+    assert_eq!(dropped("a: 1\n...\nb: 2\n"), Some((Dropped::Rest, "b: 2\n")));
+    assert_eq!(dropped("  a: 1\nb: 2\n"), Some((Dropped::Rest, "b: 2\n")));
+    assert_eq!(dropped("a: é\r---\rb: 2\r"), Some((Dropped::Rest, "---\rb: 2\r")));
+    assert_eq!((dropped("a: 1\n...\n# done\n"), dropped("a: 1\r---\r"), dropped("a: é")), (None, None, None));
+}
+
+#[test]
+fn an_invisible_cause_is_named() {
+    assert!(error("a:\n\tb: 1\n").1.contains("not with tabs"));
+    assert!(error("a:\u{a0}1\nb: 2\n").1.contains("U+00A0"));
+    assert!(!error("a: 1\n  b: 2\n").1.contains(';'));
 }
 
 #[test]

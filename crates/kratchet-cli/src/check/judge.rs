@@ -1,7 +1,8 @@
 //! Judges the objects of one piece of input, on every release.
 
 use kratchet::engine::{Engine, Request};
-use kratchet_core::{Finding, Outcome, Path, Position, Reason, Releases, Run, Segment, Text, Value};
+use kratchet_core::read::Dropped;
+use kratchet_core::{Finding, Outcome, Path, Position, Reason, Releases, Run, Segment, Value};
 
 use super::gitops::{Placeholders, stand_in_for_decryption};
 use super::judged::Judged;
@@ -17,6 +18,8 @@ kratchet_core::rules! {
     SYNTAX = "syntax";
     /// A key is written twice in one mapping; kubectl keeps the last.
     REPEATED_KEY = "repeated-key".warning();
+    /// kubectl reads one YAML document up to the next `---` line, and drops what follows that document's end.
+    UNREAD = "unread-text".warning();
     /// The files of a kustomization can only be judged through its output.
     UNBUILT = "kustomization-not-built";
     /// Several old objects have the identity of an input, and lie equally near to it.
@@ -54,12 +57,12 @@ impl Judge<'_> {
                     let is_ignored = treatment.ignored_rules.iter().any(|id| id == SYNTAX.id);
                     if is_ignored { Entry::NoManifest } else { Entry::Judged(judged.with(Outcome::denied(cause))) }
                 }
-                Item::Object { document, value, repeated_keys } => {
+                Item::Object { document, value, dropped } => {
                     let mut entry =
                         self.object(Judged::unnamed(source, document, value.position, releases), value, &treatment);
                     if let Entry::Judged(judged) = &mut entry {
                         for outcome in &mut judged.outcomes {
-                            outcome.warnings.extend(repeated_keys.iter().take(Run::MOST_FINDINGS).map(repeated_key));
+                            outcome.warnings.extend(dropped.iter().take(Run::MOST_FINDINGS).map(warn_of));
                             outcome.set_aside(&treatment.ignored_rules);
                         }
                     }
@@ -160,7 +163,16 @@ fn after_tie(mut outcomes: Vec<Outcome>, partners: &[&Old], position: Position) 
     outcome
 }
 
-fn repeated_key((key, position): &(Text, Position)) -> Finding {
-    let message = "is written twice in this mapping; only the last one counts";
-    Finding::new(&REPEATED_KEY, Reason::Duplicate, Path(vec![Segment::member(key)]), *position, message)
+fn warn_of((dropped, position): &(Dropped, Position)) -> Finding {
+    match dropped {
+        Dropped::RepeatedKey(key) => {
+            let message = "is written twice in this mapping; only the last one counts";
+            Finding::new(&REPEATED_KEY, Reason::Duplicate, Path(vec![Segment::member(key)]), *position, message)
+        }
+        Dropped::Rest => {
+            let message = "ends before this text, which kubectl drops; check the indentation, and that each `---` \
+                           stands on a line of its own that ends in LF or CRLF";
+            Finding::new(&UNREAD, Reason::Invalid, Path::default(), *position, message)
+        }
+    }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use kratchet::engine::lists::{flatten, inherit_type, is_list};
-use kratchet_core::read::{self, Document, Parsed, SyntaxError};
-use kratchet_core::{Position, Text, Value};
+use kratchet_core::read::{self, Document, Dropped, Parsed, SyntaxError};
+use kratchet_core::{Position, Value};
 use rayon::prelude::*;
 
 use super::Source;
@@ -30,7 +30,7 @@ struct CutList<'a> {
 
 /// What a piece holds. Positions refer to the document that comes with it.
 pub enum Item<'a> {
-    Object { document: Document<'a>, value: Value, repeated_keys: Vec<(Text, Position)> },
+    Object { document: Document<'a>, value: Value, dropped: Vec<(Dropped, Position)> },
     Broken(SyntaxError),
     NoManifest,
 }
@@ -58,7 +58,7 @@ fn cut<'a>(source: &'a Source, document: Document<'a>) -> impl Iterator<Item = P
 
 impl<'a> Piece<'a> {
     pub fn read(&self, mut take: impl FnMut(Item<'a>)) {
-        let (document, Parsed { mut value, mut repeated_keys }) = match self.parse() {
+        let (document, Parsed { mut value, mut dropped }) = match self.parse() {
             Ok(parsed) => parsed,
             Err(_) if self.source.may_be_no_manifest() && is_foreign_text(self.source) => {
                 return take(Item::NoManifest);
@@ -72,12 +72,12 @@ impl<'a> Piece<'a> {
         } else if self.source.may_be_no_manifest() && is_no_manifest(self.source, &value) {
             return take(Item::NoManifest);
         }
-        repeated_keys.sort_by_key(|(_, position)| *position);
-        let mut repeated_keys = repeated_keys.into_iter().peekable();
+        dropped.sort_by_key(|(_, position)| *position);
+        let mut dropped = dropped.into_iter().peekable();
         flatten(value, document, &mut |value, document| {
-            let is_inside = |(_, position): &(Text, Position)| document.offset(*position) < document.text.len();
-            let repeated_keys = std::iter::from_fn(|| repeated_keys.next_if(is_inside)).collect();
-            take(Item::Object { document, value, repeated_keys });
+            let is_inside = |(_, position): &(Dropped, Position)| document.offset(*position) < document.text.len();
+            let dropped = std::iter::from_fn(|| dropped.next_if(is_inside)).collect();
+            take(Item::Object { document, value, dropped });
         });
     }
 
@@ -102,7 +102,7 @@ impl<'a> Piece<'a> {
         let items =
             whole.as_ref().map(|whole| whole.get("items").items()).filter(|items| items.len() == list.item_count);
         let value = items.and_then(|items| items.get(*index)).ok_or(error)?.clone();
-        Ok((list.whole, Parsed { value, repeated_keys: Vec::new() }))
+        Ok((list.whole, Parsed { value, dropped: Vec::new() }))
     }
 }
 

@@ -1,6 +1,6 @@
 use jiter::{Jiter, JiterError, Peek};
 
-use super::{MAX_DEPTH, Parsed, SyntaxError};
+use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError};
 use crate::{Data, Map, Position, Text, Value};
 
 /// The length of the JSON object that the text starts with, if it does.
@@ -12,10 +12,10 @@ pub(super) fn leading_object_length(text: &str) -> Option<usize> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Parsed, SyntaxError> {
-    let mut reader = Reader { text, jiter: Jiter::new(text.as_bytes()), repeated_keys: Vec::new() };
+    let mut reader = Reader { text, jiter: Jiter::new(text.as_bytes()), dropped: Vec::new() };
     let value = reader.value(0)?;
     reader.jiter.finish()?;
-    Ok(Parsed { value, repeated_keys: reader.repeated_keys })
+    Ok(Parsed { value, dropped: reader.dropped })
 }
 
 impl From<JiterError> for SyntaxError {
@@ -27,7 +27,7 @@ impl From<JiterError> for SyntaxError {
 struct Reader<'a> {
     text: &'a str,
     jiter: Jiter<'a>,
-    repeated_keys: Vec<(Text, Position)>,
+    dropped: Vec<(Dropped, Position)>,
 }
 
 impl Reader<'_> {
@@ -72,6 +72,8 @@ impl Reader<'_> {
             before_key = self.jiter.current_index();
             next = self.jiter.next_key()?.map(Text::from);
         }
-        Ok(Map::from_entries(entries, |key, last, _| self.repeated_keys.push((key.into(), last.position))))
+        Ok(Map::from_entries(entries, |key, last, _| {
+            self.dropped.push((Dropped::RepeatedKey(key.into()), last.position))
+        }))
     }
 }

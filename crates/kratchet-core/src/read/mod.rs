@@ -43,8 +43,16 @@ enum Syntax {
 pub struct Parsed {
     /// Null for an empty document.
     pub value: Value,
-    /// Keys that were written twice, each at the place of the one that counts.
-    pub repeated_keys: Vec<(Text, Position)>,
+    pub dropped: Vec<(Dropped, Position)>,
+}
+
+/// Text that kubectl passes over without a word.
+#[derive(Debug, PartialEq)]
+pub enum Dropped {
+    /// The earlier of two equal keys. The position is that of the one that counts.
+    RepeatedKey(Text),
+    /// All from where the YAML document ends to the next `---` that follows a line feed.
+    Rest,
 }
 
 /// Why a document cannot be read.

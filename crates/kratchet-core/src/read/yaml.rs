@@ -5,16 +5,37 @@ use std::borrow::Cow;
 use libyaml_safer::{EventData, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
-use super::{MAX_DEPTH, Parsed, SyntaxError, scalar};
+use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError, scalar};
 use crate::{Data, Map, Position, Text, Value};
 
 /// How many bytes the anchors and aliases of one document may copy.
 const MAX_EXPANSION: usize = 64 << 20;
 
+const INVALID: &str = "invalid YAML";
+
 pub(super) fn parse(text: &str) -> Result<Parsed, SyntaxError> {
-    // A fault that shows only at the end of the input is reported on the last line that has text.
-    build(text)
-        .map_err(|error| SyntaxError { position: error.position.min(Position::at(text.trim_end().len())), ..error })
+    build(text).map_err(|error| {
+        // A fault that shows only at the end of the input is reported on the last line that has text.
+        let offset = text.floor_char_boundary(error.position.offset().unwrap_or(0).min(text.trim_end().len()));
+        let hint = invisible_cause(text, offset).filter(|_| error.message.starts_with(INVALID)).unwrap_or_default();
+        SyntaxError { position: Position::at(offset), message: error.message + hint }
+    })
+}
+
+/// What an editor does not show. A no-break space joins its line to the next, where the fault then appears.
+fn invisible_cause(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, after) = text.split_at(offset);
+    let mut lines = before.rsplit('\n').take(2).chain(after.lines().next());
+    if after.starts_with('\t') {
+        Some("; indent with spaces, not with tabs")
+    } else {
+        lines.any(|line| line.contains('\u{a0}')).then_some("; a no-break space (U+00A0) nearby is no space to YAML")
+    }
+}
+
+/// Whether anything but comments and separators is left.
+fn has_content(rest: &str) -> bool {
+    rest.split(['\n', '\r']).map(str::trim).any(|line| !matches!(line, "" | "---" | "...") && !line.starts_with('#'))
 }
 
 fn build(text: &str) -> Result<Parsed, SyntaxError> {
@@ -22,14 +43,17 @@ fn build(text: &str) -> Result<Parsed, SyntaxError> {
     let text = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned(format!("{text}\n")) };
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
-    let mut builder = Builder { parser, anchors: FxHashMap::default(), repeated_keys: Vec::new(), expansion: 0 };
+    let mut builder = Builder { parser, anchors: FxHashMap::default(), dropped: Vec::new(), expansion: 0 };
     builder.parser.parse()?;
     let mut value = None;
     if matches!(builder.parser.parse()?.data, EventData::DocumentStart { .. }) {
         value = builder.value(0)?;
-        builder.parser.parse()?;
+        let end = builder.parser.parse()?.end_mark.index as usize;
+        if let Some(rest) = text.get(end..).filter(|rest| has_content(rest)) {
+            builder.dropped.push((Dropped::Rest, Position::at(text.len() - rest.trim_start().len())));
+        }
     }
-    Ok(Parsed { value: value.unwrap_or(Value::null()), repeated_keys: builder.repeated_keys })
+    Ok(Parsed { value: value.unwrap_or(Value::null()), dropped: builder.dropped })
 }
 
 impl From<libyaml_safer::Error> for SyntaxError {
@@ -37,14 +61,14 @@ impl From<libyaml_safer::Error> for SyntaxError {
     fn from(error: libyaml_safer::Error) -> Self {
         let position = Position::at(error.problem_mark().map_or(0, |mark| mark.index as usize));
         let context = error.context().map(|context| format!(" {context}")).unwrap_or_default();
-        Self::new(format_args!("invalid YAML: {}{context}", error.problem()), position)
+        Self::new(format_args!("{INVALID}: {}{context}", error.problem()), position)
     }
 }
 
 struct Builder<'a> {
     parser: Parser<&'a [u8]>,
     anchors: FxHashMap<String, Value>,
-    repeated_keys: Vec<(Text, Position)>,
+    dropped: Vec<(Dropped, Position)>,
     expansion: usize,
 }
 
@@ -123,7 +147,7 @@ impl Builder<'_> {
         }
         Ok(Map::from_entries(entries, |key, last, _| {
             if !has_merge {
-                self.repeated_keys.push((key.into(), last.position));
+                self.dropped.push((Dropped::RepeatedKey(key.into()), last.position));
             }
         }))
     }

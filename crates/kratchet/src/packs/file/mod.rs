@@ -43,8 +43,12 @@ impl Pack {
         let mut loader = Loader { source: Source::new(origin, document), definitions, rules: Vec::new() };
         let pack = match parsed {
             Ok(parsed) => {
-                for (key, position) in &parsed.repeated_keys {
-                    loader.source.fault(*position, format_args!("`{key}` is written twice"));
+                for (dropped, position) in &parsed.dropped {
+                    let message = match dropped {
+                        read::Dropped::RepeatedKey(key) => format!("`{key}` is written twice"),
+                        read::Dropped::Rest => "the pack ends before this text; check the indentation".into(),
+                    };
+                    loader.source.fault(*position, message);
                 }
                 loader.pack(&parsed.value)
             }
