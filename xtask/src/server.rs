@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use kratchet_testbed::{Client, Programs, Server};
 
 #[derive(clap::Args)]
@@ -20,6 +20,15 @@ pub struct ServerFlags {
     /// Use a throwaway server that is already running on loopback
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
+    /// The gates that the server starts with or, with --kubeconfig, already has
+    #[arg(long, value_name = "NAME=BOOL,…", value_delimiter = ',', value_parser = gate)]
+    pub feature_gates: Vec<(String, bool)>,
+}
+
+fn gate(setting: &str) -> Result<(String, bool)> {
+    let (name, value) = setting.split_once('=').context("write NAME=true or NAME=false")?;
+    ensure!(kratchet_catalog::gates::ALL.iter().any(|gate| gate.name == name), "there is no gate {name}");
+    Ok((name.into(), value.parse()?))
 }
 
 impl ServerFlags {
@@ -30,6 +39,8 @@ impl ServerFlags {
             (None, Some((apiserver, etcd))) => Programs { apiserver, etcd },
             (None, None) => Programs::of_release(&self.kubernetes_version)?,
         };
-        task(Server::start(&programs, &[])?.client())
+        let flags: Vec<_> =
+            self.feature_gates.iter().map(|(name, on)| format!("--feature-gates={name}={on}")).collect();
+        task(Server::start(&programs, &flags.iter().map(String::as_str).collect::<Vec<_>>())?.client())
     }
 }

@@ -10,7 +10,7 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use compact_str::{ToCompactString, format_compact};
 use kratchet_core::{Data, Finding, Gate, Map, Quantity, Reason, Releases, Run, Trail, Value, did_you_mean, time};
 
-use crate::{Field, Node, Shape, Struct};
+use crate::{Field, Node, Shape, Struct, divisor};
 
 kratchet_core::rules! {
     /// Every field is one that the kind has in this release, as with `kubectl --validate=strict`.
@@ -122,7 +122,12 @@ impl Decoder<'_> {
                 value.unset();
                 continue;
             };
-            if value.is_null() || (self.value(&field.node, value, &trail) && !field.is_pointer) {
+            if matches!(field.node.shape, Shape::Quantity)
+                && name == "divisor"
+                && let Some(text) = divisor::odd_spelling(&value.data)
+            {
+                value.data = Data::Str(text);
+            } else if value.is_null() || (self.value(&field.node, value, &trail) && !field.is_pointer) {
                 value.unset();
             } else if field.gate.is_some() && self.is_dropped(field, value, &trail) {
                 value.data = Data::Null;

@@ -3,6 +3,7 @@
 //! The tables are compiled from the text files in `data/`. This crate is an internal part of `kratchet`.
 
 mod decode;
+mod divisor;
 mod resource;
 mod shape;
 

@@ -15,7 +15,7 @@ pub enum Shape {
     IntOrString,
     Time,
     MicroTime,
-    /// Any JSON.
+    /// Any JSON. Where it is atomic, server-side apply takes only an object.
     Raw,
     Struct(&'static Struct),
     List(&'static Node),
@@ -98,7 +98,9 @@ impl Layout for Node {
             (Shape::Bool, _) => Merge::Scalar(Scalar::Boolean),
             (Shape::Int32 | Shape::Int64 | Shape::Float, _) => Merge::Scalar(Scalar::Number),
             (Shape::Quantity | Shape::IntOrString | Shape::Time | Shape::MicroTime, _) => Merge::Scalar(Scalar::Any),
-            (Shape::Raw | Shape::Either(..), _) => Merge::Untyped,
+            (Shape::Raw, Topology::Atomic) => Merge::AtomicMap,
+            (Shape::Raw, _) => Merge::Opaque,
+            (Shape::Either(..), _) => Merge::Untyped,
             (Shape::Struct(Struct { is_atomic: true, .. }), _) => Merge::AtomicMap,
             (Shape::Struct(_) | Shape::Map(_), Topology::Atomic) => Merge::AtomicMap,
             (Shape::Struct(_) | Shape::Map(_), _) => Merge::Fields,

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{bail, ensure};
 use kratchet::engine::Definitions;
-use kratchet_core::{Cluster, Condition, Policy, Release, Releases, Rule, did_you_mean};
+use kratchet_core::{Cluster, Condition, Effect, Policy, Release, Releases, Rule, did_you_mean};
 
 use crate::Status;
 use crate::config::ConfigFlags;
@@ -75,7 +75,7 @@ pub fn list(arguments: &ListArguments) -> anyhow::Result<Status> {
     if let Some(from) = arguments.from {
         let to = arguments.to.unwrap_or(Release::NEWEST);
         ensure!(from != to, "--from and --to are both {from}");
-        rules.retain(|rule| !rule.is_warning && by_default(rule).contains(to) && !by_default(rule).contains(from));
+        rules.retain(|rule| rule.is_stricter_on(&Cluster::new(to), &Cluster::new(from)));
     }
     let mut out = Output::new();
     let width = rules.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
@@ -85,7 +85,10 @@ pub fn list(arguments: &ListArguments) -> anyhow::Result<Status> {
         ListFormat::Jsonl => {}
     }
     for rule in rules {
-        let (id, releases, policy, text) = (rule.id, span(rule), policy_name(rule), rule.documentation.trim());
+        let is_lost = arguments.from.is_some() && rule.effect == Effect::Loosens;
+        let text = format!("{}{}", if is_lost { "No longer so: " } else { "" }, rule.documentation.trim());
+        let (id, releases) = (rule.id, span(rule));
+        let policy = if is_lost { "no longer".into() } else { policy_name(rule) };
         match arguments.output {
             ListFormat::Human => writeln!(out, "{id:width$}  {releases:14}  {policy:11}  {text}")?,
             ListFormat::Markdown => writeln!(out, "| `{id}` | {releases} | {policy} | {} |", text.replace('|', "\\|"))?,
@@ -153,6 +156,7 @@ fn as_json(rule: &Rule) -> serde_json::Value {
         "releases": by_default(rule).iter().map(|release| release.to_string()).collect::<Vec<_>>(),
         "gate": gate_of(rule).map(|(name, is_on)| format!("{name}={is_on}")),
         "policy": format!("{:?}", rule.policy),
+        "effect": format!("{:?}", rule.effect),
         "warning": rule.is_warning,
     })
 }

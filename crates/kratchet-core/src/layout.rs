@@ -8,6 +8,8 @@ pub enum Merge<'a> {
     Scalar(Scalar),
     /// Anything goes: objects merge by field, and all else is replaced.
     Untyped,
+    /// Anything goes, and is replaced as a whole.
+    Opaque,
     /// An object that merges by field.
     Fields,
     AtomicMap,
@@ -67,6 +69,6 @@ pub trait Layout {
 
     /// Whether an object here may have a member of this name.
     fn allows(&self, name: &str) -> bool {
-        self.member(name).is_some() || self.merge() == Merge::Untyped
+        self.member(name).is_some() || matches!(self.merge(), Merge::Untyped | Merge::Opaque)
     }
 }

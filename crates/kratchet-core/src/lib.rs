@@ -36,7 +36,7 @@ pub use model::{Model, Subresource, Write};
 pub use path::{Path, Segment, Step, Trail};
 pub use quantity::Quantity;
 pub use release::{Release, ReleaseError, Releases};
-pub use rule::{Condition, Policy, Rule, RuleTable};
+pub use rule::{Condition, Effect, Policy, Rule, RuleTable};
 pub use run::Run;
 pub use suggest::{closest, did_you_mean};
 pub use value::{Data, Difference, Map, Position, Text, Value};

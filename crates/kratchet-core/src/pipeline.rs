@@ -171,6 +171,16 @@ pub fn load(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
     stored
 }
 
+/// Like [`load`], for a custom resource that is stored in another version. Only that version's defaults apply.
+pub fn load_converted(model: &dyn Model, storage: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
+    stored.detach();
+    storage.default(&mut stored, cluster);
+    let as_read = stored.clone();
+    model.decode(&mut stored, Some(&as_read), &Run::new(cluster, ""));
+    place_in_namespace(model, stored.child("metadata"));
+    stored
+}
+
 /// What the server would hold, in hub form, had it created this manifest.
 pub fn store(model: &dyn Model, manifest: Value, cluster: &Cluster) -> Value {
     create(model, manifest, cluster).0

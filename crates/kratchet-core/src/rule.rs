@@ -24,6 +24,19 @@ pub enum Condition {
     GateOff(&'static Gate),
 }
 
+/// What it means for an object that a rule holds in one release and not in another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Where it holds, more is refused.
+    Tightens,
+    /// Where it holds, an older rule allows or forgives more.
+    Loosens,
+    /// It takes another rule's place, or changes only how a fault is reported.
+    Restates,
+    /// It came with the field that it checks.
+    NewField,
+}
+
 /// One use of a check: its stable id, where it holds and how it ratchets. Declared with [`rules!`](crate::rules).
 #[derive(Debug)]
 pub struct Rule {
@@ -32,6 +45,7 @@ pub struct Rule {
     pub releases: Releases,
     pub condition: Condition,
     pub policy: Policy,
+    pub effect: Effect,
     /// It only ever warns.
     pub is_warning: bool,
 }
@@ -39,7 +53,15 @@ pub struct Rule {
 impl Rule {
     pub const fn new(id: &'static str, documentation: &'static str) -> Self {
         let (releases, condition) = (Releases::ALL, Condition::Always);
-        Self { id, documentation, releases, condition, policy: Policy::Never, is_warning: false }
+        Self {
+            id,
+            documentation,
+            releases,
+            condition,
+            policy: Policy::Never,
+            effect: Effect::Tightens,
+            is_warning: false,
+        }
     }
 
     pub const fn since(self, minor: u8) -> Self {
@@ -65,6 +87,28 @@ impl Rule {
 
     pub const fn warning(self) -> Self {
         Self { is_warning: true, ..self }
+    }
+
+    pub const fn loosens(self) -> Self {
+        Self { effect: Effect::Loosens, ..self }
+    }
+
+    pub const fn restates(self) -> Self {
+        Self { effect: Effect::Restates, ..self }
+    }
+
+    pub const fn new_field(self) -> Self {
+        Self { effect: Effect::NewField, ..self }
+    }
+
+    /// Whether this rule makes one cluster refuse a write that the other takes.
+    pub fn is_stricter_on(&self, cluster: &Cluster, than: &Cluster) -> bool {
+        match self.effect {
+            _ if self.is_warning => false,
+            Effect::Tightens => self.holds(cluster) && !self.holds(than),
+            Effect::Loosens => self.holds(than) && !self.holds(cluster),
+            Effect::Restates | Effect::NewField => false,
+        }
     }
 
     #[inline]

@@ -31,6 +31,23 @@ spec:
                 extras: {type: object}
                 mode: {type: string, default: fast}
                 tags: {type: array, x-kubernetes-list-type: set, items: {type: string}}
+                pairs: {type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: atomic}}
+                slots:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys: [id]
+                  items: {type: object, required: [id], properties: {id: {type: string}, size: {type: integer, minimum: 0}}}
+    - name: v2
+      served: true
+      storage: false
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              x-kubernetes-validations: [{rule: self == oldSelf}]
+              properties: {size: {type: integer}, colour: {type: string, default: red}}
 ";
 
 fn judge(release: &str, request: Request<'_>) -> Outcome {
@@ -113,4 +130,65 @@ fn an_object_without_properties_takes_any_field() {
     let new = || widget("", "{extras: {colour: green}}");
     assert_eq!(causes("1.34", Way::ServerSide, None, new()), [""; 0]);
     assert_eq!(causes("1.34", Way::Replace, None, new()), ["Invalid spec.extras.colour"]);
+}
+
+#[test]
+fn a_set_takes_only_scalars() {
+    assert_eq!(causes("1.34", Way::ServerSide, None, widget("", "{pairs: [{}]}")), ["TypeInvalid spec.pairs[0]"]);
+    assert_eq!(causes("1.34", Way::Replace, None, widget("", "{pairs: [{}]}")), [""; 0]);
+}
+
+#[test]
+fn stored_items_need_an_identity_but_may_share_it() {
+    let over =
+        |spec| causes("1.34", Way::ServerSide, Some(widget("resourceVersion: '1'", spec)), widget("", "{size: 1}"));
+    assert_eq!(over("{slots: [{size: 1}]}"), ["Required spec.slots[0]"]);
+    assert_eq!(over("{pairs: [{}]}"), ["TypeInvalid spec.pairs[0]"]);
+    assert_eq!(over("{tags: [a, a]}"), [""; 0]);
+}
+
+#[test]
+fn a_new_item_comes_after_those_of_other_managers() {
+    let (old, new) = (widget("resourceVersion: '1'", "{slots: [{id: a}]}"), widget("", "{slots: [{id: b, size: -1}]}"));
+    assert_eq!(causes("1.34", Way::ServerSide, Some(old), new), ["Invalid spec.slots[1].size"]);
+}
+
+#[test]
+fn the_old_object_gets_only_the_defaults_of_the_storage_version() {
+    let mut new = widget("", "{size: 1}");
+    new.set("apiVersion", "example.com/v2");
+    for old in [widget("resourceVersion: '1'", "{size: 1}"), new.clone()] {
+        assert_eq!(causes("1.34", Way::Replace, Some(old), new.clone()), ["Invalid spec"]);
+    }
+}
+
+fn built_in(api_version: &str, kind: &str, rest: &str) -> Value {
+    read::parse(&format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: a}}, {rest}}}")).unwrap()
+}
+
+#[test]
+fn raw_data_is_replaced_as_a_whole() {
+    let mut old = built_in("apps/v1", "ControllerRevision", "data: {a: 1, b: 1}");
+    old.child("metadata").set("resourceVersion", "1");
+    let new = built_in("apps/v1", "ControllerRevision", "data: {a: 1}");
+    assert_eq!(causes("1.34", Way::ServerSide, Some(old), new), ["Invalid data"]);
+}
+
+#[test]
+fn a_field_set_in_a_template_is_an_object() {
+    let rest = "template: {metadata: {managedFields: [{fieldsV1: 1}]}, spec: {containers: [{name: a, image: a}]}}";
+    let by = |way| causes("1.34", way, None, built_in("v1", "PodTemplate", rest));
+    assert_eq!(by(Way::ServerSide), ["TypeInvalid template.metadata.managedFields[0].fieldsV1"]);
+    assert_eq!(by(Way::Replace), [""; 0]);
+}
+
+#[test]
+fn a_flow_schema_keeps_its_level_in_an_older_version() {
+    let emptied = |release, version| {
+        let schema = |rest| built_in(&format!("flowcontrol.apiserver.k8s.io/{version}"), "FlowSchema", rest);
+        let old = schema("spec: {priorityLevelConfiguration: {name: low}}");
+        causes(release, Way::ServerSide, Some(old), schema("spec: {}")).len()
+    };
+    assert_eq!([emptied("1.25", "v1beta1"), emptied("1.31", "v1beta3")], [0, 0]);
+    assert_eq!([emptied("1.25", "v1beta2"), emptied("1.31", "v1")], [1, 1]);
 }

@@ -7,13 +7,17 @@ use kratchet_core::Release;
 use super::model::{Gate, History};
 use super::ranges::ranges;
 
-/// The newest release may come without its main table of gates. A gate that its types are the first to name is
-/// new, and new gates start off.
+/// The newest release may come without its main table of gates. `newest-gates.txt` then has what changed, and any
+/// other gate that its types are the first to name is new, and starts off.
 pub fn infer_newest(history: &mut History) {
     let mut snapshots = history.values_mut().rev();
     let (Some(newest), Some(previous)) = (snapshots.next(), snapshots.next()) else { return };
     for name in newest.tagged_gates.difference(&previous.tagged_gates) {
         newest.gates.entry(name.clone()).or_insert(Gate { is_on: false, is_locked: false });
+    }
+    let changes = include_str!("../../newest-gates.txt").lines().filter(|line| !line.starts_with('#'));
+    for (name, state) in changes.filter_map(|line| line.split_once(' ')) {
+        newest.gates.insert(name.into(), Gate { is_on: state.ends_with("on"), is_locked: state.starts_with("locked") });
     }
 }
 

@@ -6,7 +6,7 @@ use kratchet_core::{Outcome, Verdict};
 use kratchet_testbed::Response;
 
 /// Parts of the server's messages that show an answer to depend on its state or its flags. docs/parity.md lists them.
-const STATEFUL: [(&str, &str); 9] = [
+const STATEFUL: [(&str, &str); 10] = [
     ("the object has been modified", "a write that raced with the server's controllers"),
     ("already allocated", "a node port or cluster IP that is taken"),
     ("not in the valid range", "a node port or cluster IP outside the server's range"),
@@ -14,6 +14,7 @@ const STATEFUL: [(&str, &str); 9] = [
     ("not configured on this cluster", "an IP family that the server lacks"),
     ("not configured for dual-stack", "an IP family that the server lacks"),
     ("to verify admin access", "admin access to devices, which a label of the namespace grants"),
+    ("admin access to devices requires", "admin access to devices, which a label of the namespace grants"),
     ("is being terminated", "a namespace or CRD that is being deleted"),
     ("custom resource definition is terminating", "a namespace or CRD that is being deleted"),
 ];

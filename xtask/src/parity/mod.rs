@@ -82,7 +82,8 @@ fn compare(client: &Client, options: &Options) -> Result<Tally> {
     let examples = subject::examples(release)?;
     examples.iter().for_each(|it| vocabulary.learn(Site::root(it.guide(release)), &it.object));
     let lots = lots(&examples, &options.kinds)?;
-    let sides = Sides { client, engine: Engine::new(Cluster::new(release)) };
+    let cluster = Cluster { gates: options.server.feature_gates.clone(), ..Cluster::new(release) };
+    let sides = Sides { client, engine: Engine::new(cluster) };
     let (grammar, run) = (Grammar::new()?, fastrand::u16(..));
     let groups: Vec<String> = (0..options.threads).map(|worker| format!("parity-{run}-{worker}.example.com")).collect();
 

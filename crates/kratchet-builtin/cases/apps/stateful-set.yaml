@@ -124,3 +124,37 @@ subresource: status
 old: {}
 new: {status: {replicas: 1, currentReplicas: 2}}
 causes: ["Invalid status.currentReplicas"]
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  selector: {matchLabels: {app: db}}
+  template:
+    metadata: {labels: {app: db}}
+    spec: {containers: [{name: db, image: postgres}]}
+  volumeClaimTemplates:
+    - metadata: {name: data}
+      spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+---
+case: no gate drops the status of a claim template
+release: "1.31"
+old: {}
+new: {spec: {volumeClaimTemplates: {0: {status: {modifyVolumeStatus: {}}}}}}
+causes: [Forbidden spec]
+---
+case: Recreate needs its gate
+release: "1.37"
+new: {spec: {updateStrategy: {type: Recreate}}}
+causes: [Invalid spec.updateStrategy]
+---
+case: Recreate has no settings
+release: "1.37"
+gates: {StatefulSetRecreateStrategy: true}
+new: {spec: {updateStrategy: {type: Recreate, rollingUpdate: {}}}}
+causes: [Invalid spec.updateStrategy.rollingUpdate]
+---
+case: maxUnavailable is no longer dropped
+release: "1.37"
+new: {spec: {updateStrategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 0}}}}
+causes: [Invalid spec.updateStrategy.rollingUpdate.maxUnavailable]

@@ -368,3 +368,43 @@ case: an image volume is dropped with its mount
 new: {spec: {volumes: [{name: model, image: {}}], containers: {0: {volumeMounts: [{name: model}]}}}}
 causes: []
 warnings: [dropped-field]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers:
+  - name: web
+    image: "web:1"
+    env:
+    - {name: V0, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "+1"}}}
+    - {name: V1, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1."}}}
+    - {name: V2, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "01"}}}
+    - {name: V3, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1.0"}}}
+    - {name: V4, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1e0"}}}
+    - {name: V5, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1e3"}}}
+    - {name: V6, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1000"}}}
+    - {name: V7, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: 1024}}}
+    - {name: V8, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1048576"}}}
+    - {name: V9, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1024Ki"}}}
+    - {name: V10, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "0.9765625Ki"}}}
+    - {name: V11, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "976.5625Ki"}}}
+    - {name: V12, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1.Ki"}}}
+    - {name: V13, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "+1000"}}}
+    - {name: V14, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "10e-1"}}}
+    - {name: V15, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1000m"}}}
+    - {name: V16, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "0.001k"}}}
+    - {name: V17, valueFrom: {resourceFieldRef: {resource: limits.memory, divisor: "1.024k"}}}
+---
+case: a divisor counts as the server would print it
+causes:
+  - Invalid spec.containers[0].env[0].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[1].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[2].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[4].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[5].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[7].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[8].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[11].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[12].valueFrom.resourceFieldRef.divisor
+  - Invalid spec.containers[0].env[17].valueFrom.resourceFieldRef.divisor

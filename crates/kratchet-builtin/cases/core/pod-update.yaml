@@ -121,3 +121,46 @@ old: {status: {containerStatuses: [{name: web, resources: {claims: [{name: gpu}]
 new: {spec: {containers: {0: {resources: {claims: [{name: gpu}]}}}}}
 causes: []
 warnings: [dropped-field]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers: [{name: web, image: "web:1"}]
+status: {qosClass: Burstable}
+---
+case: a stored QoS class that does not fit the spec is no fault while the spec stays
+release: "1.30"
+old: {}
+new: {spec: {hostNetwork: false}}
+causes: []
+---
+case: an update that omits the pod's own resources keeps them
+release: "1.37"
+old: {spec: {resources: {limits: {cpu: 1}, requests: {cpu: 1}}}}
+new: {spec: {resources: null}}
+causes: []
+---
+case: before that it is a change
+release: "1.36"
+old: {spec: {resources: {limits: {cpu: 1}, requests: {cpu: 1}}}}
+new: {spec: {resources: null}}
+causes: [Forbidden spec]
+---
+case: a create gives the pod the limit of its containers
+release: "1.37"
+manifest: true
+old: {spec: {resources: {requests: {cpu: 1}}, containers: {0: {resources: {limits: {cpu: 2}, requests: {cpu: 1}}}}}}
+new: {spec: {resources: {limits: {cpu: 2}}}}
+causes: []
+---
+case: CAP_SYS_ADMIN without privilege escalation may stay
+release: "1.37"
+old: {spec: {containers: {0: {securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [CAP_SYS_ADMIN]}}}}}}
+causes: []
+forgiven: [security-context-kept-sys-admin]
+---
+case: but a new pod cannot have it
+release: "1.37"
+new: {spec: {containers: {0: {securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [CAP_SYS_ADMIN]}}}}}}
+causes: ["Invalid spec.containers[0].securityContext"]

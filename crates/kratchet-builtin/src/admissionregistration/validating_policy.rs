@@ -16,7 +16,7 @@ kratchet_core::rules! {
     /// A validation has a CEL expression that gives a bool. Its message is one line, or an expression for a string.
     VALIDATIONS = "policy-validations";
     /// There are at most 20 audit annotations, each with a key of its own and CEL of up to 5 KiB for a string or null.
-    AUDIT_ANNOTATIONS = "policy-audit-annotations".since(27);
+    AUDIT_ANNOTATIONS = "policy-audit-annotations".since(27).new_field();
 }
 
 pub(super) static KIND: Kind = Kind::new(HUB, "ValidatingAdmissionPolicy", &POLICY, validate)

@@ -9,7 +9,7 @@ kratchet_core::rules! {
     /// An access review has no metadata, and asks about either a resource or a URL path.
     ACCESS_REVIEW = "access-review";
     /// A selector in an access review is either raw text or a list of complete requirements.
-    SELECTORS = "access-review-selectors".since(31);
+    SELECTORS = "access-review-selectors".since(31).new_field();
     /// A SelfSubjectRulesReview names a namespace in its spec.
     RULES_REVIEW = "rules-review";
 }

@@ -14,7 +14,7 @@ kratchet_core::rules! {
     /// The target's `apiVersion` has a group, unless it is a ReplicationController. Forgiven while it and `kind` stay.
     TARGET_VERSION = "autoscaler-target-version".since(34).forgive(Unchanged);
     /// The server reports a `maxReplicas` of 0 as missing, and no longer as invalid.
-    MAX_IS_REQUIRED = "autoscaler-max-required".since(36);
+    MAX_IS_REQUIRED = "autoscaler-max-required".since(36).restates();
 }
 
 pub(super) static KIND: Kind = Kind::new("autoscaling/v2", "HorizontalPodAutoscaler", &AUTOSCALER, validate)

@@ -14,7 +14,7 @@ kratchet_core::rules! {
     /// Unless `manualSelector` is true, the server makes a Job's selector and the labels for its name and uid.
     GENERATED_SELECTOR = "job-generated-selector";
     /// The labels that the server makes for a Job's pods also come under `batch.kubernetes.io/`.
-    PREFIXED_LABELS = "job-prefixed-labels".since(27).forgive(OldViolates);
+    PREFIXED_LABELS = "job-prefixed-labels".since(27).forgive(OldViolates).restates();
     /// The name of an Indexed Job, with a dash and its highest index, is a DNS label.
     INDEXED_NAME = "job-indexed-name";
     /// The annotation `batch.kubernetes.io/job-tracking` cannot be added to a stored Job.

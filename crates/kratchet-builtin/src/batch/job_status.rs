@@ -11,11 +11,11 @@ kratchet_core::rules! {
     /// The counts in a Job's status are not negative, and no pod is listed twice as uncounted.
     COUNTS = "job-status-counts";
     /// The condition `SuccessCriteriaMet` excludes failure, comes before `Complete`, and is never taken back.
-    SUCCESS_CRITERIA = "job-status-success-criteria".since(30);
+    SUCCESS_CRITERIA = "job-status-success-criteria".since(30).new_field();
     /// Only an Indexed Job with a success policy has the condition `SuccessCriteriaMet`.
-    SUCCESS_SCOPE = "job-status-success-scope".since(30).until(30);
+    SUCCESS_SCOPE = "job-status-success-scope".since(30).until(30).new_field();
     /// The same holds later while the gates `JobManagedBy` and `JobPodReplacementPolicy` are both off.
-    GATED_SUCCESS_SCOPE = "job-status-success-scope-gated".since(31).without_gate(&JobManagedBy);
+    GATED_SUCCESS_SCOPE = "job-status-success-scope-gated".since(31).without_gate(&JobManagedBy).restates();
     /// A Job's conditions, times, counts and indexes agree. Each check is forgiven while its inputs stay the same.
     CONSISTENT = "job-status-consistent".with_gate(&JobManagedBy).forgive(Unchanged);
     /// A Job announces its end with `FailureTarget` or `SuccessCriteriaMet`, and ends only when its pods have.
@@ -25,7 +25,7 @@ kratchet_core::rules! {
     /// The start time of a Job that is resuming cannot change, and a suspended Job of no completions needs one to end.
     RIGID_START = "job-status-rigid-start".until(31).with_gate(&JobManagedBy);
     /// The server reports a changed start time as invalid, and no longer as missing.
-    START_IS_IMMUTABLE = "job-status-start-immutable".since(36);
+    START_IS_IMMUTABLE = "job-status-start-immutable".since(36).restates();
 }
 
 pub(super) fn condition_is(status: &Value, kind: &str, wanted: &str) -> bool {

@@ -7,7 +7,7 @@ kratchet_core::rules! {
     /// A pod failure policy has at most 20 rules, each with an action and either exit codes or pod conditions.
     POD_FAILURE_POLICY = "job-pod-failure-policy";
     /// The action `FailIndex` needs `backoffLimitPerIndex`. Earlier releases do not know it.
-    FAIL_INDEX = "job-fail-index".since(28);
+    FAIL_INDEX = "job-fail-index".since(28).new_field();
 }
 
 pub(super) fn defaults(spec: &mut Value) {

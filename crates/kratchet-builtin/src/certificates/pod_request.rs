@@ -13,7 +13,7 @@ kratchet_core::rules! {
     /// A PodCertificateRequest names a signer, a pod, its account and its node, proves a strong key, and never changes.
     POD_REQUEST = "pod-certificate-request";
     /// A PodCertificateRequest has either `stubPKCS10Request`, or `pkixPublicKey` and `proofOfPossession`.
-    ONE_KEY_FORM = "pod-certificate-key-form".since(36);
+    ONE_KEY_FORM = "pod-certificate-key-form".since(36).restates();
 }
 
 /// The hub is the one version that has both forms of a key.

@@ -21,7 +21,7 @@ kratchet_core::rules! {
     /// A CertificateSigningRequest is not both approved and denied.
     ONE_DECISION = "csr-one-decision".forgive(OldViolates);
     /// A second decision on a CertificateSigningRequest is reported at the list of conditions, and not at its type.
-    DECISION_AT_LIST = "csr-decision-at-list".since(34);
+    DECISION_AT_LIST = "csr-decision-at-list".since(34).restates();
     /// The issued certificate is one or more PEM blocks of certificates.
     CERTIFICATE = "csr-certificate".forgive(OldViolates);
     /// A write to the status neither makes nor takes back a decision, keeps a failure, and sets the certificate once.

@@ -9,7 +9,7 @@ kratchet_core::rules! {
     /// Each subset of an Endpoints has addresses that other machines can reach, and valid ports.
     ENDPOINTS = "endpoints";
     /// The subsets of an Endpoints are valid, or all of them are as they were.
-    KEPT_SUBSETS = "endpoints-kept-subsets".since(33).forgive(Unchanged);
+    KEPT_SUBSETS = "endpoints-kept-subsets".since(33).forgive(Unchanged).loosens();
 }
 
 pub(super) static KIND: Kind = Kind::new("v1", "Endpoints", &ENDPOINTS, validate).defaults(defaults);

@@ -28,7 +28,7 @@ kratchet_core::rules! {
     /// The volume that a VolumeAttachment embeds does not have the access mode ReadWriteOncePod.
     INLINE_ONCE_POD = "inline-volume-once-pod".until(28);
     /// With its gate off, the `volumeAttributesClassName` of a PersistentVolume is stored unchecked instead of dropped.
-    CLASS_KEPT = "persistent-volume-attributes-class-kept".until(30).without_gate(&VolumeAttributesClass);
+    CLASS_KEPT = "persistent-volume-attributes-class-kept".until(30).without_gate(&VolumeAttributesClass).restates();
     /// A PersistentVolume uses a plugin that is deprecated, or already removed from the kubelet.
     RETIRED = "persistent-volume-retired".since(28).warning();
     /// The reclaim policy Recycle is deprecated.

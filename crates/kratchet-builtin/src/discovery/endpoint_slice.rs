@@ -10,7 +10,7 @@ kratchet_core::rules! {
     /// An EndpointSlice has addresses of its `addressType`, which never changes, and ports with names of their own.
     ENDPOINT_SLICE = "endpoint-slice";
     /// The endpoints of an EndpointSlice are valid, or all of them are as they were.
-    KEPT_ENDPOINTS = "endpoint-slice-kept-endpoints".since(33).forgive(Unchanged);
+    KEPT_ENDPOINTS = "endpoint-slice-kept-endpoints".since(33).forgive(Unchanged).loosens();
     /// An IPv6 address in an EndpointSlice is canonical, and a wrong family is reported at the list of addresses.
     CANONICAL_IPV6 = "endpoint-slice-ipv6".since(33);
     /// The address type `FQDN` is deprecated.

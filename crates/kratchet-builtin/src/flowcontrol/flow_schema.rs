@@ -1,3 +1,4 @@
+use kratchet_catalog::Resource;
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
 use kratchet_core::{Cursor, Format};
 
@@ -35,10 +36,28 @@ fn validate(schema: Cursor) {
     if let Some(method) = spec.optional("distinguisherMethod") {
         method.field("type").one_of(&["ByUser", "ByNamespace"]);
     }
-    spec.field("priorityLevelConfiguration").field("name").required_as(&DNS_SUBDOMAIN);
+    let level = spec.field("priorityLevelConfiguration").field("name");
+    if !(level.value().is_null() && apply_keeps_omitted_level(schema)) {
+        level.required_as(&DNS_SUBDOMAIN);
+    }
     spec.field("rules").rule(&RULES, |rules| rules.items().for_each(rule));
     mandatory::flow_schema(name, spec);
     status::validate(schema);
+}
+
+/// The server's own controller writes each FlowSchema's status in the newest version. An apply in an older one is
+/// converted to that while it is pruned, and gets back the fields that Go writes even when they are empty.
+fn apply_keeps_omitted_level(schema: Cursor) -> bool {
+    const NEWEST_FIRST: [&str; 3] = [
+        "flowcontrol.apiserver.k8s.io/v1",
+        "flowcontrol.apiserver.k8s.io/v1beta3",
+        "flowcontrol.apiserver.k8s.io/v1beta2",
+    ];
+    let is_known = |version: &&str| {
+        Resource::find(version, "FlowSchema").is_some_and(|it| it.known.contains(schema.cluster().release))
+    };
+    let run = schema.run();
+    run.is_applied && schema.is_update() && NEWEST_FIRST.into_iter().find(is_known) != Some(run.api_version)
 }
 
 fn rule(rule: Cursor) {

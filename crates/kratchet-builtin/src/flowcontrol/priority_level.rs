@@ -17,7 +17,7 @@ kratchet_core::rules! {
     /// The annotation that keeps zero shares from being defaulted is only for `v1beta3`.
     ZERO_ANNOTATION = "priority-level-zero-annotation".since(29);
     /// The server reports an empty `type` in a priority level as missing, and no longer as unsupported.
-    TYPE_IS_REQUIRED = "priority-level-type-required".since(36);
+    TYPE_IS_REQUIRED = "priority-level-type-required".since(36).restates();
 }
 
 const HUB: &str = "flowcontrol.apiserver.k8s.io/v1";

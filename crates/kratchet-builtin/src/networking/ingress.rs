@@ -17,13 +17,14 @@ kratchet_core::rules! {
     /// The name of a backend's Service starts with a letter.
     SERVICE_NAME_LETTER = "ingress-service-name".without_gate(&RelaxedServiceNameValidation);
     /// The name of a backend's Service starts with a letter, unless the Ingress was stored without that rule.
-    KEPT_SERVICE_NAME = "ingress-kept-service-name".since(34).without_gate(&RelaxedServiceNameValidation).forgive(OldViolates);
+    KEPT_SERVICE_NAME = "ingress-kept-service-name".since(34).without_gate(&RelaxedServiceNameValidation).forgive(OldViolates)
+        .restates();
     /// The name of the default backend counts too when the old Ingress is searched for one that starts with a digit.
-    DEFAULT_BACKEND_COUNTS = "ingress-kept-default-backend".since(35);
+    DEFAULT_BACKEND_COUNTS = "ingress-kept-default-backend".since(35).restates();
     /// A new Ingress does not have both the class annotation and `ingressClassName`.
     ONE_CLASS = "ingress-one-class".until(26);
     /// In a new Ingress, the class annotation and `ingressClassName` agree.
-    SAME_CLASS = "ingress-same-class".since(27);
+    SAME_CLASS = "ingress-same-class".since(27).restates();
     /// The annotation `kubernetes.io/ingress.class` is deprecated.
     CLASS_ANNOTATION = "ingress-class-annotation".since(27).warning();
 }

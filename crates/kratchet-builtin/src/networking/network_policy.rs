@@ -16,9 +16,9 @@ kratchet_core::rules! {
     /// An IP block has a CIDR range, and each exception is a smaller range inside it.
     IP_BLOCK = "network-policy-ip-block";
     /// The exceptions of an IP block are checked only up to the first that is no CIDR range.
-    FIRST_BAD_EXCEPTION = "network-policy-first-bad-exception".until(29);
+    FIRST_BAD_EXCEPTION = "network-policy-first-bad-exception".until(29).restates();
     /// A range in an IP block is valid, unless the old NetworkPolicy has it in any block.
-    KEPT_RANGE = "network-policy-kept-range".since(36).forgive(Unchanged);
+    KEPT_RANGE = "network-policy-kept-range".since(36).forgive(Unchanged).loosens();
     /// The name and `generateName` of a NetworkPolicy are checked on updates too.
     NAME_ON_UPDATE = "network-policy-name-on-update".until(35);
 }

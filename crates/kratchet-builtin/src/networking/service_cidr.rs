@@ -9,11 +9,11 @@ kratchet_core::rules! {
     /// A ServiceCIDR has one canonical range, or one for each IP family, and its ranges never change.
     SERVICE_CIDR = "service-cidr";
     /// Of two ranges in a ServiceCIDR, both are readable before either is looked at more closely.
-    PAIR_FIRST = "service-cidr-pair".until(32);
+    PAIR_FIRST = "service-cidr-pair".until(32).restates();
     /// An update of a ServiceCIDR may add a range of the other IP family, and nothing else.
-    SECOND_FAMILY = "service-cidr-second-family".since(33);
+    SECOND_FAMILY = "service-cidr-second-family".since(33).loosens();
     /// A write to the status of a ServiceCIDR leaves its metadata as it was.
-    STATUS_KEEPS_METADATA = "service-cidr-status-metadata".since(32);
+    STATUS_KEEPS_METADATA = "service-cidr-status-metadata".since(32).restates();
 }
 
 pub(super) static KIND: Kind = Kind::new("networking.k8s.io/v1", "ServiceCIDR", &SERVICE_CIDR, validate)

@@ -9,9 +9,9 @@ kratchet_core::rules! {
     /// A RuntimeClass has a handler that is a DNS label and never changes, and no toleration twice.
     RUNTIME_CLASS = "runtime-class";
     /// The server reports an empty handler as missing, and no longer as invalid.
-    HANDLER_IS_REQUIRED = "runtime-class-handler-required".since(36);
+    HANDLER_IS_REQUIRED = "runtime-class-handler-required".since(36).restates();
     /// The server names the faults of a RuntimeClass's tolerations under `scheduling.tolerations.tolerations`.
-    DOUBLED_PATH = "runtime-class-toleration-path".until(34);
+    DOUBLED_PATH = "runtime-class-toleration-path".until(34).restates();
 }
 
 pub(super) static KIND: Kind = Kind::new("node.k8s.io/v1", "RuntimeClass", &RUNTIME_CLASS, validate);

@@ -18,7 +18,7 @@ kratchet_core::rules! {
     /// The `generateName` of a DeviceClass is the start of a DNS subdomain, even beside a `name`.
     GENERATE_NAME = "device-class-generate-name".until(34);
     /// The limits on new selectors and parameters of a DeviceClass spare a list that is unchanged as a whole.
-    STORED_LIST = "device-class-stored-list".since(35).forgive(Unchanged);
+    STORED_LIST = "device-class-stored-list".since(35).forgive(Unchanged).loosens();
 }
 
 pub(super) static KIND: Kind = Kind::new(HUB, "DeviceClass", &DEVICE_CLASS, validate).counts_generations();

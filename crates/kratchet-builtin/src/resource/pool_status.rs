@@ -13,7 +13,7 @@ use crate::shared::metadata::{finalizer_domains, keep_on_status_write, metadata_
 
 kratchet_core::rules! {
     /// A ResourcePoolStatusRequest names a driver and asks for 1 to 1000 pools. Its spec and status are written once.
-    POOL_STATUS = "resource-pool-status-request".since(36);
+    POOL_STATUS = "resource-pool-status-request".since(36).new_field();
 }
 
 const MOST_POOLS: u16 = 1000;

@@ -19,7 +19,7 @@ kratchet_core::rules! {
     /// A device has at most 4 taints, with the effect `NoSchedule` or `NoExecute`.
     FEW_TAINTS = "dra-few-taints".until(34);
     /// A device has at most 16 taints, which may also have the effect `None`.
-    TAINTS = "dra-taints".since(35).forgive(Unchanged);
+    TAINTS = "dra-taints".since(35).forgive(Unchanged).restates();
     /// The toleration of a device's taint has a valid key, operator, value and effect.
     TOLERATIONS = "dra-tolerations";
 }

@@ -14,7 +14,7 @@ kratchet_core::rules! {
     /// An IP address has no leading zeros and is no IPv4 address inside IPv6; a CIDR range also has no host bits.
     pub STRICT_IP = "strict-ip".with_gate(&StrictIPCIDRValidation);
     /// An IP address or CIDR range in a list is valid, and spelled strictly where `strict-ip` holds.
-    pub LISTED_IP = "listed-ip".since(33).forgive(InOldList);
+    pub LISTED_IP = "listed-ip".since(33).forgive(InOldList).loosens();
     /// An IP address or CIDR range is spelled in the one way that all programs read alike.
     IP_SPELLING = "ip-spelling".since(33).warning();
 }

@@ -13,5 +13,4 @@ pub mod node_labels;
 pub mod node_selector;
 pub mod resources;
 pub mod signer;
-pub mod url;
 pub mod webhook;

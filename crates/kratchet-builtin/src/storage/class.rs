@@ -16,7 +16,7 @@ kratchet_core::rules! {
     /// The provisioner, the parameters, the reclaim policy and the binding mode of a StorageClass never change.
     IMMUTABLE = "storage-class-immutable";
     /// A change to the provisioner, the parameters or the reclaim policy of a StorageClass is reported as forbidden.
-    CHANGE_FORBIDDEN = "storage-class-change-forbidden".until(35);
+    CHANGE_FORBIDDEN = "storage-class-change-forbidden".until(35).restates();
     /// A VolumeAttributesClass names a driver and has parameters, and neither ever changes.
     ATTRIBUTES_CLASS = "attributes-class";
     /// The driver and the parameters of a VolumeAttributesClass are checked on updates too.

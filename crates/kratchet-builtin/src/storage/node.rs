@@ -16,7 +16,7 @@ kratchet_core::rules! {
     /// A driver on a CSINode can be added and removed, but not changed; with its gate on, `allocatable` can.
     IMMUTABLE = "csi-node-immutable";
     /// A change to a driver on a CSINode is reported under the name `CSINodeDriver`.
-    CHANGE_BY_TYPE_NAME = "csi-node-change-path".until(32);
+    CHANGE_BY_TYPE_NAME = "csi-node-change-path".until(32).restates();
     /// A CSINode has no `/status` to write to.
     NO_STATUS = "csi-node-without-status".until(36);
 }

@@ -23,6 +23,19 @@ fn lists_what_got_stricter_between_releases() {
 }
 
 #[test]
+fn what_only_loosens_is_stricter_only_where_it_is_lost() {
+    let list = |range: &str| run_in(PROJECT, &format!("rules {range}"), "").stdout;
+    let upgrade = list("--from 1.31 --to 1.34");
+    for id in ["service-cidr-second-family", "csr-decision-at-list", "endpoints-kept-subsets", "stop-signal"] {
+        assert!(!upgrade.contains(id), "{id}");
+    }
+    assert!(upgrade.contains("dra-node-selector-values"));
+    let has_lost = |range: &str, id: &str| list(range).lines().any(|it| it.starts_with(id) && it.contains("No longer"));
+    assert!(has_lost("--from 1.34 --to 1.31", "endpoints-kept-subsets"));
+    assert!(has_lost("--from 1.29 --to 1.30", "service-keeps-node-ports"));
+}
+
+#[test]
 fn explains_a_rule() {
     insta::assert_snapshot!(run_in(PROJECT, "explain spread-selector", "").stdout);
     assert!(run_in(PROJECT, "explain spread-selecter", "").stderr.contains("did you mean"));

@@ -4,7 +4,7 @@ use super::{Ownership, Pool, interleave};
 use crate::{Cluster, Data, Finding, Layout, ListKey, Map, Merge, Reason, Scalar, Trail, Unique, Value};
 
 crate::rules! {
-    /// Server-side apply needs the items of a keyed list or a set to have keys, all different.
+    /// Server-side apply needs the items of a keyed list to have keys and those of a set to be scalars, all different.
     pub LIST_KEYS = "apply-list-keys";
     /// Server-side apply needs an item of a list with several keys to have each of them.
     EVERY_KEY = "apply-every-list-key".until(33);
@@ -34,8 +34,10 @@ pub(super) fn list_keys<'a>(merge: &'a Merge<'a>) -> Option<&'a [ListKey<'a>]> {
 pub enum Scrutiny {
     /// For a manifest that is decoded anyway.
     Keys,
-    /// For the stored object, whose lists may repeat a key.
+    /// For a stored object of a built-in kind, whose keys the server may write even where they are empty.
     Types,
+    /// For a stored custom resource, whose lists may repeat a key.
+    TypesAndIdentities,
     KeysAndTypes,
 }
 
@@ -88,10 +90,15 @@ impl Inspector {
             let lacks = |key: &ListKey<'_>| key.default.is_none() && !item.has(key.name);
             let (rule, reason, fault) = if item.is_null() {
                 (&LIST_KEYS, Reason::Required, "is null, and server-side apply identifies items here by their")
+            } else if keys.is_empty() && matches!(item.data, Data::Map(_) | Data::List(_)) {
+                (&LIST_KEYS, Reason::TypeInvalid, "is in a set, where server-side apply takes only a scalar")
             } else if keys.iter().any(lacks) && (self.needs_every_key || keys.iter().all(lacks)) {
                 let rule = if keys.iter().all(lacks) { &LIST_KEYS } else { &EVERY_KEY };
                 (rule, Reason::Required, "cannot be identified by server-side apply without its")
-            } else if items.len() > 1 && !seen.insert(identity(keys, item)) {
+            } else if self.scrutiny != Scrutiny::TypesAndIdentities
+                && items.len() > 1
+                && !seen.insert(identity(keys, item))
+            {
                 (&LIST_KEYS, Reason::Duplicate, "is refused by server-side apply, since an earlier item has the same")
             } else {
                 continue;
@@ -106,7 +113,7 @@ impl Inspector {
 fn mismatch(merge: &Merge<'_>, value: &Value) -> Option<&'static str> {
     match (merge, &value.data) {
         (_, Data::Null)
-        | (Merge::Untyped, _)
+        | (Merge::Untyped | Merge::Opaque, _)
         | (Merge::Scalar(Scalar::String | Scalar::Any), Data::Str(_))
         | (Merge::Scalar(Scalar::Number | Scalar::Any), Data::Int(_) | Data::Float(_))
         | (Merge::Scalar(Scalar::Boolean | Scalar::Any), Data::Bool(_))
@@ -221,5 +228,20 @@ fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: 
         };
         (!item.previous.is_set() || item.others.is_set()).then(|| (index, merge_value(layout, item)))
     };
+    place_after_survivors(&mut applied);
     interleave(applied, stored.rest().into_iter().filter_map(survivor).collect())
+}
+
+/// A new item waits for the survivors before the next stored item of the manifest. Once there is none, or one that
+/// has moved back, all survivors come first.
+fn place_after_survivors(applied: &mut [(Option<usize>, Value)]) {
+    let mut next = usize::MAX;
+    for (index, _) in applied.iter_mut().rev() {
+        next = *index.get_or_insert(next);
+    }
+    let mut reached = 0;
+    for index in applied.iter_mut().filter_map(|(index, _)| index.as_mut()) {
+        reached = if *index < reached { usize::MAX } else { *index };
+        *index = reached;
+    }
 }

@@ -77,13 +77,16 @@ impl Engine {
         let (mut object, refusal) =
             if is_stored(old) { (old.clone(), None) } else { self.create_custom(custom, model, old) };
         let storage = current.and_then(|definition| definition.versions().iter().find(|it| it.is_storage()));
-        if let Some(storage) =
-            storage.filter(|it| !by_webhook && !is_stored(old) && it.name() != group_and_version(new).1)
-        {
+        let storage = storage.filter(|it| !by_webhook && it.name() != group_and_version(new).1);
+        if let Some(storage) = storage.filter(|_| !is_stored(old)) {
             object = pipeline::load(storage, object, &self.cluster);
         }
         object.copy_field("apiVersion", new);
-        Ok(Stored::new(pipeline::load(model, object, &self.cluster), old, refusal))
+        let loaded = match storage {
+            Some(storage) => pipeline::load_converted(model, storage, object, &self.cluster),
+            None => pipeline::load(model, object, &self.cluster),
+        };
+        Ok(Stored::new(loaded, old, refusal))
     }
 
     /// An old manifest was created under the earlier CRD, if that is known and takes it.

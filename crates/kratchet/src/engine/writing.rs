@@ -219,7 +219,8 @@ impl Writer<'_> {
     fn server_side_obstacles(&self, new: &Value, live: Option<&Value>, scrutiny: Scrutiny) -> Vec<Finding> {
         let inspect = |object, scrutiny| server_side::obstacles(self.model.layout(), object, scrutiny, self.cluster);
         let mut obstacles = inspect(new, scrutiny);
-        for obstacle in live.map(|live| inspect(live, Scrutiny::Types)).unwrap_or_default() {
+        let of_stored = if self.is_custom { Scrutiny::TypesAndIdentities } else { Scrutiny::Types };
+        for obstacle in live.map(|live| inspect(live, of_stored)).unwrap_or_default() {
             let message = format!("{} in the stored object", obstacle.message);
             obstacles.push(Finding { message, position: new.position, ..obstacle });
         }

@@ -48,7 +48,8 @@ impl Types<'_> {
             default: tags.value("default").or(zero).map(str::to_owned),
             list_type: tags.value("listType").map(str::to_owned),
             list_keys: tags.values("listMapKey").map(str::to_owned).collect(),
-            is_atomic_map: tags.value("mapType").or(tags.value("structType")) == Some("atomic"),
+            is_atomic_map: tags.value("mapType").or(tags.value("structType")) == Some("atomic")
+                || member.go_type.ends_with("FieldsV1"),
             patch_strategies: strategies.map(str::to_owned).collect(),
             patch_key: member.annotation("patchMergeKey").map(str::to_owned),
             shape,

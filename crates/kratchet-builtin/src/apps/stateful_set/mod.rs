@@ -1,6 +1,6 @@
 mod template;
 
-use kratchet_catalog::gates::{MaxUnavailableStatefulSet, StatefulSetAutoDeletePVC};
+use kratchet_catalog::gates::{MaxUnavailableStatefulSet, StatefulSetAutoDeletePVC, StatefulSetRecreateStrategy};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
 use kratchet_core::{Cluster, Cursor, Policy, Reason, Run, Value};
 
@@ -15,16 +15,16 @@ kratchet_core::rules! {
     STATEFUL_SET = "stateful-set";
     /// A new StatefulSet is named like a DNS label. Earlier releases take any DNS name, and check it on updates too.
     NAME = "stateful-set-name".since(27);
-    /// A StatefulSet is updated `OnDelete` or by a `RollingUpdate`, and only the latter has settings.
+    /// A StatefulSet is updated `OnDelete` or by a `RollingUpdate`, and only the latter has settings. A gate adds `Recreate`.
     STRATEGY = "stateful-set-strategy";
     /// The `serviceName` of a new StatefulSet is a DNS label.
     SERVICE_NAME = "stateful-set-service-name".since(33);
     /// Each claim template of a new StatefulSet has a valid spec.
     CLAIMS = "stateful-set-claims".since(34);
     /// A StatefulSet's selector, service name, claim templates and pod management policy never change.
-    IMMUTABLE = "stateful-set-immutable".until(36);
+    IMMUTABLE = "stateful-set-immutable".until(36).restates();
     /// The same fields never change, and the server names the one that did.
-    IMMUTABLE_FIELD = "stateful-set-immutable-field".since(37);
+    IMMUTABLE_FIELD = "stateful-set-immutable-field".since(37).restates();
     /// A StatefulSet's `revisionHistoryLimit` never changes.
     IMMUTABLE_HISTORY = "stateful-set-history-immutable".until(32);
     /// A negative `revisionHistoryLimit` keeps every revision.
@@ -118,10 +118,14 @@ fn settings(spec: Cursor) -> bool {
 
 fn strategy(strategy: Cursor) {
     let (kind, rolling) = (strategy.field("type"), strategy.field("rollingUpdate"));
-    kind.unspelled().invalid_unless_one_of(&["RollingUpdate", "OnDelete"]);
+    let may_recreate = kind.cluster().is_on(&StatefulSetRecreateStrategy) || kind.old().str() == "Recreate";
+    let known = &["RollingUpdate", "OnDelete", "Recreate"][..if may_recreate { 3 } else { 2 }];
+    if !kind.unspelled().invalid_unless_one_of(known) {
+        return;
+    }
     match kind.str() {
-        "OnDelete" if rolling.is_set() => {
-            rolling.invalid("must be left out, or set to null, when the type is OnDelete")
+        name @ ("OnDelete" | "Recreate") if rolling.is_set() => {
+            rolling.invalid(format_args!("must be left out, or set to null, when the type is {name}"))
         }
         "RollingUpdate" => {
             rolling.field("partition").non_negative();

@@ -5,18 +5,18 @@
 use kratchet_core::{Cursor, Value};
 
 kratchet_core::rules! {
-    /// The server drops a field from the spec of a claim or a persistent volume without a word.
+    /// The server drops a field from a claim or a persistent volume without a word.
     IGNORED = "storage-dropped-field".warning();
 }
 
-/// Unsets a field that the stored spec lacks. What was written stays in the tree for [`warn`] to find.
+/// Unsets a field that the stored object lacks. What was written stays in the tree for [`warn`] to find.
 pub(crate) fn ignore_unless_stored(spec: &mut Value, old: &Value, name: &str) {
     if let Some(field) = spec.get_mut(name).filter(|_| !old.has(name)) {
         field.unset();
     }
 }
 
-pub(crate) fn warn(spec: Cursor, name: &str, why: &str) {
+pub(crate) fn warn(spec: Cursor, name: &str, why: impl std::fmt::Display) {
     let field = spec.field(name);
     if !field.is_set() && !field.value().is_null() {
         field.rule(&IGNORED, |it| it.warn(format_args!("is dropped by the server, since {why}")));

@@ -45,7 +45,7 @@ pub(crate) fn default_claim(claim: &mut Value, _: &Cluster) {
 
 fn prepare(claim: &mut Value, write: Write) {
     if write.subresource == Subresource::Status {
-        return;
+        return status::prepare(claim, write);
     }
     let (spec, old) = (claim.child("spec"), write.old.unwrap_or(Value::absent()).get("spec"));
     let is_on = |gate| write.cluster.is_on(gate);

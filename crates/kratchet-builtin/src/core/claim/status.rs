@@ -1,8 +1,10 @@
 //! Writes to the `/status` of a claim.
 
+use kratchet_catalog::gates::{CSIVolumeHealth, RecoverVolumeExpansionFailure, VolumeAttributesClass};
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cursor, Reason, Unique};
+use kratchet_core::{Cursor, Gate, Reason, Unique, Value, Write};
 
+use super::ignored;
 use crate::shared::metadata::finalizer_domains;
 use crate::shared::resources::{is_native, quantity_of};
 
@@ -14,7 +16,7 @@ kratchet_core::rules! {
     /// A resize that cannot succeed is called `ControllerResizeFailed` or `NodeResizeFailed`, not `…Infeasible`.
     RESIZE_FAILED = "claim-status-resize-failed".until(30);
     /// The faults of `allocatedResourceStatuses` are reported under the name `allocatedResourceStatus`.
-    SINGULAR_STATUSES = "claim-status-singular".until(33);
+    SINGULAR_STATUSES = "claim-status-singular".until(33).restates();
 }
 
 const EXPANSION_STATES: [&str; 6] = [
@@ -26,8 +28,28 @@ const EXPANSION_STATES: [&str; 6] = [
     "NodeExpansionFailed",
 ];
 
+/// Dropped from a claim while their gate is off, but not from the claim template of a StatefulSet.
+static GATED: [(&str, &Gate); 6] = [
+    ("allocatedResources", &RecoverVolumeExpansionFailure),
+    ("allocatedResourceStatuses", &RecoverVolumeExpansionFailure),
+    ("resizeStatus", &RecoverVolumeExpansionFailure),
+    ("currentVolumeAttributesClassName", &VolumeAttributesClass),
+    ("modifyVolumeStatus", &VolumeAttributesClass),
+    ("healthStatus", &CSIVolumeHealth),
+];
+
+pub(super) fn prepare(claim: &mut Value, write: Write) {
+    let old = write.old.unwrap_or(Value::absent()).get("status");
+    for (name, _) in GATED.iter().filter(|(_, gate)| !write.cluster.is_on(gate)) {
+        ignored::ignore_unless_stored(claim.child("status"), old, name);
+    }
+}
+
 pub(super) fn validate(claim: Cursor) {
     finalizer_domains(claim);
+    for (name, gate) in GATED.iter().filter(|(_, gate)| !claim.cluster().is_on(gate)) {
+        ignored::warn(claim.field("status"), name, format_args!("the feature gate {} is off", gate.name));
+    }
     claim.field("status").rule(&STATUS, |status| {
         for (_, amount) in status.field("capacity").entries() {
             quantity_of(amount, "storage");

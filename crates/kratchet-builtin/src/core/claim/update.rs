@@ -19,7 +19,7 @@ kratchet_core::rules! {
     /// The `volumeAttributesClassName` of a claim is never removed.
     ATTRIBUTES_STAY = "claim-attributes-class-kept".until(33);
     /// The `volumeAttributesClassName` of a claim is not removed once a class has been applied to its volume.
-    APPLIED_ATTRIBUTES_STAY = "claim-attributes-class-applied".since(34);
+    APPLIED_ATTRIBUTES_STAY = "claim-attributes-class-applied".since(34).restates();
     /// The `volumeAttributesClassName` of a claim or a persistent volume changes only while its gate is on.
     ATTRIBUTES_GATED = "attributes-class-gate".without_gate(&VolumeAttributesClass);
 }

@@ -19,11 +19,11 @@ kratchet_core::rules! {
     /// A Node has at most one pod range for each IP family.
     POD_RANGES = "node-pod-cidrs";
     /// A pod range that a Node has twice is reported at its second place too.
-    REPEATED_RANGE = "node-repeated-pod-cidr".until(32);
+    REPEATED_RANGE = "node-repeated-pod-cidr".until(32).restates();
     /// The pod ranges and `providerID` of a Node can be set once, and its `externalID` never changes.
     CHANGE = "node-change";
     /// `disableResizePreemption` has at most 20 different qualified names.
-    PREEMPTION_POLICY = "node-preemption-policy".since(37).forgive(Unchanged);
+    PREEMPTION_POLICY = "node-preemption-policy".since(37).forgive(Unchanged).new_field();
     /// `externalID` and `configSource` have no effect.
     UNUSED_FIELD = "node-unused-field".warning();
 }

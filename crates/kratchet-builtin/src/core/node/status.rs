@@ -9,9 +9,9 @@ kratchet_core::rules! {
     /// No address stands twice in the status of a Node. A create is not checked for this, but every update is.
     ADDRESSES = "node-addresses";
     /// The swap capacity of a Node is positive. A write to `/status` is not checked for this, but every other is.
-    SWAP = "node-swap".since(33);
+    SWAP = "node-swap".since(33).new_field();
     /// The features that a Node declares are named like `Feature/part`, sorted, and all different.
-    DECLARED_FEATURES = "node-declared-features".since(35);
+    DECLARED_FEATURES = "node-declared-features".since(35).new_field();
 }
 
 static FEATURE: Format = Format {

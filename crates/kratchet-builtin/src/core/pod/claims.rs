@@ -8,17 +8,17 @@ use super::is_in_pod;
 
 kratchet_core::rules! {
     /// A pod's resource claim has a unique name that is a DNS label, and names either a claim or a template.
-    POD_CLAIM = "pod-claim".since(26);
+    POD_CLAIM = "pod-claim".since(26).new_field();
     /// The claim or template that a pod names is named like a DNS subdomain.
     SOURCE_NAME = "pod-claim-source-name".since(27);
     /// The names of the pod and of its claim together make a valid name for the claim that comes from a template.
     JOINED_NAME = "pod-claim-joined-name".since(27).until(30);
     /// A pod's resource claim has its source under `source`.
-    NESTED_SOURCE = "pod-claim-nested-source".since(26).until(30);
+    NESTED_SOURCE = "pod-claim-nested-source".since(26).until(30).restates();
     /// A static pod has no resource claims.
     NOT_IN_MIRROR = "pod-claim-static".since(32);
     /// A container uses only claims of its pod, and each claim or request of one only once.
-    USED_CLAIM = "container-claim".since(26);
+    USED_CLAIM = "container-claim".since(26).new_field();
 }
 
 pub(super) type ClaimNames<'a> = Unique<&'a str>;

@@ -11,13 +11,13 @@ kratchet_core::rules! {
     /// A container that has terminated stays so, unless its own or its pod's restart policy starts it again.
     STAYS_TERMINATED = "container-status-terminated";
     /// The user that a container runs as has valid ids, and is no Linux user in a Windows pod.
-    USER = "container-status-user".since(31);
+    USER = "container-status-user".since(31).new_field();
     /// A container reports the health of each device once, and only for resources that it asked for.
-    RESOURCE_HEALTH = "container-status-resources".since(31);
+    RESOURCE_HEALTH = "container-status-resources".since(31).new_field();
     /// The health of a resource claim's devices can be reported, as `claim:NAME` or `claim:NAME/REQUEST`.
-    CLAIM_HEALTH = "container-status-claims".since(32);
+    CLAIM_HEALTH = "container-status-claims".since(32).loosens();
     /// The status of an image volume has a reference of at most 256 bytes.
-    IMAGE_DIGEST = "container-status-image-volume".with_gate(&ImageVolumeWithDigest);
+    IMAGE_DIGEST = "container-status-image-volume".with_gate(&ImageVolumeWithDigest).new_field();
 }
 
 #[derive(Clone, Copy, PartialEq)]

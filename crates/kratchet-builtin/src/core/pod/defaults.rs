@@ -1,6 +1,8 @@
 //! What the server fills in when it reads a pod or a template.
 
-use kratchet_catalog::gates::{DefaultHostNetworkHostPortsInPodTemplates, InPlacePodVerticalScaling};
+use kratchet_catalog::gates::{
+    DefaultHostNetworkHostPortsInPodTemplates, InPlacePodVerticalScaling, PodLevelResourcesFixDefaulting,
+};
 use kratchet_core::{Cluster, Value};
 
 use super::{CONTAINER_LISTS, eras, for_each_container, image, pod_resources};
@@ -33,7 +35,9 @@ pub(super) fn default_pod(pod: &mut Value, cluster: &Cluster) {
     if eras::DEFAULT_RESIZE_POLICY.contains(cluster.release) && cluster.is_on(&InPlacePodVerticalScaling) {
         for_each_container(spec, &["containers"], default_resize_policies);
     }
-    pod_resources::default_pod_resources(spec, cluster);
+    if !cluster.is_on(&PodLevelResourcesFixDefaulting) {
+        pod_resources::default_pod_resources(spec, cluster);
+    }
     if spec.get("terminationGracePeriodSeconds").int() < 0 && eras::POSITIVE_GRACE.contains(cluster.release) {
         spec.set("terminationGracePeriodSeconds", 1);
     }

@@ -17,12 +17,13 @@ kratchet_core::rules! {
     /// A search domain has no '_' and is not '.'.
     PLAIN_SEARCH = "dns-search-plain".until(31);
     /// Like `dns-search-plain`, until a gate allows both.
-    GATED_SEARCH = "dns-search-gated".since(32).without_gate(&RelaxedDNSSearchValidation).forgive(OldViolates);
+    GATED_SEARCH = "dns-search-gated".since(32).without_gate(&RelaxedDNSSearchValidation).forgive(OldViolates)
+        .restates();
     /// A host alias has an IP address and valid host names.
     HOST_ALIAS = "host-alias";
     /// `hostnameOverride` is a DNS name of at most 64 characters, on a pod without `hostNetwork` and
     /// `setHostnameAsFQDN`.
-    HOSTNAME_OVERRIDE = "hostname-override".since(34);
+    HOSTNAME_OVERRIDE = "hostname-override".since(34).new_field();
 }
 
 static SEARCH_DOMAIN: Format = Format {

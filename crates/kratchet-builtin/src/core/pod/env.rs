@@ -18,9 +18,10 @@ kratchet_core::rules! {
     PLAIN_NAME = "env-name-plain".until(29);
     /// Like `env-name-plain`, until a gate allows any name. It is forgiven while the pod keeps one such name that it
     /// had.
-    GATED_NAME = "env-name-gated".since(30).without_gate(&RelaxedEnvironmentVariableValidation).forgive(OldViolates);
+    GATED_NAME = "env-name-gated".since(30).without_gate(&RelaxedEnvironmentVariableValidation).forgive(OldViolates)
+        .restates();
     /// A `fileKeyRef` names a key, a path and an `emptyDir` volume of the pod.
-    ENV_FILE = "env-file".since(34);
+    ENV_FILE = "env-file".since(34).new_field();
 }
 
 static NAME: Format = Format {

@@ -7,7 +7,7 @@ use super::{all_containers, is_in_pod, items_of};
 
 kratchet_core::rules! {
     /// On the host's network each `hostPort` equals its `containerPort`. A template may leave it out.
-    HOST_NETWORK_PORTS = "host-network-ports".since(28);
+    HOST_NETWORK_PORTS = "host-network-ports".since(28).restates();
     /// On the host's network each `containerPort` equals its `hostPort`, which defaults to it.
     HOST_NETWORK_CONTAINER_PORTS = "host-network-container-ports".until(27);
     /// A pod shares either the host's process namespace or one of its own.
@@ -18,7 +18,7 @@ kratchet_core::rules! {
     USERS_AND_NETWORK = "user-namespace-host-network".until(34);
     /// Like `user-namespace-host-network`, until a gate allows it.
     USERS_AND_NETWORK_GATED = "user-namespace-host-network-gated".since(35)
-        .without_gate(&UserNamespacesHostNetworkSupport).forgive(OldViolates);
+        .without_gate(&UserNamespacesHostNetworkSupport).forgive(OldViolates).restates();
     /// A pod with `hostUsers: false` has only volumes that hold no lasting state.
     STATELESS_VOLUMES = "user-namespace-volumes".until(27);
     /// A pod with `hostUsers: false` has no block devices.

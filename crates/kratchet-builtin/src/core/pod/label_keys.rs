@@ -13,7 +13,7 @@ use super::items_of;
 kratchet_core::rules! {
     /// The label keys of an affinity term are valid, need a selector, and are not both matched and mismatched. A
     /// matched key is in the selector at most once, which in a Pod is the expression that the server adds.
-    IN_AFFINITY = "affinity-label-keys".since(29);
+    IN_AFFINITY = "affinity-label-keys".since(29).new_field();
     /// The label keys of a spread constraint are valid and not in its selector. From 1.34 an old object that breaks
     /// this is held to `spread-label-keys-merged` instead.
     APART = "spread-label-keys".without_gate(&MatchLabelKeysInPodTopologySpreadSelectorMerge);
@@ -21,7 +21,7 @@ kratchet_core::rules! {
     NEEDS_SELECTOR = "spread-label-keys-selector".since(27);
     /// The label keys of a spread constraint are valid, need a selector and are in it at most once, which in a Pod is
     /// the expression that the server adds. An old object that breaks this is held to `spread-label-keys` instead.
-    MERGED = "spread-label-keys-merged".with_gate(&MatchLabelKeysInPodTopologySpreadSelectorMerge);
+    MERGED = "spread-label-keys-merged".with_gate(&MatchLabelKeysInPodTopologySpreadSelectorMerge).restates();
 }
 
 const NO_SELECTOR: &str = "can be set only together with a labelSelector";

@@ -11,11 +11,11 @@ kratchet_core::rules! {
     /// only a privileged container propagates mounts to the host.
     MOUNT = "volume-mount";
     /// A recursive read-only mount is `readOnly` and has no propagation.
-    RECURSIVE_READ_ONLY = "volume-mount-recursive".since(30);
+    RECURSIVE_READ_ONLY = "volume-mount-recursive".since(30).new_field();
     /// An image volume is mounted whole.
-    IMAGE_SUB_PATH = "volume-mount-image-sub-path".since(31).until(32);
+    IMAGE_SUB_PATH = "volume-mount-image-sub-path".since(31).until(32).new_field();
     /// The bind options of a mount are `noexec`, `nodev` and `nosuid`, each at most once and not on an image volume.
-    BIND_OPTIONS = "volume-mount-bind-options".since(37);
+    BIND_OPTIONS = "volume-mount-bind-options".since(37).new_field();
     /// A block device comes from a claim, and shares neither its volume nor its path with another device or a mount.
     DEVICE = "volume-device";
 }

@@ -2,23 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use kratchet_catalog::gates::PodLevelResources;
+use kratchet_catalog::gates::{PodLevelResources, PodLevelResourcesFixDefaulting};
 use kratchet_core::{Cluster, Cursor, Quantity, Reason, Step, Value};
 
 use super::claims::ClaimNames;
-use super::{eras, is_sidecar, is_windows, resources};
+use super::{container_values, eras, is_sidecar, is_windows, resources};
 use crate::shared::resources::{is_huge_pages, resource_name};
 
 kratchet_core::rules! {
     /// A pod's own resources are `cpu`, `memory` and, from 1.33, huge pages. Its requests cover the sum of its
     /// containers', and no container's limit is above the pod's.
-    POD_RESOURCES = "pod-resources".with_gate(&PodLevelResources);
+    POD_RESOURCES = "pod-resources".with_gate(&PodLevelResources).new_field();
     /// A pod with resources of its own has a request for everything that its containers request.
-    REQUESTS_ALL = "pod-resources-request-all".since(32).until(33);
+    REQUESTS_ALL = "pod-resources-request-all".since(32).until(33).new_field();
     /// A pod's limit of huge pages covers the sum of its containers'.
-    HUGE_PAGE_LIMITS = "pod-resources-huge-pages".since(34);
+    HUGE_PAGE_LIMITS = "pod-resources-huge-pages".since(34).new_field();
     /// A Windows pod has no resources of its own.
-    NOT_ON_WINDOWS = "pod-resources-windows".since(34);
+    NOT_ON_WINDOWS = "pod-resources-windows".since(34).new_field();
 }
 
 pub(super) fn pod_resources(spec: Cursor, claims: &ClaimNames) {
@@ -117,7 +117,8 @@ pub(super) fn default_pod_resources(spec: &mut Value, cluster: &Cluster) {
             filled.child("limits").default(name, total.to_string());
         }
     }
-    if let Some(limits) = filled.get("limits").if_set().cloned() {
+    let (limits, is_thorough) = (filled.get("limits").clone(), cluster.is_on(&PodLevelResourcesFixDefaulting));
+    if limits.is_set() || is_thorough {
         for (name, total) in totals(spec, "requests").into_iter().filter(|it| matches!(it.0, "cpu" | "memory")) {
             filled.child("requests").default(name, total.to_string());
         }
@@ -125,5 +126,19 @@ pub(super) fn default_pod_resources(spec: &mut Value, cluster: &Cluster) {
             filled.child("requests").default(name, limit.clone());
         }
     }
+    if is_thorough {
+        default_limits(&mut filled, spec, cluster);
+    }
     spec.set("resources", filled);
+}
+
+/// A requested resource that every container limits gets their sum for a limit, or the request if that is more.
+fn default_limits(own: &mut Value, spec: &Value, cluster: &Cluster) {
+    for (name, total) in totals(spec, "limits").into_iter().filter(|(name, _)| is_pod_resource(name, cluster)) {
+        if let Some(request) = Quantity::parse(own.get("requests").get(name).str())
+            && container_values(spec).all(|it| it.get("resources").get("limits").has(name))
+        {
+            own.child("limits").default(name, total.max(request).to_string());
+        }
+    }
 }

@@ -1,15 +1,18 @@
 //! What the server changes in a Pod before it validates it.
 
-use kratchet_catalog::gates::AppArmorFields;
+use kratchet_catalog::gates::{AppArmorFields, PodLevelResourcesFixDefaulting};
 use kratchet_core::{Cluster, Subresource, Value, Write};
 
 use super::profiles::{APPARMOR_PREFIX, POD_SECCOMP, Profile, SECCOMP_PREFIX, annotation_key, are_annotated};
-use super::{CONTAINER_LISTS, container_values, eras, for_each_container, is_windows, label_keys, qos};
+use super::{CONTAINER_LISTS, container_values, eras, for_each_container, is_windows, label_keys, pod_resources, qos};
 
 pub(super) fn prepare(pod: &mut Value, write: Write) {
     match write.old {
         None => create(pod, write.cluster),
         Some(old) if write.subresource == Subresource::Status => status_write(pod, old, write.cluster),
+        Some(old) if write.cluster.is_on(&PodLevelResourcesFixDefaulting) && !pod.get("spec").has("resources") => {
+            pod.child("spec").copy_field("resources", old.get("spec"));
+        }
         Some(_) => {}
     }
 }
@@ -28,6 +31,9 @@ fn create(pod: &mut Value, cluster: &Cluster) {
             apparmor_annotations(&mut metadata, &spec);
         }
         apparmor_fields(&mut spec, metadata.get("annotations"));
+    }
+    if cluster.is_on(&PodLevelResourcesFixDefaulting) {
+        pod_resources::default_pod_resources(&mut spec, cluster);
     }
     let status = first_status(&spec, cluster);
     for (name, part) in [("metadata", metadata), ("spec", spec), ("status", status)] {

@@ -14,14 +14,14 @@ kratchet_core::rules! {
     /// A lifecycle hook has exactly one complete action, and sleeps no longer than the pod's grace period.
     HOOK = "lifecycle-hook";
     /// A hook sleeps for at least one second.
-    SLEEP_ZERO = "sleep-zero".since(29).until(31);
+    SLEEP_ZERO = "sleep-zero".since(29).until(31).new_field();
     /// A hook sleeps for 0 seconds only while a gate allows it.
     SLEEP_ZERO_GATED =
-        "sleep-zero-gated".since(32).without_gate(&PodLifecycleSleepActionAllowZero).forgive(OldViolates);
+        "sleep-zero-gated".since(32).without_gate(&PodLifecycleSleepActionAllowZero).forgive(OldViolates).restates();
     /// A stop signal is one that the pod's `os` has.
-    STOP_SIGNAL = "stop-signal".since(33);
+    STOP_SIGNAL = "stop-signal".since(33).new_field();
     /// An HTTP action speaks `HTTP1`, or `HTTP2` without TLS. A gRPC action is `Plaintext` or `TLS`.
-    WIRE_PROTOCOL = "probe-protocol".since(37);
+    WIRE_PROTOCOL = "probe-protocol".since(37).new_field();
 }
 
 static HEADER_NAME: Format = Format {

@@ -14,7 +14,7 @@ kratchet_core::rules! {
     /// of the pod.
     APPARMOR = "apparmor";
     /// A container's AppArmor annotation agrees with the profile in its own or its pod's security context.
-    APPARMOR_AGREEMENT = "apparmor-agreement".with_gate(&AppArmorFields);
+    APPARMOR_AGREEMENT = "apparmor-agreement".with_gate(&AppArmorFields).new_field();
 }
 
 pub(super) const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";

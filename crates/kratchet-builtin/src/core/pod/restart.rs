@@ -7,20 +7,20 @@ use super::{eras, is_sidecar, items_of};
 
 kratchet_core::rules! {
     /// Only an init container has a `restartPolicy` of its own, and only `Always`, which makes it a sidecar.
-    SIDECAR_ONLY = "container-restart-sidecar-only".since(28).until(33);
+    SIDECAR_ONLY = "container-restart-sidecar-only".since(28).until(33).new_field();
     /// A container with restart rules has a `restartPolicy`, and at most 20 rules with at most 255 exit codes each.
-    RESTART_RULES = "container-restart-rules".since(34);
+    RESTART_RULES = "container-restart-rules".since(34).new_field();
     /// An init container with restart rules has a `restartPolicy`.
-    INIT_RULES = "container-restart-rules-init".since(35);
+    INIT_RULES = "container-restart-rules-init".since(35).new_field();
     /// A rule restarts all containers, and a sidecar has rules, only while a gate allows it.
     RESTART_ALL =
         "container-restart-all".since(34).without_gate(&RestartAllContainersOnContainerExits).forgive(OldViolates);
     /// A resize policy is for `cpu` or `memory`, each at most once, and is `NotRequired` or `RestartContainer`.
-    RESIZE = "resize-policy".since(27);
+    RESIZE = "resize-policy".since(27).new_field();
     /// In a pod that never restarts, no resize restarts a container.
-    RESIZE_NEVER = "resize-policy-never".since(29);
+    RESIZE_NEVER = "resize-policy-never".since(29).new_field();
     /// An init container has no resize policy. It is forgiven if a sidecar of the old object has one.
-    INIT_RESIZE = "resize-policy-init".since(27).until(32).forgive(OldViolates);
+    INIT_RESIZE = "resize-policy-init".since(27).until(32).forgive(OldViolates).new_field();
     /// Like `resize-policy-init`, until a gate allows it.
     INIT_RESIZE_GATED =
         "resize-policy-init-gated".since(33).without_gate(&InPlacePodVerticalScaling).forgive(OldViolates);

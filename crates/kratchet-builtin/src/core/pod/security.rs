@@ -3,17 +3,21 @@
 use kratchet_catalog::gates::SELinuxMount;
 use kratchet_core::{Cursor, Format, Unique, Value};
 
-use super::{host, profiles, windows};
+use super::{container_values, host, profiles, windows};
 
 kratchet_core::rules! {
     /// User and group ids are from 0 to 2147483647, policies are known ones, and a container that may not gain
     /// privileges is neither privileged nor has `CAP_SYS_ADMIN`.
     SECURITY_CONTEXT = "security-context";
+    /// If the old object has a container that adds `CAP_SYS_ADMIN` and does not allow privilege escalation, any
+    /// container may add it while forbidding that.
+    KEPT_SYS_ADMIN = "security-context-kept-sys-admin".since(37).forgive(OldViolates).loosens();
     /// An `Unmasked` /proc needs a user namespace: `hostUsers: false`.
     UNMASKED_PROC = "proc-mount-unmasked".since(30);
     /// `seLinuxChangePolicy` is `Recursive` until a gate allows `MountOption`. It is forgiven if the old object has any
     /// policy.
-    RECURSIVE_ONLY = "selinux-change-policy".since(32).until(36).without_gate(&SELinuxMount).forgive(OldViolates);
+    RECURSIVE_ONLY = "selinux-change-policy".since(32).without_gate(&SELinuxMount).forgive(OldViolates)
+        .new_field();
     /// Each sysctl has a valid name of its own.
     SYSCTL = "sysctl";
     /// A pod sets no sysctl of a namespace that it shares with the host.
@@ -61,12 +65,29 @@ pub(super) fn container_context(context: Cursor, spec: &Value) {
             if context.value().get("privileged").bool() {
                 place.unspelled().invalid("cannot be false in a privileged container");
             }
-            if context.value().get("capabilities").get("add").items().iter().any(|it| it.str() == "CAP_SYS_ADMIN") {
-                place.unspelled().invalid("cannot be false in a container that adds CAP_SYS_ADMIN");
+            if adds_sys_admin(context.value()) {
+                let refuse =
+                    |it: Cursor| it.unspelled().invalid("cannot be false in a container that adds CAP_SYS_ADMIN");
+                if place.holds(&KEPT_SYS_ADMIN) {
+                    place.rule_forgiven_if(&KEPT_SYS_ADMIN, || had_confined_sys_admin(context), refuse);
+                } else {
+                    refuse(place);
+                }
             }
         }
         _ => {}
     });
+}
+
+fn adds_sys_admin(context: &Value) -> bool {
+    context.get("capabilities").get("add").items().iter().any(|it| it.str() == "CAP_SYS_ADMIN")
+}
+
+/// An old container that leaves `allowPrivilegeEscalation` out counts too.
+fn had_confined_sys_admin(context: Cursor) -> bool {
+    let spec = context.parent().parent().parent().old_value();
+    let mut contexts = container_values(spec).map(|container| container.get("securityContext"));
+    contexts.any(|it| adds_sys_admin(it) && !it.get("allowPrivilegeEscalation").bool())
 }
 
 /// Checks the fields that both contexts have, and hands over the others.

@@ -10,16 +10,16 @@ kratchet_core::rules! {
     /// The plain fields of a pod spec have valid values: its policies, its deadline and the names that it refers to.
     POD_SPEC = "pod-spec";
     /// Each scheduling gate has a name of its own, which is a qualified name.
-    SCHEDULING_GATES = "scheduling-gates".since(27);
+    SCHEDULING_GATES = "scheduling-gates".since(27).new_field();
     /// Each scheduling gate has a name of its own, in any format.
-    LOOSE_SCHEDULING_GATES = "scheduling-gates-any-name".since(26).until(26);
+    LOOSE_SCHEDULING_GATES = "scheduling-gates-any-name".since(26).until(26).new_field();
     /// A `workloadRef` names a workload and one of its pod groups.
-    WORKLOAD_REF = "pod-workload-ref".since(35).until(35);
+    WORKLOAD_REF = "pod-workload-ref".since(35).until(35).new_field();
     /// A `schedulingGroup` names a pod group.
-    SCHEDULING_GROUP = "pod-scheduling-group".since(36);
+    SCHEDULING_GROUP = "pod-scheduling-group".since(36).new_field();
     /// A pod outside any scheduling group has at most 10 eviction responders, each with a name of its own under a
     /// domain that is not Kubernetes', and a priority from 1000 to 100000.
-    EVICTION_RESPONDERS = "pod-eviction-responders".since(37);
+    EVICTION_RESPONDERS = "pod-eviction-responders".since(37).new_field();
 }
 
 /// A `PodSpec`.

@@ -25,18 +25,18 @@ kratchet_core::rules! {
     /// No address is in `podIPs` or in `hostIPs` twice.
     REPEATED_ADDRESS = "pod-status-address-repeated".until(32);
     /// The status of a resource claim is about a claim of the Pod, and appears once.
-    CLAIM_STATUS = "pod-status-claims".since(28);
+    CLAIM_STATUS = "pod-status-claims".since(28).new_field();
     /// The claim for extended resources has a valid name, and maps only what the Pod's containers request.
-    EXTENDED_CLAIM = "pod-status-extended-claim".since(34);
+    EXTENDED_CLAIM = "pod-status-extended-claim".since(34).new_field();
     /// A resource of a container maps to only one request of the claim for extended resources.
-    ONE_REQUEST = "pod-status-extended-claim-one-request".since(34).until(34);
+    ONE_REQUEST = "pod-status-extended-claim-one-request".since(34).until(34).new_field();
     /// What a claim takes from the node's allocatable resources is recorded for a claim of the Pod, with its containers
     /// and amounts.
-    NODE_ALLOCATABLE = "pod-status-node-allocatable".since(36).until(36);
+    NODE_ALLOCATABLE = "pod-status-node-allocatable".since(36).until(36).new_field();
     /// Like `pod-status-node-allocatable`, with the amounts in `mapping` and `overhead`, and each claim once.
-    NODE_ALLOCATABLE_MAPPED = "pod-status-node-allocatable-mapped".since(37);
+    NODE_ALLOCATABLE_MAPPED = "pod-status-node-allocatable-mapped".since(37).restates();
     /// The health of a volume is reported once, for a volume of the Pod, with at most 16 complete conditions.
-    VOLUME_HEALTH = "pod-status-volume-health".since(37);
+    VOLUME_HEALTH = "pod-status-volume-health".since(37).new_field();
 }
 
 pub(super) fn validate(pod: Cursor) {

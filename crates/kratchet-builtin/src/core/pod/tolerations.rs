@@ -12,7 +12,8 @@ kratchet_core::rules! {
     NO_COMPARISON = "toleration-comparison".until(34);
     /// Like `toleration-comparison`, until a gate allows both.
     GATED_COMPARISON =
-        "toleration-comparison-gated".since(35).without_gate(&TaintTolerationComparisonOperators).forgive(OldViolates);
+        "toleration-comparison-gated".since(35).without_gate(&TaintTolerationComparisonOperators).forgive(OldViolates)
+        .restates();
 }
 
 static INTEGER: Format = Format {

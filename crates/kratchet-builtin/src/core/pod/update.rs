@@ -10,9 +10,9 @@ kratchet_core::rules! {
     /// An update of a Pod changes only its images, lowers its deadline, adds tolerations and removes scheduling gates.
     POD_UPDATE = "pod-immutable";
     /// While a Pod has scheduling gates its node selector and node affinity can change, but only to fit fewer nodes.
-    NARROWING = "pod-gated-scheduling".since(27).with_gate(&PodSchedulingReadiness);
+    NARROWING = "pod-gated-scheduling".since(27).with_gate(&PodSchedulingReadiness).loosens();
     /// A plain update may change the `cpu` and `memory` of a Pod's containers, if it keeps the Pod's QoS class.
-    RESIZE_BY_UPDATE = "pod-resize-by-update".since(27).until(31).with_gate(&InPlacePodVerticalScaling);
+    RESIZE_BY_UPDATE = "pod-resize-by-update".since(27).until(31).with_gate(&InPlacePodVerticalScaling).loosens();
     /// An update keeps the QoS class that is in a Pod's status.
     SAME_QOS = "pod-qos-immutable".since(29).until(31);
 }

@@ -14,7 +14,7 @@ kratchet_core::rules! {
     /// Only a LoadBalancer with local external traffic has a `healthCheckNodePort`, which never changes.
     HEALTH_CHECK = "service-health-check-port";
     /// An update keeps omitted node ports even if `allocateLoadBalancerNodePorts` is false.
-    KEEPS_UNASSIGNED = "service-keeps-node-ports".until(29);
+    KEEPS_UNASSIGNED = "service-keeps-node-ports".until(29).loosens();
     /// A node port is from 30000 to 32767, the range of a cluster with the usual flags.
     USUAL_RANGE = "service-node-port-range".warning();
 }

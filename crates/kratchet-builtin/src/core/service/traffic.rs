@@ -11,7 +11,7 @@ kratchet_core::rules! {
     /// The policies for a Service's traffic and sessions have known values, and suit its type.
     TRAFFIC = "service-traffic";
     /// A ClusterIP Service with `externalIPs` has an `externalTrafficPolicy` too.
-    EXTERNAL_IPS_POLICY = "service-external-ips-policy".since(29);
+    EXTERNAL_IPS_POLICY = "service-external-ips-policy".since(29).loosens();
     /// The `externalIPs` of a Service are addresses that other machines can reach.
     EXTERNAL_IPS = "service-external-ips";
     /// `trafficDistribution` can only be `PreferClose`.
@@ -21,9 +21,9 @@ kratchet_core::rules! {
     /// Only a LoadBalancer has a class, source ranges or `allocateLoadBalancerNodePorts`, and its class never changes.
     LOAD_BALANCER = "service-load-balancer";
     /// A fault in `loadBalancerSourceRanges` is reported at its index, and not at the list.
-    INDEXED_SOURCE_RANGES = "service-source-range-index".since(30);
+    INDEXED_SOURCE_RANGES = "service-source-range-index".since(30).restates();
     /// The annotation `load-balancer-source-ranges` is a list of CIDR ranges with commas between them.
-    SOURCE_RANGES_ANNOTATION = "service-source-ranges-annotation".since(33).forgive(Unchanged);
+    SOURCE_RANGES_ANNOTATION = "service-source-ranges-annotation".since(33).forgive(Unchanged).loosens();
 }
 
 pub(super) const TOPOLOGY_HINTS: &str = "service.kubernetes.io/topology-aware-hints";

@@ -5,7 +5,7 @@ use kratchet_core::{Cursor, Format};
 
 kratchet_core::rules! {
     /// An empty CSI driver name is reported as malformed as well as missing.
-    EMPTY_DRIVER_NAME = "csi-driver-name-empty".until(34);
+    EMPTY_DRIVER_NAME = "csi-driver-name-empty".until(34).restates();
     /// The secrets of a CSI persistent volume are named like DNS labels: no dots, and at most 63 characters.
     SHORT_SECRET_NAMES = "csi-secret-name-label".until(26).forgive(OldViolates);
 }

@@ -10,7 +10,7 @@ kratchet_core::rules! {
     /// `status.hostIPs` is no field that a `fieldRef` can name.
     HOST_IPS_UNKNOWN = "downward-host-ips-unknown".until(27);
     /// A `fieldRef` names `status.hostIPs` only while its gate is on.
-    HOST_IPS_GATED = "downward-host-ips".since(28).without_gate(&PodHostIPs).forgive(OldViolates);
+    HOST_IPS_GATED = "downward-host-ips".since(28).without_gate(&PodHostIPs).forgive(OldViolates).restates();
     /// A `resourceFieldRef` names a request or a limit, and its divisor is one unit of that resource.
     RESOURCE = "downward-resource";
     /// A `resourceFieldRef` names huge pages only while their gate is on.

@@ -62,9 +62,8 @@ pub(super) fn permissions(holder: Cursor, mode: &str, user: &str) {
     holder.optional(user).into_iter().for_each(owner);
 }
 
-/// The API's types do not give the bounds, so only what is a user ID everywhere else is known to pass.
 pub(super) fn owner(user: Cursor) {
-    if !(0..=i32::MAX.into()).contains(&user.int()) {
-        user.doubt("is outside the usual user IDs, 0 to 2147483647, and may be refused");
+    if user.is_set() {
+        user.in_range(0..=i32::MAX.into());
     }
 }

@@ -14,7 +14,7 @@ kratchet_core::rules! {
     /// The path of a projected service account token is relative and stays inside the volume.
     TOKEN_PATH = "volume-token-path".since(30).forgive(OldViolates);
     /// The faults of a projected `clusterTrustBundle` are reported under the name `clusterTrustBundlePEM`.
-    TRUST_BUNDLE_AS_PEM = "volume-trust-bundle-pem".until(30);
+    TRUST_BUNDLE_AS_PEM = "volume-trust-bundle-pem".until(30).restates();
 }
 
 const PROJECTIONS: [&str; 6] =

@@ -121,7 +121,7 @@ impl<'a> Shape<'a> {
             Merge::Scalar(Scalar::String) => Some(Sort::Text),
             Merge::Scalar(Scalar::Number) => Some(Sort::Number),
             Merge::Scalar(Scalar::Boolean) => Some(Sort::Flag),
-            Merge::Scalar(Scalar::Any) | Merge::Untyped => None,
+            Merge::Scalar(Scalar::Any) | Merge::Untyped | Merge::Opaque => None,
             Merge::Fields | Merge::AtomicMap => Some(Sort::Object),
             Merge::AtomicList | Merge::Set | Merge::Keyed(_) => Some(Sort::List),
         }
@@ -152,7 +152,8 @@ impl<'a> Shape<'a> {
     fn takes_anything(self) -> bool {
         let is_open =
             |schema: &Schema| schema.preserves_unknown_fields || matches!(schema.additional, Additional::Flag(true));
-        self.merge() == Merge::Untyped || matches!(self, Self::Custom(schema) if is_open(schema))
+        matches!(self.merge(), Merge::Untyped | Merge::Opaque)
+            || matches!(self, Self::Custom(schema) if is_open(schema))
     }
 
     fn fields(self) -> Vec<(&'a str, Self)> {
