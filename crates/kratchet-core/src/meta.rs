@@ -12,6 +12,8 @@ crate::rules! {
     pub ANNOTATIONS = "metadata-annotations";
     /// An owner reference is complete, and at most one owner is the controller.
     pub OWNERS = "metadata-owners";
+    /// The server reports a fault of an owner reference under its index, and an empty part of it as missing.
+    OWNERS_BY_INDEX = "metadata-owners-by-index".since(37).restates();
     /// An owner reference that equals an earlier one is dropped by the server.
     pub REPEATED_OWNER = "metadata-repeated-owner".warning();
     /// Finalizers are qualified names, and none is added to an object that is being deleted.
@@ -93,22 +95,23 @@ pub(crate) fn drop_repeated_owners(object: &mut Value, run: &Run<'_>) {
 
 fn owners(owners: Cursor<'_>) {
     let mut has_controller = false;
-    for owner in owners.items().map(Cursor::unspelled) {
-        let api_version = owner.field("apiVersion");
-        let version = api_version.str().split_once('/').map_or(api_version.str(), |(_, version)| version);
-        if version.is_empty() || version.contains('/') {
-            api_version.invalid("must be a version, optionally after a group and '/'");
-        }
-        for part in ["kind", "name", "uid"].map(|name| owner.field(name)) {
+    let is_indexed = owners.holds(&OWNERS_BY_INDEX);
+    for item in owners.items() {
+        let owner = if is_indexed { item } else { item.unspelled() };
+        for part in ["apiVersion", "kind", "name", "uid"].map(|name| owner.field(name)) {
             if part.is_empty() {
-                part.invalid("must not be empty");
+                part.fail(if is_indexed { Reason::Required } else { Reason::Invalid }, "must not be empty");
             }
+        }
+        let api_version = owner.field("apiVersion");
+        if api_version.str().split_once('/').is_some_and(|(_, version)| version.is_empty() || version.contains('/')) {
+            api_version.invalid("must be a version, optionally after a group and '/'");
         }
         if matches!(api_version.str(), "v1" | "/v1") && owner.field("kind").str() == "Event" {
             owner.invalid("must not be an Event, which cannot own objects");
         }
         if owner.field("controller").bool() && std::mem::replace(&mut has_controller, true) {
-            owner.invalid("is a second owner with `controller: true`; only one may have it");
+            item.unspelled().invalid("is a second owner with `controller: true`; only one may have it");
         }
     }
 }

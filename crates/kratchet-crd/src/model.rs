@@ -48,8 +48,8 @@ impl Model for Version {
                 object.copy_field("status", &sent);
             }
             (Some(old), _) => {
-                // A rule at the root may compare whole objects, and an update that changes nothing keeps its managers.
-                if !self.schema().rules.is_empty() {
+                // A rule at the root may compare whole objects, and an update that names no managers keeps the old.
+                if !self.schema().rules.is_empty() && object.get("metadata").get("managedFields").is_empty() {
                     object.child("metadata").copy_field("managedFields", old.get("metadata"));
                 }
                 if self.has_status {

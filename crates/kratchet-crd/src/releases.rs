@@ -12,8 +12,8 @@ pub const STATUS_LISTS: Releases = Releases::since(26);
 pub const ENUM_BLOCKS_CEL: Releases = Releases::since(29);
 /// An `enum` bounds the length of a string in cost estimates.
 pub const ENUM_BOUNDS_COST: Releases = Releases::since(29);
-/// `maxLength` bounds an int-or-string in cost estimates.
-pub const INT_OR_STRING_BOUNDS_COST: Releases = Releases::since(33);
+/// The longest possible `metadata.name` and `metadata.generateName` bound them in cost estimates.
+pub const NAMES_BOUND_COST: Releases = Releases::since(37);
 /// The formats `k8s-short-name` and `k8s-long-name` are checked in objects: a release after they came, for rollbacks.
 pub const NAME_FORMATS: Releases = Releases::since(35);
 /// The same formats are checked in a schema's defaults.

@@ -48,6 +48,15 @@ spec:
               type: object
               x-kubernetes-validations: [{rule: self == oldSelf}]
               properties: {size: {type: integer}, colour: {type: string, default: red}}
+    - name: v3
+      served: true
+      storage: false
+      schema:
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-validations: [{rule: self == oldSelf}]
+          properties:
+            spec: {type: object, properties: {size: {type: integer}, mode: {type: string, default: fast}}}
 ";
 
 fn judge(release: &str, request: Request<'_>) -> Outcome {
@@ -86,10 +95,9 @@ fn a_null_is_a_warning_when_the_kind_of_apply_is_open() {
 }
 
 #[test]
-fn an_emptied_object_is_null_until_1_34() {
+fn an_emptied_object_is_null() {
     let on = |release| causes(release, Way::ServerSide, Some(widget("", "{mode: slow}")), widget("", "{}"));
-    assert_eq!(on("1.34"), ["TypeInvalid spec"]);
-    assert_eq!(on("1.35"), [""; 0]);
+    assert_eq!([on("1.34"), on("1.37")], [["TypeInvalid spec"]; 2]);
 }
 
 #[test]
@@ -159,6 +167,27 @@ fn the_old_object_gets_only_the_defaults_of_the_storage_version() {
     new.set("apiVersion", "example.com/v2");
     for old in [widget("resourceVersion: '1'", "{size: 1}"), new.clone()] {
         assert_eq!(causes("1.34", Way::Replace, Some(old), new.clone()), ["Invalid spec"]);
+    }
+}
+
+#[test]
+fn a_rule_on_the_whole_object_sees_what_an_apply_records() {
+    let frozen = |metadata, spec| {
+        let mut object = widget(metadata, spec);
+        object.set("apiVersion", "example.com/v3");
+        object
+    };
+    let count = |way, old, spec| causes("1.34", way, Some(old), frozen("", spec)).len();
+    for way in [Way::ServerSide, Way::ClientSide, Way::AnyApply] {
+        assert_eq!(count(way, frozen("", "{size: 1}"), "{size: 1}"), 0);
+        assert_eq!(count(way, frozen("", "{size: 1}"), "{size: 1, mode: fast}"), 1);
+    }
+    assert_eq!(count(Way::Replace, frozen("", "{size: 1}"), "{size: 1, mode: fast}"), 0);
+    for (operation, expected) in [("Apply", 0), ("Update", 1)] {
+        let managers = format!("[{{operation: {operation}, fieldsV1: {{'f:spec': {{'f:size': {{}}}}}}}}]");
+        let mut stored = frozen("resourceVersion: '1', generation: 1", "{size: 1, mode: fast}");
+        stored.child("metadata").set("managedFields", read::parse(&managers).unwrap());
+        assert_eq!(count(Way::ServerSide, stored, "{size: 1}"), expected);
     }
 }
 

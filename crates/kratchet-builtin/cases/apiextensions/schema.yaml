@@ -199,3 +199,28 @@ new: {spec: {versions: {0: {schema: {openAPIV3Schema: {definitions: {a: {id: a}}
 causes:
 - Forbidden spec.validation.openAPIV3Schema.definitions
 - Forbidden spec.validation.openAPIV3Schema.definitions[a].id
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {plural: widgets, kind: Widget}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-validations: [{rule: "self.parts.all(part, self.metadata.name.contains(part))"}]
+          properties:
+            parts: {type: array, maxItems: 20, items: {type: string, maxLength: 8}}
+---
+case: a name was taken to fill a request
+causes: ["Forbidden spec.validation.openAPIV3Schema.x-kubernetes-validations[0].rule"]
+---
+case: now it has at most 253 characters
+release: "1.37"
+causes: []

@@ -9,3 +9,8 @@ causes: []
 case: the target is no node
 new: {target: {kind: Pod, name: null}}
 causes: ["NotSupported target.kind", "Required target.name"]
+---
+case: a name that no node can have
+release: "1.37"
+new: {target: {name: Worker}}
+causes: ["Invalid target.name"]

@@ -106,3 +106,31 @@ old:
         terminated: {exitCode: 42}
 new: {status: {containerStatuses: [{name: web, state: {running: {}}}]}}
 causes: []
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers: [{name: web, image: "web:1", resources: {requests: {cpu: 1}}}]
+---
+case: a uid may take 32 bits
+release: "1.37"
+subresource: status
+old: {}
+new: {status: {containerStatuses: [{name: web, user: {linux: {uid: 4294967295, gid: 0}}}]}}
+causes: []
+---
+case: empty resources of the pod leave the class to its containers
+release: "1.37"
+subresource: status
+manifest: true
+old: {spec: {resources: {}}}
+new: {status: {qosClass: Burstable}}
+causes: []
+---
+case: an omitted claim status is kept, and so checked
+release: "1.37"
+subresource: status
+old: {status: {resourceClaimStatuses: [{name: gone}]}}
+new: {status: {resourceClaimStatuses: null}}
+causes: ["Invalid status.resourceClaimStatuses[0].name"]

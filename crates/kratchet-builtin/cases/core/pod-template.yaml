@@ -115,3 +115,25 @@ case: a gated field that the stored template uses is checked
 old: {template: {spec: {containers: {0: {restartPolicy: Never}}}}}
 new: {template: {spec: {containers: {0: {restartPolicy: Sometimes}}}}}
 causes: ["NotSupported template.spec.containers[0].restartPolicy"]
+---
+apiVersion: v1
+kind: PodTemplate
+metadata: {name: web}
+template:
+  spec:
+    containers: [{name: web, image: "web:1"}]
+    volumes: [{name: model, image: {}}]
+---
+case: a template could leave the reference of an image volume to a webhook
+release: "1.36"
+causes: []
+---
+case: a new one cannot
+release: "1.37"
+causes: ["Required template.spec.volumes[0].image.reference"]
+---
+case: an old one still can
+release: "1.37"
+old: {}
+causes: []
+forgiven: [volume-image-reference]

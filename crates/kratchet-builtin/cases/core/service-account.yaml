@@ -27,3 +27,8 @@ new:
       - {apiVersion: v1, kind: Pod, name: a, uid: "1", controller: true}
 causes: []
 warnings: [metadata-repeated-owner]
+---
+case: the newest release names the owner that is incomplete
+release: "1.37"
+new: {metadata: {ownerReferences: [{apiVersion: apps/, kind: Deployment, name: a}]}}
+causes: ["Invalid metadata.ownerReferences[0].apiVersion", "Required metadata.ownerReferences[0].uid"]

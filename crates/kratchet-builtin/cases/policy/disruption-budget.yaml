@@ -39,3 +39,14 @@ subresource: status
 old: {}
 new: {status: {expectedPods: -1}}
 causes: ["Invalid status.expectedPods"]
+---
+case: the newest release reports a condition's empty parts as missing
+release: "1.37"
+subresource: status
+old: {}
+new: {status: {conditions: [{reason: A, lastTransitionTime: "2024-01-01T00:00:00Z"}, {status: "True", reason: A, lastTransitionTime: "2024-01-01T00:00:00Z"}]}}
+causes:
+  - Required status.conditions[0].type
+  - Required status.conditions[0].status
+  - Required status.conditions[1].type
+  - Duplicate status.conditions[1]

@@ -9,11 +9,16 @@ use crate::schema::ListType;
 
 const NOT_SCALAR: Fault = Fault::Aborted("the server cannot compare or add sets of objects, lists or bytes");
 
-/// The server keys the left side by its JSON and the right by its values, so `1` in a set of doubles matches nothing.
+/// From this release both sides are keyed by their values, and a right side with a repeat is unequal.
+const SYMMETRIC: u8 = 37;
+
+/// Older servers key the left side by its JSON and the right by its values, so `1` in a set of doubles matches nothing.
 fn members<'a>(run: &Run<'a>, set: List<'a>) -> Outcome<'a, FxHashSet<Key<'a>>> {
     run.work(4 * set.len())?;
     match set {
-        List::Input(list, _) => list.items().iter().map(|item| Key::of_json(item).ok_or(NOT_SCALAR)).collect(),
+        List::Input(list, _) if run.server < SYMMETRIC => {
+            list.items().iter().map(|item| Key::of_json(item).ok_or(NOT_SCALAR)).collect()
+        }
         _ => set.iter(run).map(|item| member(item?)).collect(),
     }
 }
@@ -24,6 +29,9 @@ fn member(item: Val<'_>) -> Outcome<'_, Key<'_>> {
 
 pub(super) fn equal_sets<'a>(run: &Run<'a>, left: List<'a>, right: List<'a>) -> Outcome<'a, bool> {
     let members = members(run, left)?;
+    if run.server >= SYMMETRIC {
+        return Ok(members == self::members(run, right)?);
+    }
     all(right.iter(run), |item| Ok(members.contains(&member(item?)?)))
 }
 
@@ -42,11 +50,14 @@ pub(super) fn equal_by_keys<'a>(run: &Run<'a>, left: List<'a>, right: List<'a>, 
     run.work(16 * left.len())?;
     let items = left.to_vec(run)?;
     let positions = positions(&items, names);
-    all(right.iter(run), |item| {
+    let mut matched = FxHashSet::default();
+    let is_covered = all(right.iter(run), |item| {
         let item = item?;
         let position = identity(item, names).and_then(|identity| positions.get(&identity));
+        matched.extend(position.filter(|_| run.server >= SYMMETRIC).copied());
         position.map_or(Ok(false), |position| equal(run, items[*position], item))
-    })
+    })?;
+    Ok(is_covered && (run.server < SYMMETRIC || matched.len() == positions.len()))
 }
 
 /// `left + right`

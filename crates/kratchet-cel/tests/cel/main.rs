@@ -1,4 +1,5 @@
 //! Results, refusals and costs are those that real API servers gave for the same expressions.
+//! Those of releases without a server build follow upstream's source.
 
 #![cfg(test)]
 

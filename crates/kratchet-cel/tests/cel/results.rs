@@ -67,6 +67,13 @@ fn some_lists_differ_from_themselves() {
 }
 
 #[test]
+fn a_repeat_does_not_stand_in_for_a_missing_item_from_1_37() {
+    assert_true(34, &["self.zones == ['a', 'a']", "self.tables[0] == [self.tables[0][0], self.tables[0][0]]"]);
+    assert_true(37, &["self.zones != ['a', 'a']", "self.tables[0] != [self.tables[0][0], self.tables[0][0]]"]);
+    assert_true(37, &["self.weights == self.weights", "self.zones == ['b', 'a']", "self.tables[0] == self.tables[1]"]);
+}
+
+#[test]
 fn an_object_with_a_null_equals_itself_from_1_34() {
     let schema = Schema::object([Field::new("port", Schema::of(Type::Int).nullable(true))]);
     for (minor, is_equal) in [(33, false), (34, true)] {

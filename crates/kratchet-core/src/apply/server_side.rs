@@ -8,8 +8,6 @@ crate::rules! {
     pub LIST_KEYS = "apply-list-keys";
     /// Server-side apply needs an item of a list with several keys to have each of them.
     EVERY_KEY = "apply-every-list-key".until(33);
-    /// Server-side apply leaves `null` in place of an object or list from which it removes the last entry.
-    EMPTIED_IS_NULL = "apply-empties-to-null".until(34);
     /// Server-side apply needs the manifest and the stored object to have the types of the schema.
     pub TYPES = "apply-types";
 }
@@ -129,8 +127,8 @@ fn mismatch(merge: &Merge<'_>, value: &Value) -> Option<&'static str> {
 }
 
 /// What the object becomes: `manifest` wins, and what its manager alone had applied before and now omits goes.
-pub fn merge(layout: &dyn Layout, stored: &Value, ownership: &Ownership, manifest: &Value, cluster: &Cluster) -> Value {
-    merge_value(Some(layout), Sides { stored, previous: &ownership.own, others: &ownership.others, manifest, cluster })
+pub fn merge(layout: &dyn Layout, stored: &Value, ownership: &Ownership, manifest: &Value) -> Value {
+    merge_value(Some(layout), Sides { stored, previous: &ownership.own, others: &ownership.others, manifest })
 }
 
 /// One place in the four trees that decide a merge.
@@ -140,18 +138,16 @@ struct Sides<'a> {
     previous: &'a Value,
     others: &'a Value,
     manifest: &'a Value,
-    cluster: &'a Cluster,
 }
 
 impl Sides<'_> {
     fn member(self, name: &str) -> Self {
-        let Self { stored, previous, others, manifest, cluster } = self;
+        let Self { stored, previous, others, manifest } = self;
         Self {
             stored: stored.get(name),
             previous: previous.get(name),
             others: others.get(name),
             manifest: manifest.get(name),
-            cluster,
         }
     }
 }
@@ -182,12 +178,9 @@ fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
         (Data::List(_), _, Some(keys)) => Data::List(merge_items(layout.and_then(Layout::item), keys, sides)),
         _ => return replaced(),
     };
+    // An object or list that loses its last entry becomes null. Only 1.36.0 to 1.36.2 keep it empty.
     let merged = Value::new(data, manifest.position);
-    if merged.is_empty() && EMPTIED_IS_NULL.holds(sides.cluster) {
-        Value::new(Data::Null, manifest.position)
-    } else {
-        merged
-    }
+    if merged.is_empty() { Value::new(Data::Null, manifest.position) } else { merged }
 }
 
 fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {
@@ -214,18 +207,13 @@ fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: 
         // Stored items that repeat the key are all replaced by the applied one.
         let is_repeated = std::iter::from_fn(|| stored.take_index(&key)).count() > 0;
         let stored = index.filter(|_| !is_repeated).map_or(Value::absent(), |index| &stored.items[index]);
-        let item = Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest, ..sides };
+        let item = Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest };
         applied.push((index, merge_value(layout, item)));
     }
     let survivor = |(index, stored): (usize, &'a Value)| {
         let key = identity(keys, stored);
-        let item = Sides {
-            stored,
-            previous: previous.take(&key),
-            others: others.take(&key),
-            manifest: Value::absent(),
-            ..sides
-        };
+        let item =
+            Sides { stored, previous: previous.take(&key), others: others.take(&key), manifest: Value::absent() };
         (!item.previous.is_set() || item.others.is_set()).then(|| (index, merge_value(layout, item)))
     };
     place_after_survivors(&mut applied);

@@ -4,12 +4,12 @@ use kratchet_cel::{Field, Schema as CelSchema, Type as CelType};
 use kratchet_core::Release;
 
 use super::{ListType, Schema, Type};
-use crate::releases::{ENUM_BOUNDS_COST, INT_OR_STRING_BOUNDS_COST};
+use crate::releases::{ENUM_BOUNDS_COST, NAMES_BOUND_COST};
 
 impl Schema {
     /// The type of `self` in a rule on this node. It is built once, and shared with the types of the nodes above.
     pub fn cel(&self, release: Release) -> &CelSchema {
-        let era = [ENUM_BOUNDS_COST, INT_OR_STRING_BOUNDS_COST].iter().filter(|it| it.contains(release)).count();
+        let era = [ENUM_BOUNDS_COST, NAMES_BOUND_COST].iter().filter(|it| it.contains(release)).count();
         self.cel[era].get_or_init(|| self.to_cel(release).nullable(self.is_nullable))
     }
 
@@ -35,11 +35,24 @@ impl Schema {
                 && self.properties.get("metadata").is_some_and(has_names))
     }
 
+    /// The server's type for `metadata`, given what the schema declares for it.
+    pub fn standard_metadata(declared: Option<&Self>, release: Release) -> CelSchema {
+        let field = |name| {
+            Field::new(name, Self::standard_name(name, declared.and_then(|it| it.properties.get(name)), release))
+        };
+        CelSchema::object(["name", "generateName"].map(field))
+    }
+
+    /// The server's type for `name` or `generateName` in that.
+    pub fn standard_name(name: &str, declared: Option<&Self>, release: Release) -> CelSchema {
+        let longest = if name == "name" { 253 } else { 252 };
+        let bound = declared.and_then(|it| it.length.max).map_or(longest, |own| own.min(longest));
+        CelSchema::string("", NAMES_BOUND_COST.contains(release).then_some(bound), None)
+    }
+
     fn to_cel(&self, release: Release) -> CelSchema {
         match (self.kind, self.items.as_deref(), self.values()) {
-            _ if self.is_int_or_string => {
-                CelSchema::int_or_string(self.length.max.filter(|_| INT_OR_STRING_BOUNDS_COST.contains(release)))
-            }
+            _ if self.is_int_or_string => CelSchema::int_or_string(self.length.max),
             (Some(Type::Boolean), ..) => CelSchema::of(CelType::Bool),
             (Some(Type::Integer), ..) => CelSchema::of(CelType::Int),
             (Some(Type::Number), ..) => CelSchema::of(CelType::Double),
@@ -73,7 +86,7 @@ impl Schema {
         let mut fields: Vec<Field> = declared.map(field).collect();
         if is_standard {
             let text = || CelSchema::string("", None, None);
-            let metadata = CelSchema::object(["name", "generateName"].map(|name| Field::new(name, text())));
+            let metadata = Self::standard_metadata(self.properties.get("metadata"), release);
             let implicit = [("apiVersion", text()), ("kind", text()), ("metadata", metadata)];
             fields.extend(implicit.map(|(name, schema)| Field::new(name, schema).required(is_required(name))));
         }

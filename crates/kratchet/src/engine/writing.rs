@@ -2,7 +2,7 @@
 
 use kratchet_core::apply::server_side::{self, Scrutiny};
 use kratchet_core::apply::{Ownership, client_side};
-use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Value, Verdict, Write, meta};
+use kratchet_core::{Cluster, Finding, Map, Model, Outcome, Reason, Subresource, Value, Verdict, Write, meta};
 
 use super::stored::Stored;
 use super::webhooks::Hooks;
@@ -140,30 +140,46 @@ impl Writer<'_> {
         match self.way {
             Way::ServerSide => {
                 let obstacles = self.server_side_obstacles(&new, Some(&live), Scrutiny::KeysAndTypes);
-                self.send_unless(
-                    obstacles,
-                    server_side::merge(layout, &live, &ownership, &new, self.cluster),
-                    Some(stored),
-                )
+                let body = server_side::merge(layout, &live, &ownership, &new);
+                self.send_unless(obstacles, self.with_record(body, &ownership, &new), Some(stored))
             }
             Way::ClientSide => {
                 let mut obstacles = Vec::new();
                 record_last_applied(&mut new, &mut obstacles);
-                self.send_unless(obstacles, client_side::merge(Some(layout), &live, &ownership.own, &new), Some(stored))
+                let body = client_side::merge(Some(layout), &live, &ownership.own, &new);
+                self.send_unless(obstacles, self.with_record(body, &ownership, &new), Some(stored))
             }
             _ => self.update_either_way(&new, stored, &live, &ownership),
         }
+    }
+
+    /// An apply records what it sets in the metadata, where a CEL rule that compares whole objects sees a change.
+    fn with_record(&self, mut body: Value, ownership: &Ownership, new: &Value) -> Value {
+        if !self.is_custom {
+            return body;
+        }
+        let (own, managers) = (&ownership.own, body.get("metadata").get("managedFields"));
+        let differs = |(name, _): (&str, _)| {
+            !matches!(name, "apiVersion" | "kind" | "metadata" | "status") && own.get(name) != new.get(name)
+        };
+        let is_new = if own.is_set() { own.entries().chain(new.entries()).any(differs) } else { !managers.is_empty() };
+        if is_new {
+            let entry: Map = [("operation", Value::from("Apply"))].into_iter().collect();
+            let entries: Vec<_> = managers.items().iter().cloned().chain([entry.into()]).collect();
+            body.child("metadata").set("managedFields", entries);
+        }
+        body
     }
 
     /// Denies only what both kinds of apply deny.
     fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership) -> Outcome {
         let layout = self.model.layout();
         let by_client = client_side::merge(Some(layout), live, &ownership.own, new);
-        let by_server = Some(server_side::merge(layout, live, ownership, new, self.cluster))
+        let by_server = Some(server_side::merge(layout, live, ownership, new))
             .filter(|body| *body != by_client || self.differs_when_applied(body));
         let obstacles = self.server_side_obstacles(new, Some(live), Scrutiny::Keys);
         let send = |body, way| {
-            let mut outcome = self.send(body, Some(stored), way);
+            let mut outcome = self.send(self.with_record(body, ownership, new), Some(stored), way);
             let needs_status = |cause: &mut Finding| stored.manifest.is_some() && NEEDS_STATUS.contains(&cause.rule.id);
             outcome.warnings.extend(outcome.causes.extract_if(.., needs_status));
             outcome

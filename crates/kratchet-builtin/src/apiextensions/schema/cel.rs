@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use kratchet_cel::{Environment, Field, Program};
+use kratchet_cel::{Environment, Program};
 use kratchet_core::{Cursor, Finding, Reason, Releases, Value};
-use kratchet_crd::{CelRule, Expression, ListType};
+use kratchet_crd::{CelRule, Expression, ListType, Schema};
 use rustc_hash::FxHashSet;
 
 use super::cost::{advice, amount, most_runs};
@@ -163,14 +163,14 @@ fn self_type(node: &Node) -> Option<kratchet_cel::Schema> {
     let is_standard = |it: &Node| {
         it.is_implicit() && it.parent.filter(is_under_rules).is_some_and(|parent| parent.schema.has_standard_metadata())
     };
-    let text = || kratchet_cel::Schema::string("", None, None);
+    let release = node.place.cluster().release;
     Some(match node.link {
-        Link::Property("metadata") if is_standard(node) => {
-            kratchet_cel::Schema::object(["name", "generateName"].map(|name| Field::new(name, text())))
+        Link::Property("metadata") if is_standard(node) => Schema::standard_metadata(Some(node.schema), release),
+        Link::Property(name @ ("name" | "generateName")) if node.parent.is_some_and(is_standard) => {
+            Schema::standard_name(name, Some(node.schema), release)
         }
-        Link::Property("name" | "generateName") if node.parent.is_some_and(is_standard) => text(),
-        _ if is_standard(node) => text(),
-        _ => node.schema.cel(node.place.cluster().release).clone(),
+        _ if is_standard(node) => kratchet_cel::Schema::string("", None, None),
+        _ => node.schema.cel(release).clone(),
     })
 }
 

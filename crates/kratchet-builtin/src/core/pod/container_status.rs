@@ -12,6 +12,8 @@ kratchet_core::rules! {
     STAYS_TERMINATED = "container-status-terminated";
     /// The user that a container runs as has valid ids, and is no Linux user in a Windows pod.
     USER = "container-status-user".since(31).new_field();
+    /// The `uid` that a container runs as may take all of 32 bits.
+    WIDE_UID = "container-status-wide-uid".since(37).loosens();
     /// A container reports the health of each device once, and only for resources that it asked for.
     RESOURCE_HEALTH = "container-status-resources".since(31).new_field();
     /// The health of a resource claim's devices can be reported, as `claim:NAME` or `claim:NAME/REQUEST`.
@@ -126,10 +128,15 @@ fn user(status: Cursor, spec: &Value) {
     let user = if eras::USER_LEFT_OUT.contains(user.cluster().release) { user.unspelled() } else { user };
     match user.optional("linux") {
         Some(linux) if is_windows(spec) => linux.forbidden("cannot be set in a pod for windows"),
-        Some(linux) => [linux.field("uid"), linux.field("gid")]
-            .into_iter()
-            .chain(items_of(linux, "supplementalGroups"))
-            .for_each(unix_id),
+        Some(linux) => {
+            let uid = linux.field("uid");
+            if uid.holds(&WIDE_UID) {
+                uid.in_range(0..=u32::MAX.into());
+            } else {
+                unix_id(uid);
+            }
+            items_of(linux, "supplementalGroups").chain([linux.field("gid")]).for_each(unix_id);
+        }
         None => {}
     }
 }

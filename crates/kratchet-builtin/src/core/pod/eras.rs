@@ -20,6 +20,10 @@ pub(super) const APPARMOR_FIELD_TO_ANNOTATION: Releases = Releases::between(30, 
 pub(super) const COUNTS_GENERATIONS: Releases = Releases::since(33);
 /// A write to `/status` without a `qosClass` keeps the stored one.
 pub(super) const KEEPS_QOS_CLASS: Releases = Releases::since(32);
+/// A write to `/status` that omits what is recorded about resource claims keeps it.
+pub(super) const KEEPS_CLAIM_STATUSES: Releases = Releases::since(37);
+/// A pod's own `resources` decide its QoS class only if they have a request or a limit.
+pub(super) const QOS_SKIPS_EMPTY_RESOURCES: Releases = Releases::since(37);
 
 /// `UserNamespacesStatelessPodsSupport` is the name of the gate of `hostUsers`.
 pub(super) const STATELESS_USER_NAMESPACES: Releases = Releases::until(27);

@@ -95,4 +95,9 @@ fn status_write(pod: &mut Value, old: &Value, cluster: &Cluster) {
     if eras::KEEPS_QOS_CLASS.contains(cluster.release) && !pod.get("status").has("qosClass") {
         pod.child("status").copy_field("qosClass", old.get("status"));
     }
+    for name in ["resourceClaimStatuses", "extendedResourceClaimStatus", "nodeAllocatableResourceClaimStatuses"] {
+        if eras::KEEPS_CLAIM_STATUSES.contains(cluster.release) && pod.get("status").get(name).is_null() {
+            pod.child("status").copy_field(name, old.get("status"));
+        }
+    }
 }

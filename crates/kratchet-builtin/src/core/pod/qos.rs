@@ -3,10 +3,16 @@
 use kratchet_catalog::gates::PodLevelResources;
 use kratchet_core::{Cluster, Quantity, Value};
 
+use super::eras;
 use super::pod_resources::amounts;
 
 pub(super) fn class(spec: &Value, cluster: &Cluster) -> &'static str {
-    let holders = if spec.has("resources") && cluster.is_on(&PodLevelResources) {
+    let has_own = if eras::QOS_SKIPS_EMPTY_RESOURCES.contains(cluster.release) {
+        ["requests", "limits"].iter().any(|list| !spec.get("resources").get(list).is_empty())
+    } else {
+        spec.has("resources")
+    };
+    let holders = if has_own && cluster.is_on(&PodLevelResources) {
         [std::slice::from_ref(spec), &[]]
     } else {
         [spec.get("containers").items(), spec.get("initContainers").items()]

@@ -24,6 +24,8 @@ kratchet_core::rules! {
     /// An ephemeral volume has a template with only labels and annotations for metadata. Its claim, named
     /// after the pod and the volume, has a valid name and is used by no other volume.
     EPHEMERAL = "volume-ephemeral";
+    /// An image volume has a `reference` in a template too, and not only in a Pod.
+    IMAGE_REFERENCE = "volume-image-reference".since(37).forgive(OldViolates);
 }
 
 /// In the server's order, which decides the source that counts when a volume has several.
@@ -121,9 +123,11 @@ fn git_repo(source: Cursor) {
 }
 
 fn image(source: Cursor) {
-    // A template may leave the reference to an admission webhook.
-    if pod_name(source).is_some() {
-        source.field("reference").required();
+    let reference = source.field("reference");
+    if source.holds(&IMAGE_REFERENCE) {
+        reference.rule(&IMAGE_REFERENCE, |it| _ = it.required());
+    } else if pod_name(source).is_some() {
+        reference.required();
     }
     source.field("pullPolicy").required_one_of(&["Always", "IfNotPresent", "Never"]);
 }
