@@ -2,6 +2,7 @@
 //!
 //! It holds no validation: each analysis proposes requests, and the engine's verdicts prove its findings.
 
+pub mod diff;
 pub mod edit;
 pub mod remedy;
 pub mod roundtrip;

@@ -7,6 +7,7 @@ mod cluster_flags;
 mod config;
 mod crds;
 mod definitions;
+mod diff;
 mod go_types;
 mod input;
 mod interrupt;
@@ -38,6 +39,7 @@ enum Command {
     Audit(Box<audit::Arguments>),
     Crds(crds::Arguments),
     Roundtrip(roundtrip::Arguments),
+    Diff(diff::Arguments),
     Lifted(lifted::Arguments),
     Serve(Box<serve::Arguments>),
     Rules(rules::ListArguments),
@@ -80,6 +82,7 @@ fn main() -> ExitCode {
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Crds(arguments) => crds::run(&arguments),
         Command::Roundtrip(arguments) => roundtrip::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),

@@ -97,12 +97,17 @@ impl Walk<'_> {
             let present = value.entries().take(Self::ITEMS).map(|(key, _)| key.into());
             let named = self.hints.literals.iter().filter_map(Value::as_str).map(Into::into);
             let mut keys: Vec<_> = present.chain(self.hints.around_patterns(None)).chain(named).take(12).collect();
-            keys.extend(self.hints.selected().filter(|_| value.len() < Self::ITEMS));
+            keys.extend(self.hints.tested().filter(|_| value.len() < Self::ITEMS));
             keys.extend(value.is_empty().then(|| "a".into()));
             return keys.into_iter().map(Segment::Key).collect();
         }
         let declared = schema.properties.keys().map(|name| name.as_str()).filter(|name| !schema.is_implicit(name));
-        let names = declared.chain(schema.is_resource.then_some("metadata"));
-        names.filter(|name| self.hints.names(name)).map(|name| Segment::Field(name.into())).collect()
+        let all = declared.clone().chain(schema.is_resource.then_some("metadata"));
+        let mut names: Vec<_> = all.filter(|name| self.hints.names(name)).collect();
+        if names.is_empty() && value.is_set() && self.hints.names("oldSelf") {
+            // The rule compares the object as a whole.
+            names.extend(declared.take(2 * Self::ITEMS));
+        }
+        names.into_iter().map(|name| Segment::Field(name.into())).collect()
     }
 }

@@ -1,12 +1,13 @@
 //! What a rule or a junctor talks about, and so what is worth varying.
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use kratchet_core::{Release, Text, Value};
 use kratchet_crd::{CelRule, Expression, Schema};
 use kratchet_pattern::{Pattern, example};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::probes::Probes;
 use super::{lengths, pattern_of, strings};
 
 /// Arguments on which a function of CEL succeeds, by a part of its name.
@@ -30,8 +31,9 @@ pub(crate) struct Hints {
     tested: Vec<Text>,
     pub literals: Vec<Value>,
     patterns: Vec<Pattern>,
+    pub probes: Probes,
     /// What [`Self::around_patterns`] has found, by the address of the node.
-    texts: RefCell<FxHashMap<usize, Vec<Text>>>,
+    texts: Mutex<FxHashMap<usize, Vec<Text>>>,
 }
 
 impl Hints {
@@ -40,6 +42,16 @@ impl Hints {
         let mut hints = Self::default();
         node.rules.iter().for_each(|rule| hints.add_rule(rule, node, release));
         hints.add_junctors(node);
+        hints
+    }
+
+    /// From these rules, each with its node. Only these hints have probes.
+    pub fn of_rules<'a>(rules: impl IntoIterator<Item = (&'a CelRule, &'a Schema)>, release: Release) -> Self {
+        let mut hints = Self::default();
+        for (rule, node) in rules {
+            hints.add_rule(rule, node, release);
+            hints.probes.add(rule, node, release);
+        }
         hints
     }
 
@@ -108,7 +120,7 @@ impl Hints {
         self.words.contains(field) || kratchet_cel::escape(field).is_some_and(|word| self.words.contains(&*word))
     }
 
-    pub fn selected(&self) -> impl Iterator<Item = Text> {
+    pub fn tested(&self) -> impl Iterator<Item = Text> {
         self.tested.iter().take(4).cloned()
     }
 
@@ -125,6 +137,6 @@ impl Hints {
             all.into_iter().chain(each).flatten().map(Text::from).collect()
         };
         let address = node.map_or(0, |node| std::ptr::from_ref(node).addr());
-        self.texts.borrow_mut().entry(address).or_insert_with(search).clone()
+        self.texts.lock().map(|mut known| known.entry(address).or_insert_with(search).clone()).unwrap_or_default()
     }
 }

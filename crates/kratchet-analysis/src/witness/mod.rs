@@ -8,6 +8,7 @@ mod candidates;
 mod edits;
 mod hints;
 mod place;
+mod probes;
 mod repair;
 mod sample;
 mod shrink;
@@ -15,30 +16,34 @@ mod strings;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 pub use candidates::candidates;
 pub(crate) use candidates::{candidates_with, seems_to_fit};
 pub(crate) use edits::edits;
 pub(crate) use hints::Hints;
 use kratchet::engine::{Engine, Request, Way};
-use kratchet_core::{Finding, Model, Path, Segment, Subresource, Value};
+use kratchet_core::{Finding, Model, Path, Segment, Subresource, Value, pipeline};
 use kratchet_crd::{Definition, Schema, Version};
 pub use place::{put, schema_at, value_at};
+pub(crate) use probes::result;
+pub(crate) use repair::{fingerprint, is_cause_of, is_of_rule, price};
 use rustc_hash::FxHashMap;
 pub use sample::{sample, samples};
 pub(crate) use sample::{sized_list, sized_map};
-pub(crate) use strings::{lengths, pattern_of};
+pub(crate) use strings::{lengths, pattern_of, within};
 
 /// Makes objects of one version of a CRD.
 ///
 /// A path names an item of a list by [`Segment::Index`], usually 0, and an entry of a map by any key.
 pub struct Generator<'a> {
-    engine: &'a Engine,
+    pub(crate) engine: &'a Engine,
     version: &'a Version,
     /// What the schema requires, before any repair.
     skeleton: Value,
     reached: Mutex<FxHashMap<Vec<Segment>, Option<Value>>>,
+    /// By the address of the rule.
+    hints: Mutex<FxHashMap<usize, Arc<Hints>>>,
 }
 
 impl<'a> Generator<'a> {
@@ -54,7 +59,7 @@ impl<'a> Generator<'a> {
             skeleton.child("metadata").set("namespace", "default");
         }
         sample(version.schema()).entries().for_each(|(name, value)| skeleton.default(name, value.clone()));
-        Self { engine, version, skeleton, reached: Mutex::default() }
+        Self { engine, version, skeleton, reached: Mutex::default(), hints: Mutex::default() }
     }
 
     pub fn schema(&self) -> &'a Schema {
@@ -102,17 +107,26 @@ impl<'a> Generator<'a> {
     pub fn refusals(&self, object: &Value) -> Vec<Finding> {
         let send = |old, subresource| {
             let outcome = self.engine.judge(Request { new: object.clone(), old, way: Way::Replace, subresource });
-            [outcome.causes, outcome.doubts].concat()
+            outcome.causes.into_iter().chain(outcome.doubts).filter(|it| it.rule.id != "cel-skipped").collect()
         };
-        let of_create = send(None, Subresource::None);
-        if of_create.is_empty() && self.version.has_status(&self.engine.cluster) && object.has("status") {
+        let of_create: Vec<_> = send(None, Subresource::None);
+        if of_create.is_empty() && self.has_status() && object.has("status") {
             return send(Some(object), Subresource::Status);
         }
         of_create
     }
 
-    /// The best object from which to go on to `path`.
-    fn start_for(&self, path: &[Segment]) -> Value {
+    pub(crate) fn has_status(&self) -> bool {
+        self.version.has_status(&self.engine.cluster)
+    }
+
+    /// The object as rules see it: pruned and defaulted.
+    pub(crate) fn loaded(&self, object: &Value) -> Value {
+        pipeline::load(self.version, object.clone(), &self.engine.cluster)
+    }
+
+    /// The best object from which to go on to `path`. It need not be an accepted one.
+    pub(crate) fn start_for(&self, path: &[Segment]) -> Value {
         let nearest = (0..path.len()).rev().find_map(|length| self.reaching(&path[..length]));
         nearest.unwrap_or_else(|| self.skeleton.clone())
     }

@@ -68,7 +68,7 @@ pub(super) fn shortest(schema: &Schema) -> Text {
 }
 
 /// A short string that fits the node's pattern, and its format if stretching an example of that does it.
-pub(super) fn within(schema: &Schema, length: RangeInclusive<usize>) -> Option<Text> {
+pub(crate) fn within(schema: &Schema, length: RangeInclusive<usize>) -> Option<Text> {
     let least = *length.start();
     if length.is_empty() || least > LONGEST {
         return None;

@@ -1,0 +1,87 @@
+//! A change that has been noticed, and not yet judged.
+
+use kratchet_core::{Position, Reason, Segment, Value};
+use kratchet_crd::{CelRule, Schema};
+
+pub(super) struct Change<'a> {
+    /// A [`pattern`](super::pattern) of places in an object.
+    pub path: Vec<Segment>,
+    pub id: &'static str,
+    pub message: String,
+    pub position: Position,
+    pub outlook: Outlook<'a>,
+}
+
+pub(super) enum Outlook<'a> {
+    Safe,
+    /// It alters what happens to objects without refusing any.
+    Doubt(&'static str),
+    /// One of these values is likely to be refused here. `None` leaves the field out.
+    Values(Sign, Vec<Option<Value>>),
+    /// `allOf`, `anyOf`, `oneOf` or `not` may refuse more.
+    Junctors,
+    /// What stays the same around the field sees another value, and may refuse it.
+    Meaning(Trigger, &'static str),
+    /// A rule that is new, and those that have gone from its node.
+    Rule(&'a CelRule, Vec<&'a CelRule>),
+    /// A rule with `oldSelf` that is no change to old objects. It counts only if it refuses an unchanged object.
+    Standing(&'a CelRule),
+}
+
+/// How to tell that a cause comes from a change.
+#[derive(Clone, Copy)]
+pub(super) struct Sign {
+    /// The engine's rules; none stands for any.
+    pub rules: &'static [&'static str],
+    pub reason: Option<Reason>,
+    /// How many steps below the changed node the cause can lie.
+    pub reach: usize,
+}
+
+impl Sign {
+    pub const fn of(rules: &'static [&'static str]) -> Self {
+        Self { rules, reason: None, reach: 0 }
+    }
+
+    pub const fn with(self, reason: Reason) -> Self {
+        Self { reason: Some(reason), ..self }
+    }
+
+    pub const fn within(self, reach: usize) -> Self {
+        Self { reach, ..self }
+    }
+}
+
+/// The values whose meaning a change alters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trigger {
+    Absent,
+    Null,
+    Any,
+}
+
+/// A node of a schema, with the text that it was parsed from.
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    pub schema: &'a Schema,
+    pub source: &'a Value,
+    /// By its own keyword, or by that of a list that it is an item of.
+    pub keeps_unknown: bool,
+}
+
+impl Outlook<'_> {
+    pub fn values(sign: Sign, values: impl IntoIterator<Item = Value>) -> Self {
+        const MOST: usize = 24;
+        Self::Values(sign, values.into_iter().take(MOST).map(Some).collect())
+    }
+}
+
+/// Such as `maximum changed from 9 to 5`.
+pub(super) fn describe(keyword: &str, old: &Value, new: &Value) -> String {
+    match (old.is_null(), new.is_null()) {
+        (true, true) => format!("{keyword} changed"),
+        (true, false) => format!("{keyword} {} was added", new.brief()),
+        (false, true) => format!("{keyword} {} was removed", old.brief()),
+        (false, false) => format!("{keyword} changed from {} to {}", old.brief(), new.brief()),
+    }
+}

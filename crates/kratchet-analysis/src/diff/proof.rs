@@ -1,0 +1,82 @@
+//! Turns a hit of the search into a minimal witness, and asks the engine what it blocks.
+
+use kratchet::engine::{Request, Way};
+use kratchet_core::{Finding, Subresource, Value};
+
+use super::Proof;
+use super::search::Search;
+use crate::trial::{Operation, Operations, Trial};
+use crate::witness::{Generator, is_of_rule};
+
+/// The server stores nothing much larger.
+const LARGEST: usize = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Goal<'a> {
+    /// Whether the change refuses an object.
+    pub is_hit: &'a dyn Fn(&Value) -> bool,
+    /// Whether a cause comes from the change.
+    pub is_own: &'a dyn Fn(&Finding) -> bool,
+}
+
+impl Search<'_> {
+    /// `found` is accepted by the old edition.
+    pub fn prove(&self, found: Value, goal: Goal<'_>) -> Option<Proof> {
+        let witness = self.purified(self.old, found, goal);
+        let causes = self.causes(&witness);
+        let cause = causes.iter().find(|cause| (goal.is_own)(cause)).cloned();
+        // Only a fault in a keyword keeps the engine from naming a rule.
+        let is_refused = cause.is_some() || causes.iter().any(|cause| !is_of_rule(cause));
+        if !is_refused || !self.old.accepts(&witness) || witness.to_string().len() > LARGEST {
+            return None;
+        }
+        let stored = stored(self.old, &witness)?;
+        let trial = Trial::of(self.new.engine, &stored);
+        let blocked = trial.blocked().or(self.refused_writes(&witness, &stored));
+        let has_other_causes = causes.iter().any(|other| !(goal.is_own)(other) && !is_detail(other, cause.as_ref()));
+        Some(Proof { witness, stored: None, blocked, cause, has_other_causes, freezes_list: !trial.frozen.is_empty() })
+    }
+
+    /// The smallest form of a hit that `source` accepts, and that no other change refuses if that can be helped.
+    pub fn purified(&self, source: &Generator<'_>, found: Value, goal: Goal<'_>) -> Value {
+        let small = source.shrink(found, goal.is_hit);
+        let others = |object: &Value| self.new.refusals(object).iter().filter(|it| !(goal.is_own)(it)).count();
+        if others(&small) == 0 {
+            return small;
+        }
+        let keep = |object: &Value| (goal.is_hit)(object) && source.accepts(object);
+        match self.new.repair_except(small.clone(), &keep, goal.is_own) {
+            Some(pure) => source.shrink(pure, &|object| (goal.is_hit)(object) && others(object) == 0),
+            None => small,
+        }
+    }
+
+    /// A trial works on the object as it is read back. These are the writes of the witness as it is written.
+    fn refused_writes(&self, witness: &Value, stored: &Value) -> Operations {
+        let mut manifest = witness.clone();
+        if self.new.has_status() {
+            manifest.remove("status");
+        }
+        let refuses = |new: &Value, old, way| {
+            !self
+                .new
+                .engine
+                .judge(Request { new: new.clone(), old, way, subresource: Subresource::None })
+                .causes
+                .is_empty()
+        };
+        let first = if refuses(witness, None, Way::Replace) { Operation::Create } else { Operation::Status };
+        let apply = refuses(&manifest, Some(stored), Way::ServerSide).then_some(Operation::Apply);
+        [first].into_iter().chain(apply).collect()
+    }
+}
+
+/// The object as the cluster holds it once it has been written under this edition.
+pub(super) fn stored(generator: &Generator<'_>, object: &Value) -> Option<Value> {
+    generator.engine.hold(object).ok().map(|held| held.served().clone())
+}
+
+/// A junctor's cause comes with those of the alternative that was nearest.
+fn is_detail(other: &Finding, own: Option<&Finding>) -> bool {
+    own.is_some_and(|own| own.rule.id == "schema-alternatives" && other.path.0.starts_with(&own.path.0))
+}
