@@ -6,6 +6,7 @@ mod base;
 mod cluster;
 mod config;
 mod definitions;
+mod diff;
 mod formats;
 mod gitops;
 mod input;
