@@ -50,7 +50,8 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
         let (child, trail) = (schema.child(name), trail.field(name));
         match child {
             Some(child) if value.is_null() && !child.is_nullable && child.default.is_none() => {
-                if unknown != Unknown::KeptEverywhere && !run.is_applied {
+                let keeps_null = unknown == Unknown::KeptEverywhere || run.is_applied;
+                if !keeps_null {
                     value.unset();
                 }
             }
@@ -66,7 +67,8 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
             None if run.is_applied
                 && (schema.properties.is_empty() || matches!(schema.additional, Additional::Flag(true))) => {}
             None if matches!(schema.additional, Additional::Flag(_)) => {
-                if below == Unknown::Refused && drop_fields(value) {
+                let had_fields = below == Unknown::Refused && drop_fields(value);
+                if had_fields {
                     let message = "must have no fields, since `additionalProperties: true` declares none below it";
                     run.deny(Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message));
                 }

@@ -6,7 +6,7 @@ use kratchet_core::{Cluster, Finding, Model, Outcome, Subresource, Value, Verdic
 use kratchet_crd::{Definition, DefinitionError};
 
 fn yaml(text: &str) -> Value {
-    read::documents(text).into_iter().next().unwrap().parse().unwrap().value
+    read::documents(text).next().unwrap().parse().unwrap().value
 }
 
 fn definition(spec_schema: &str) -> Definition {
@@ -111,7 +111,6 @@ fn only_server_side_apply_merges_lists() {
     let object = |items: &str| yaml(&format!("{{metadata: {{finalizers: {items}}}, spec: {items}}}"));
     let (stored, previous, manifest) = (object("[mine, theirs]"), object("[mine]"), object("[mine, new]"));
     assert_eq!(client_side::merge(Some(layout), &stored, &previous, &manifest), manifest);
-    let cluster = Cluster::new("1.34".parse().unwrap());
     let merged = server_side::merge(layout, &stored, &Ownership::of_manifest(previous), &manifest);
     assert_eq!([merged.get("spec").len(), merged.get("metadata").get("finalizers").len()], [3, 3]);
 }

@@ -55,8 +55,8 @@ pub(super) fn is_same(left: &CelRule, right: &CelRule) -> bool {
     fn layout_free(rule: &str) -> Option<Vec<&str>> {
         let is_whole = |word: &&str| ['\'', '"'].iter().all(|quote| word.matches(*quote).count() % 2 == 0);
         let words: Vec<_> = rule.split_whitespace().collect();
-        let is_plain = !rule.contains("//") && !rule.contains('\\') && !(rule.contains('\'') && rule.contains('"'));
-        (is_plain && words.iter().all(is_whole)).then_some(words)
+        let is_tricky = rule.contains("//") || rule.contains('\\') || (rule.contains('\'') && rule.contains('"'));
+        (!is_tricky && words.iter().all(is_whole)).then_some(words)
     }
     left.has_optional_old_self == right.has_optional_old_self
         && (left.rule.trim() == right.rule.trim()

@@ -36,6 +36,7 @@ pub struct Judge<'a> {
 }
 
 /// What a piece of input came to.
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
 pub enum Entry<'a> {
     Judged(Judged<'a>),
     SkippedKind,

@@ -116,7 +116,7 @@ fn is_no_manifest(source: &Source, value: &Value) -> bool {
     match (value.has("apiVersion"), value.has("kind")) {
         (true, true) => value.get("apiVersion").str().starts_with("kustomize.config.k8s.io/"),
         _ if has_tool_name(source) => true,
-        (false, false) => !(value.has("metadata") && value.has("spec")) && !has_line(source, "apiVersion:"),
+        (false, false) => !((value.has("metadata") && value.has("spec")) || has_line(source, "apiVersion:")),
         _ => false,
     }
 }

@@ -20,7 +20,7 @@ impl<'a> Excerpt<'a> {
         let reach_start = source.ceil_char_boundary(offset.saturating_sub(REACH));
         let breaks = || source[reach_start..offset].rmatch_indices('\n').map(|(index, _)| reach_start + index + 1);
         let start = match breaks().nth(LINES_BEFORE) {
-            None if reach_start > 0 => breaks().last().unwrap_or(reach_start),
+            None if reach_start > 0 => breaks().next_back().unwrap_or(reach_start),
             found => found.unwrap_or(0),
         };
         let ahead = &source[offset..source.floor_char_boundary(offset + REACH)];

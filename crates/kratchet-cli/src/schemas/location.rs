@@ -59,7 +59,7 @@ impl Location {
             let (action, after) = after.split_once("}}").context("it has a {{ without a }}")?;
             let name = action.trim().strip_prefix('.').unwrap_or_default();
             let Some(variable) = VARIABLES.iter().position(|known| *known == name) else {
-                let hint = did_you_mean(action.trim_matches([' ', '.']), VARIABLES.into_iter());
+                let hint = did_you_mean(action.trim_matches([' ', '.']), VARIABLES);
                 bail!("{{{{{action}}}}} is none of .{}{hint}", VARIABLES.join(", ."));
             };
             parts.push((before.to_owned(), variable));

@@ -46,7 +46,7 @@ struct Score {
 impl std::ops::AddAssign for Score {
     fn add_assign(&mut self, other: Self) {
         self.checks = self.checks.saturating_add(other.checks);
-        self.has_fault |= other.has_fault;
+        self.has_fault = self.has_fault.max(other.has_fault);
     }
 }
 

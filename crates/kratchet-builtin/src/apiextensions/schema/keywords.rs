@@ -49,10 +49,10 @@ fn keywords(node: &Node) {
             "additionalItems" | "id" | "patternProperties" => place().forbidden("is not supported"),
             "items" if !value.items().is_empty() => place().forbidden("must be one schema, not a list of them"),
             "uniqueItems" => place().forbidden("is not supported; use `x-kubernetes-list-type: set`"),
-            "additionalProperties" if !node.schema.properties.is_empty() => {
-                if !matches!(node.schema.additional, Additional::Flag(true)) {
-                    place().forbidden("must not be set together with properties; unknown fields are dropped anyway");
-                }
+            "additionalProperties"
+                if !node.schema.properties.is_empty() && !matches!(node.schema.additional, Additional::Flag(true)) =>
+            {
+                place().forbidden("must not be set together with properties; unknown fields are dropped anyway");
             }
             "x-kubernetes-preserve-unknown-fields" if !value.bool() => place().invalid("must be true, or left out"),
             "x-kubernetes-embedded-resource" if node.lineage().any(Node::is_implicit) => {

@@ -120,7 +120,8 @@ impl Scan {
                 ([b'-', b' ' | b'\r' | b'\n', ..], Some(first))
                     if indent == *self.item_indent.get_or_insert(indent) =>
                 {
-                    if start - first >= size {
+                    let is_full = start - first >= size;
+                    if is_full {
                         return Some(Cut::BetweenItems(start, start));
                     }
                 }
