@@ -9,7 +9,7 @@ use super::pattern::{agrees, places};
 use super::proof::Goal;
 use super::rules::{NO_OP, is_same, refuses_unchanged};
 use super::{Assessment, Proof};
-use crate::witness::{Generator, Hints, is_cause_of, is_of_rule, put, result, sample, schema_at, value_at};
+use crate::witness::{Generator, Hints, is_cause_of, is_of_rule, put, result, sample, schema_at, sized_map, value_at};
 
 const NO_WITNESS: &str = "no object was found that it refuses, but there may be one";
 
@@ -186,7 +186,14 @@ impl<'a> Search<'a> {
                 self.explored(&path[..*depth], &hints, goal, &|cause| is_cause_of(rule, cause))
             })
         };
-        self.prove(self.placed(path, &[value], goal).or_else(by_rules).or_else(|| self.among_objects(goal))?, goal)
+        // A new default is one member too many for a parent that is full.
+        let by_size = || {
+            let node = schema_at(self.old.schema(), parent)?;
+            let full = sized_map(node, usize::try_from(node.property_count.max?).ok()?);
+            self.placed(parent, &[Some(full)], goal)
+        };
+        let found = self.placed(path, &[value], goal).or_else(by_size).or_else(by_rules);
+        self.prove(found.or_else(|| self.among_objects(goal))?, goal)
     }
 
     /// The unchanged rules at and above a field that may read it, the nearest first, each with its depth and node.

@@ -32,12 +32,12 @@ impl Generator<'_> {
         if causes.is_empty() {
             return Some(object);
         }
-        let (mut best, mut tries, mut limit) = (distance(&causes), 0, PATIENCE);
+        let (mut best, mut tries, mut limit) = (self.distance(&causes), 0, PATIENCE);
         let (mut seen, mut signatures) = (FxHashSet::from_iter([fingerprint(&object)]), FxHashSet::default());
         // Of two objects that are as near, one that took a new way through the rule goes first.
         let mut open = BTreeMap::from([((best, false, 0), (object, causes))]);
         while let Some((key, (object, causes))) = open.pop_first() {
-            let cause = causes.iter().max_by_key(|cause| (!is_of_rule(cause), cause.path.0.len()))?;
+            let cause = causes.iter().max_by_key(|cause| (!is_of_rule(cause), self.depth(cause)))?;
             let (path, hints) = self.hints(cause);
             let mut without = object.clone();
             if !path.is_empty() && value_at(&object, path).is_set() {
@@ -55,7 +55,7 @@ impl Generator<'_> {
                 if causes.is_empty() {
                     return Some(next);
                 }
-                let distance = distance(&causes);
+                let distance = self.distance(&causes);
                 if distance < best {
                     (best, limit) = (distance, MOST_TRIES.min(tries + PATIENCE));
                 }
@@ -72,6 +72,22 @@ impl Generator<'_> {
             }
         }
         None
+    }
+
+    /// A fault in a keyword hides those in rules, so it weighs most. Trading a fault for deeper ones is progress.
+    fn distance(&self, causes: &[Finding]) -> u64 {
+        let weight = |cause| if is_of_rule(cause) { 1 << (40 - 2 * self.depth(cause).min(20)) } else { 1 << 44 };
+        causes.iter().map(weight).fold(0, u64::saturating_add)
+    }
+
+    /// The depth of the node that objects, which a rule's `fieldPath` hides.
+    fn depth(&self, cause: &Finding) -> usize {
+        let path = &cause.path.0;
+        let points_here = |rule: &CelRule| !rule.field_path.is_empty() && is_cause_of(rule, cause);
+        let objects = |node: &Schema| node.rules.iter().any(points_here);
+        (0..path.len())
+            .find(|depth| schema_at(self.schema(), &path[..*depth]).is_some_and(objects))
+            .unwrap_or(path.len())
     }
 
     /// Where to edit for a cause, and what to try there.
@@ -122,10 +138,4 @@ pub(crate) fn is_cause_of(rule: &CelRule, cause: &Finding) -> bool {
         line.char_indices().nth(240).map_or_else(|| format!("`{line}`"), |(end, _)| format!("`{}", &line[..end]))
     };
     is_of_rule(cause) && cause.message.contains(&quoted())
-}
-
-/// A fault in a keyword hides those in rules, so it weighs most. Trading a fault for deeper ones is progress.
-fn distance(causes: &[Finding]) -> u64 {
-    let weight = |cause: &Finding| if is_of_rule(cause) { 1 << (40 - 2 * cause.path.0.len().min(20)) } else { 1 << 44 };
-    causes.iter().map(weight).fold(0, u64::saturating_add)
 }

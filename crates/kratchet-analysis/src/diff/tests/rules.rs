@@ -17,7 +17,7 @@ fn a_rules_literals_lead_to_its_witness() {
         (&list, rule("self.all(a, self.exists_one(b, a == b))"), "rule-added breaking [1,1]"),
         (&limited, rule("self < 50"), "rule-changed breaking 50"),
         (&limited, rule("self < 200"), "rule-changed unproven"),
-        (&limited, rule("self  <\n100"), ""),
+        (&limited, rule("self  <   100"), ""),
         (&limited, json!({"x-kubernetes-validations": null}), "rule-removed safe"),
     ]);
 }

@@ -115,7 +115,7 @@ fn a_release_without_ratcheting_blocks_more() {
 
 #[test]
 fn the_users_objects_prove_what_the_search_cannot() {
-    let rule = "x-kubernetes-validations: [{rule: self * 7 % 9973 != 4000}]";
+    let rule = "x-kubernetes-validations: [{rule: self * 7 % 9973 != 3999}]";
     let files = edited("epoch: {type: integer}", &format!("epoch: {{type: integer, {rule}}}"));
     let spec = json!({"epoch": 1_996 + 9_973, "note": "not needed"});
     let object = json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w"}, "spec": spec});
