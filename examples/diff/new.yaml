@@ -18,6 +18,7 @@ spec:
               type: object
               x-kubernetes-validations:
                 - rule: self.spare <= self.workers
+              required: [workers, spare]
               properties:
                 workers: {type: integer, maximum: 64}
                 spare: {type: integer}

@@ -16,6 +16,7 @@ spec:
           properties:
             spec:
               type: object
+              required: [workers, spare]
               properties:
                 workers: {type: integer, maximum: 100}
                 spare: {type: integer}

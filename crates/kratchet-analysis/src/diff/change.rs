@@ -1,6 +1,6 @@
 //! A change that has been noticed, and not yet judged.
 
-use kratchet_core::{Position, Reason, Segment, Value};
+use kratchet_core::{Difference, Position, Reason, Segment, Value};
 use kratchet_crd::{CelRule, Schema};
 
 pub(super) struct Change<'a> {
@@ -82,6 +82,22 @@ pub(super) fn describe(keyword: &str, old: &Value, new: &Value) -> String {
         (true, true) => format!("{keyword} changed"),
         (true, false) => format!("{keyword} {} was added", new.brief()),
         (false, true) => format!("{keyword} {} was removed", old.brief()),
-        (false, false) => format!("{keyword} changed from {} to {}", old.brief(), new.brief()),
+        (false, false) if !new.brief().ends_with('…') => {
+            format!("{keyword} changed from {} to {}", old.brief(), new.brief())
+        }
+        (false, false) => format!("{keyword} changed{}", first_difference(old, new)),
     }
+}
+
+/// For values that are too long to be shown whole.
+fn first_difference(old: &Value, new: &Value) -> String {
+    const CONTEXT: usize = 12;
+    let Some((before, after)) = old.as_str().zip(new.as_str()) else {
+        return Difference::between(old, new).map(|it| format!(": {it}")).unwrap_or_default();
+    };
+    let shared = before.chars().zip(after.chars()).take_while(|(left, right)| left == right).count();
+    let skipped = shared.saturating_sub(CONTEXT);
+    let rest = |text: &str| Value::from(text.chars().skip(skipped).collect::<String>()).brief();
+    let start = if skipped == 0 { String::new() } else { format!(", after {skipped} characters,") };
+    format!("{start} from {} to {}", rest(before), rest(after))
 }

@@ -67,7 +67,8 @@ impl Search<'_> {
         };
         let first = if refuses(witness, None, Way::Replace) { Operation::Create } else { Operation::Status };
         let apply = refuses(&manifest, Some(stored), Way::ServerSide).then_some(Operation::Apply);
-        [first].into_iter().chain(apply).collect()
+        let status = (self.old.has_status() && !self.new.has_status()).then_some(Operation::Status);
+        [first].into_iter().chain(apply).chain(status).collect()
     }
 }
 

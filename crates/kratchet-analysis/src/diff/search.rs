@@ -62,6 +62,11 @@ impl<'a> Search<'a> {
         if causes.iter().any(|cause| cause.rule.id == "unknown-field") {
             causes.extend(self.new.refusals(&self.new.loaded(object)));
         }
+        // A refused create hides the causes in the status.
+        let is_in_status = |cause: &Finding| cause.path.0.first().and_then(Segment::name) == Some("status");
+        if !causes.is_empty() && !causes.iter().any(is_in_status) {
+            causes.extend(self.new.status_refusals(object).into_iter().filter(is_in_status));
+        }
         causes
     }
 

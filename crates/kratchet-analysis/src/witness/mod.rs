@@ -105,15 +105,19 @@ impl<'a> Generator<'a> {
 
     /// The causes and doubts that keep the object from being stored.
     pub fn refusals(&self, object: &Value) -> Vec<Finding> {
-        let send = |old, subresource| {
-            let outcome = self.engine.judge(Request { new: object.clone(), old, way: Way::Replace, subresource });
-            outcome.causes.into_iter().chain(outcome.doubts).filter(|it| it.rule.id != "cel-skipped").collect()
-        };
-        let of_create: Vec<_> = send(None, Subresource::None);
-        if of_create.is_empty() && self.has_status() && object.has("status") {
-            return send(Some(object), Subresource::Status);
-        }
-        of_create
+        let of_create = self.send(object, None, Subresource::None);
+        if of_create.is_empty() { self.status_refusals(object) } else { of_create }
+    }
+
+    /// Those of the write that gives the object its status, if that takes one.
+    pub(crate) fn status_refusals(&self, object: &Value) -> Vec<Finding> {
+        let is_needed = self.has_status() && object.has("status");
+        if is_needed { self.send(object, Some(object), Subresource::Status) } else { Vec::new() }
+    }
+
+    fn send(&self, new: &Value, old: Option<&Value>, subresource: Subresource) -> Vec<Finding> {
+        let outcome = self.engine.judge(Request { new: new.clone(), old, way: Way::Replace, subresource });
+        outcome.causes.into_iter().chain(outcome.doubts).filter(|it| it.rule.id != "cel-skipped").collect()
     }
 
     pub(crate) fn has_status(&self) -> bool {

@@ -38,3 +38,34 @@ fn the_scope_and_subresources() {
     let namespaced = patched(&plain, &json!({"spec": {"scope": "Namespaced"}}));
     assert_eq!(briefs(&between(&plain, &namespaced)), "crd-refused unproven; scope breaking");
 }
+
+/// A version with these keywords at its root and in its status.
+fn with_status(root: Json, status: Json, has_subresource: bool) -> Json {
+    let status = patched(&json!({"type": "object", "properties": {"phase": {"type": "string"}}}), &status);
+    let root = patched(&root, &json!({"properties": {"status": status}}));
+    let subresources = has_subresource.then(|| json!({"status": {}}));
+    let patch = json!({"schema": {"openAPIV3Schema": root}, "subresources": subresources});
+    with_versions(&[&patched(&version("v1", true, &json!({"type": "integer"})), &patch)])
+}
+
+#[test]
+fn a_change_that_refuses_the_create_hides_none_in_the_status() {
+    let old = with_status(json!({}), json!({}), true);
+    let new = with_status(json!({"required": ["spec"]}), json!({"required": ["phase"]}), true);
+    assert_eq!(briefs(&between(&old, &new)), "required breaking; required breaking 1");
+}
+
+#[test]
+fn a_lost_status_subresource_blocks_every_witness() {
+    let (old, new) =
+        (with_status(json!({}), json!({}), true), with_status(json!({}), json!({"required": ["phase"]}), false));
+    let blocked: Vec<_> = between(&old, &new).iter().map(|it| it.proof().unwrap().blocked.names()).collect();
+    assert_eq!(blocked, [vec!["create", "status"], vec!["status"]]);
+}
+
+#[test]
+fn long_values_are_shown_where_they_differ() {
+    let with = |end: &str| crd(&json!({"type": "string", "pattern": format!("{}{end}", "a".repeat(120))}));
+    let expected = r#"pattern changed, after 108 characters, from "aaaaaaaaaaaab" to "aaaaaaaaaaaac""#;
+    assert_eq!(between(&with("b"), &with("c"))[0].message, expected);
+}
