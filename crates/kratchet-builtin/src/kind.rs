@@ -148,16 +148,20 @@ impl Model for BuiltIn {
     }
 
     fn decode(&self, object: &mut Value, old: Option<&Value>, run: &Run<'_>) {
-        let old_uses =
-            |gate: &Gate| old.is_some_and(|old| self.hub.root.uses(old, gate) || self.resource.root.uses(old, gate));
+        let uses = |old, gate: &Gate| self.hub.root.uses(old, gate) || self.resource.root.uses(old, gate);
+        let old_uses = |gate: &Gate| run.is_stored || old.is_some_and(|old| uses(old, gate));
         kratchet_catalog::decode(&self.resource.root, object, &Trail::ROOT, run, &old_uses);
-        if let Some(path) = self.pod_spec_path {
+        if let Some(path) = self.pod_spec_path.filter(|_| !run.is_stored) {
             pod::drop_gated(object, old, path, run);
         }
     }
 
     fn default(&self, object: &mut Value, cluster: &Cluster) {
         (self.kind.defaults)(object, cluster);
+    }
+
+    fn is_hub(&self) -> bool {
+        std::ptr::eq(self.resource, self.hub)
     }
 
     fn convert_to_hub(&self, object: &mut Value, cluster: &Cluster) {

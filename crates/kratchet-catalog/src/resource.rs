@@ -1,4 +1,7 @@
+use std::sync::LazyLock;
+
 use kratchet_core::{Release, Releases};
+use rustc_hash::FxHashMap;
 
 use crate::{Node, Shape, Topology, shapes};
 
@@ -32,8 +35,10 @@ impl Resource {
 
     /// The versions of a kind, in any group.
     pub fn of_kind(kind: &str) -> &'static [Self] {
-        let from_first = &Self::all()[Self::all().partition_point(|resource| resource.kind < kind)..];
-        &from_first[..from_first.iter().take_while(|resource| resource.kind == kind).count()]
+        static BY_KIND: LazyLock<FxHashMap<&str, &[Resource]>> = LazyLock::new(|| {
+            Resource::all().chunk_by(|left, right| left.kind == right.kind).map(|its| (its[0].kind, its)).collect()
+        });
+        BY_KIND.get(kind).copied().unwrap_or_default()
     }
 
     pub fn find(api_version: &str, kind: &str) -> Option<&'static Self> {

@@ -1,6 +1,6 @@
 //! The descriptors of built-in types.
 
-use kratchet_core::{Gate, Layout, ListKey, Merge, Patch, Release, Releases, Scalar};
+use kratchet_core::{Gate, Layout, ListKey, Merge, Patch, Release, Releases, Scalar, is_same_name};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
@@ -75,12 +75,12 @@ impl Node {
 impl Struct {
     #[inline]
     pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
-        self.fields.iter().find(|field| field.name == name && field.releases.contains(release))
+        self.fields.iter().find(|field| is_same_name(field.name, name) && field.releases.contains(release))
     }
 
     /// The field as the newest release that has it declares it.
     pub fn field_in_any_release(&self, name: &str) -> Option<&'static Field> {
-        self.fields.iter().rfind(|field| field.name == name)
+        self.fields.iter().rfind(|field| is_same_name(field.name, name))
     }
 }
 

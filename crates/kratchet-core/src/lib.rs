@@ -39,4 +39,4 @@ pub use release::{Release, ReleaseError, Releases};
 pub use rule::{Condition, Effect, Policy, Rule, RuleTable};
 pub use run::Run;
 pub use suggest::{closest, did_you_mean};
-pub use value::{Data, Difference, Map, Position, Text, Value};
+pub use value::{Data, Difference, Map, Position, Text, Value, is_same_name};

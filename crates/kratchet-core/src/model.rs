@@ -47,10 +47,15 @@ pub trait Model: Sync {
 
     /// Reads the object as the server's decoder does, and reports unknown fields and wrong types.
     ///
-    /// `old` is the stored object in hub form. For an object that is itself stored, it is that same object.
+    /// `old` is the stored object in hub form.
     fn decode(&self, object: &mut Value, old: Option<&Value>, run: &Run<'_>);
 
     fn default(&self, object: &mut Value, cluster: &Cluster);
+
+    /// Whether this version is the hub form, so that conversion changes nothing.
+    fn is_hub(&self) -> bool {
+        true
+    }
 
     fn convert_to_hub(&self, _object: &mut Value, _cluster: &Cluster) {}
 

@@ -163,8 +163,17 @@ fn carry_metadata(metadata: &mut Value, old: &Value) {
 /// A stored object in hub form, as the server reads it from its database. Nothing is judged.
 pub fn load(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
     stored.detach();
-    let as_read = stored.clone();
-    model.decode(&mut stored, Some(&as_read), &Run::new(cluster, ""));
+    load_detached(model, stored, cluster)
+}
+
+fn decode_stored(model: &dyn Model, stored: &mut Value, cluster: &Cluster) {
+    let mut run = Run::new(cluster, "");
+    run.is_stored = true;
+    model.decode(stored, None, &run);
+}
+
+fn load_detached(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
+    decode_stored(model, &mut stored, cluster);
     model.default(&mut stored, cluster);
     model.convert_to_hub(&mut stored, cluster);
     place_in_namespace(model, stored.child("metadata"));
@@ -175,8 +184,7 @@ pub fn load(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
 pub fn load_converted(model: &dyn Model, storage: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
     stored.detach();
     storage.default(&mut stored, cluster);
-    let as_read = stored.clone();
-    model.decode(&mut stored, Some(&as_read), &Run::new(cluster, ""));
+    decode_stored(model, &mut stored, cluster);
     place_in_namespace(model, stored.child("metadata"));
     stored
 }
@@ -193,5 +201,5 @@ pub fn create(model: &dyn Model, mut manifest: Value, cluster: &Cluster) -> (Val
     model.allocate(&mut manifest, cluster);
     manifest.child("metadata").set("resourceVersion", "1");
     model.convert_from_hub(&mut manifest, cluster);
-    (load(model, manifest, cluster), outcome)
+    (load_detached(model, manifest, cluster), outcome)
 }

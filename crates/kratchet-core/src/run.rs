@@ -24,6 +24,8 @@ pub struct Run<'a> {
     pub hides_values: bool,
     /// The object is the result of a server-side apply, which skips the decoder of request bodies.
     pub is_applied: bool,
+    /// The object is read back from storage, so it keeps the fields whose gates are off.
+    pub is_stored: bool,
     pub(crate) arena: Bump,
     pub(crate) rule: Cell<&'static Rule>,
     pub(crate) probe: Option<Probe<'a>>,
@@ -46,6 +48,7 @@ impl<'a> Run<'a> {
             api_version,
             hides_values: false,
             is_applied: false,
+            is_stored: false,
             arena: Bump::with_capacity(16 * 1024 - 64),
             rule: Cell::new(&OBJECT),
             probe: None,

@@ -111,7 +111,7 @@ fn only_server_side_apply_merges_lists() {
     let object = |items: &str| yaml(&format!("{{metadata: {{finalizers: {items}}}, spec: {items}}}"));
     let (stored, previous, manifest) = (object("[mine, theirs]"), object("[mine]"), object("[mine, new]"));
     assert_eq!(client_side::merge(Some(layout), &stored, &previous, &manifest), manifest);
-    let merged = server_side::merge(layout, &stored, &Ownership::of_manifest(previous), &manifest);
+    let merged = server_side::merge(layout, &stored, &Ownership::of_manifest(&previous), &manifest);
     assert_eq!([merged.get("spec").len(), merged.get("metadata").get("finalizers").len()], [3, 3]);
 }
 

@@ -37,7 +37,7 @@ use crate::schemas::Schemas;
 use crate::{Status, definitions, report};
 
 /// Pieces are judged in batches of this size, each while the one before is printed.
-const BATCH: usize = 2048;
+const BATCH: usize = 512;
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let named = arguments.paths.iter().chain(&arguments.old).chain(&arguments.cluster.crd);
@@ -129,9 +129,10 @@ fn tell_of_charts(charts: &[PathBuf]) {
 }
 
 fn judge_and_print<'a>(pieces: &[Piece<'a>], judge: &Judge<'_>, printer: &mut Printer<'a>) -> anyhow::Result<()> {
-    let is_slow = pieces.len() > BATCH && std::io::stderr().is_terminal();
+    let is_slow = pieces.len() > 4 * BATCH && std::io::stderr().is_terminal();
     let progress = if is_slow { ProgressBar::new(pieces.len() as u64) } else { ProgressBar::hidden() };
     let mut judged = Vec::new();
+    printer.make_room(pieces.len());
     for batch in pieces.chunks(BATCH) {
         let print = || progress.suspend(|| printer.print(judged));
         let (printed, next) = rayon::join(print, || batch.par_iter().map(|piece| judge.piece(piece)).collect());

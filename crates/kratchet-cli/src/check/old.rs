@@ -61,8 +61,9 @@ impl OldObjects {
             });
             found
         };
-        let mut errors = Vec::new();
-        for result in input::pieces(sources).par_iter().flat_map_iter(read).collect::<Vec<_>>() {
+        let (pieces, mut errors) = (input::pieces(sources), Vec::new());
+        self.held.reserve(pieces.len());
+        for result in pieces.par_iter().flat_map_iter(read).collect::<Vec<_>>() {
             match result {
                 Ok((identity, old)) => self.insert(identity, old),
                 Err(error) => errors.push(error),

@@ -1,12 +1,13 @@
 //! Prints judged objects in input order, and keeps the counts.
 
-use std::collections::hash_map::Entry as Slot;
 use std::io;
 
 use anyhow::{Context, bail};
+use indexmap::IndexMap;
+use indexmap::map::Entry as Slot;
 use kratchet::engine::{Engine, Identity};
 use kratchet_core::{Finding, Path, Reason, Release};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::diagnostics::{DENIED, FORGIVEN, NOTE, UNKNOWN, WARNING};
 use super::jsonl;
@@ -37,8 +38,8 @@ pub struct Printer<'a> {
     report: Report,
     format: Format,
     summary: Summary,
-    /// The file and line at which each object first stood.
-    first_seen: FxHashMap<(Identity, Scope<'a>), (&'a str, usize)>,
+    /// The file and line at which each object first stood. Unlike a hash map, this has no large empty slots.
+    first_seen: IndexMap<(Identity, Scope<'a>), (&'a str, usize), FxBuildHasher>,
     /// What could not be judged is told once for each reason, such as a kind without its CRD.
     told_doubts: FxHashSet<String>,
     pack_hints: Hints,
@@ -51,10 +52,14 @@ impl<'a> Printer<'a> {
             report: Report::new(format),
             format,
             summary: Summary { releases, ignores_unknown, excluded, counts: Counts::default() },
-            first_seen: FxHashMap::default(),
+            first_seen: IndexMap::default(),
             told_doubts: FxHashSet::default(),
             pack_hints: Hints::new(engines.first().map(Engine::packs).unwrap_or_default()),
         }
+    }
+
+    pub fn make_room(&mut self, objects: usize) {
+        self.first_seen.reserve_exact(objects);
     }
 
     pub fn print(&mut self, batch: Vec<Vec<Entry<'a>>>) -> anyhow::Result<()> {

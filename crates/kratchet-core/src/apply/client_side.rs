@@ -19,7 +19,7 @@ pub fn merge(layout: Option<&dyn Layout>, stored: &Value, previous: &Value, mani
                 let member = if is_leaf { None } else { layout.and_then(|layout| layout.member(name)) };
                 (name, merge(member, stored.get(name), previous.get(name), value))
             });
-            Data::Map(applied.chain(kept).collect::<Map>())
+            Data::Map(Map::of_distinct(stored_map.capacity(), applied.chain(kept)))
         }
         (Data::List(stored), Data::List(applied)) if patch.merges_items => {
             Data::List(merge_items(layout.and_then(Layout::item), patch.key, stored, previous.items(), applied))

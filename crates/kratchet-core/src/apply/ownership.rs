@@ -1,20 +1,22 @@
 //! Which parts of a stored object an apply may remove.
 
+use std::borrow::Cow;
+
 use super::client_side::LAST_APPLIED;
 use crate::{Data, Map, Value, read};
 
 /// Parts of a stored object, each in the form of a manifest.
 #[derive(Debug)]
-pub struct Ownership {
+pub struct Ownership<'a> {
     /// What the manager that now writes applied last time.
-    pub own: Value,
+    pub own: Cow<'a, Value>,
     /// What other managers have set.
     pub others: Value,
 }
 
-impl Ownership {
-    pub fn of_manifest(previous: Value) -> Self {
-        Self { own: previous, others: Value::absent().clone() }
+impl<'a> Ownership<'a> {
+    pub fn of_manifest(previous: &'a Value) -> Self {
+        Self { own: Cow::Borrowed(previous), others: Value::absent().clone() }
     }
 
     /// Reads the last-applied annotation, or else `managedFields`. Of several appliers there, the one that shares
@@ -22,16 +24,16 @@ impl Ownership {
     pub fn of_stored(stored: &Value, manifest: &Value) -> Self {
         let metadata = stored.get("metadata");
         if let Ok(previous) = read::parse_json(metadata.get("annotations").get(LAST_APPLIED).str()) {
-            return Self::of_manifest(previous);
+            return Self { own: Cow::Owned(previous), others: Value::absent().clone() };
         }
         let entries = metadata.get("managedFields").items();
         let appliers =
             entries.iter().filter(|entry| entry.get("operation").str() == "Apply" && !entry.has("subresource"));
         let manager = appliers.max_by_key(|entry| overlap(&extract(stored, &[entry.get("fieldsV1")]), manifest));
-        let Some(manager) = manager else { return Self::of_manifest(Value::absent().clone()) };
+        let Some(manager) = manager else { return Self::of_manifest(Value::absent()) };
         let others = entries.iter().filter(|entry| !std::ptr::eq(*entry, manager));
         let others: Vec<&Value> = others.map(|entry| entry.get("fieldsV1")).collect();
-        Self { own: extract(stored, &[manager.get("fieldsV1")]), others: extract(stored, &others) }
+        Self { own: Cow::Owned(extract(stored, &[manager.get("fieldsV1")])), others: extract(stored, &others) }
     }
 }
 

@@ -127,7 +127,7 @@ fn mismatch(merge: &Merge<'_>, value: &Value) -> Option<&'static str> {
 }
 
 /// What the object becomes: `manifest` wins, and what its manager alone had applied before and now omits goes.
-pub fn merge(layout: &dyn Layout, stored: &Value, ownership: &Ownership, manifest: &Value) -> Value {
+pub fn merge(layout: &dyn Layout, stored: &Value, ownership: &Ownership<'_>, manifest: &Value) -> Value {
     merge_value(Some(layout), Sides { stored, previous: &ownership.own, others: &ownership.others, manifest })
 }
 
@@ -194,7 +194,7 @@ fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {
         let is_abandoned = !is_owned(member.manifest) && is_owned(member.previous) && !member.others.is_set();
         (!is_abandoned).then(|| (name, merge_value(inner, member)))
     };
-    members.filter_map(merge_member).collect()
+    Map::of_distinct(sides.stored.as_map().map_or(0, Map::capacity), members.filter_map(merge_member))
 }
 
 fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: Sides<'a>) -> Vec<Value> {

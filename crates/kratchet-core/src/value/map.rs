@@ -22,7 +22,7 @@ impl Map {
 
     /// Of entries with one key the last wins; `on_repeat` is given each winner and the value that it replaces.
     pub fn from_entries(mut entries: Vec<(Text, Value)>, mut on_repeat: impl FnMut(&str, &Value, &Value)) -> Self {
-        let is_repeat = |index: usize| entries[..index].iter().any(|(key, _)| *key == entries[index].0);
+        let is_repeat = |index: usize| entries[..index].iter().any(|(key, _)| is_same_name(key, &entries[index].0));
         if entries.len() > SMALL || (1..entries.len()).any(is_repeat) {
             entries.sort_by(|left, right| left.0.cmp(&right.0));
             entries.dedup_by(|later, earlier| {
@@ -37,10 +37,24 @@ impl Map {
         Self { entries }
     }
 
+    /// For entries that are known to repeat no key.
+    pub(crate) fn of_distinct<'a>(capacity: usize, distinct: impl Iterator<Item = (&'a str, Value)>) -> Self {
+        let mut entries = Vec::with_capacity(capacity);
+        entries.extend(distinct.map(|(key, value)| (Text::from(key), value)));
+        if entries.len() > SMALL {
+            entries.sort_by(|left, right| left.0.cmp(&right.0));
+        }
+        Self { entries }
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.entries.capacity()
+    }
+
     #[inline]
     fn find(&self, key: &str) -> Result<usize, usize> {
         if self.entries.len() <= SMALL {
-            self.entries.iter().position(|(name, _)| name.as_str() == key).ok_or(self.entries.len())
+            self.entries.iter().position(|(name, _)| is_same_name(name, key)).ok_or(self.entries.len())
         } else {
             self.search(key)
         }
@@ -117,6 +131,21 @@ impl Map {
     }
 }
 
+/// `==` for the names of fields. Most are so short that a call of `memcmp` would cost more than the comparison.
+#[inline]
+pub fn is_same_name(left: &str, right: &str) -> bool {
+    fn have_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
+    }
+    let (left, right) = (left.as_bytes(), right.as_bytes());
+    left.len() == right.len()
+        && match left.len() {
+            4..8 => have_same_ends::<4>(left, right),
+            8..=16 => have_same_ends::<8>(left, right),
+            _ => left == right,
+        }
+}
+
 impl<K: Into<Text>> FromIterator<(K, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (K, Value)>>(entries: I) -> Self {
         Self::from_entries(entries.into_iter().map(|(key, value)| (key.into(), value)).collect(), |_, _, _| {})
@@ -141,6 +170,15 @@ mod tests {
             for earlier in number..3 * SMALL as i64 {
                 assert_eq!(map.get(&earlier.to_string()), Some(&earlier.into()));
             }
+        }
+    }
+
+    #[test]
+    fn names_differ_at_any_place() {
+        for length in 1..20 {
+            let name = "a".repeat(length);
+            assert!(is_same_name(&name, &name.clone()) && !is_same_name(&name, &name[1..]));
+            assert!((0..length).all(|at| !is_same_name(&name, &format!("{}b{}", &name[..at], &name[at + 1..]))));
         }
     }
 

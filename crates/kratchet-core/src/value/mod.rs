@@ -5,7 +5,7 @@ mod difference;
 mod map;
 
 pub use difference::Difference;
-pub use map::Map;
+pub use map::{Map, is_same_name};
 
 /// A string that is stored inline when it is short, as nearly all keys and values are.
 pub type Text = compact_str::CompactString;

@@ -45,7 +45,7 @@ impl Engine {
         } else {
             let mut whole = object.clone();
             if !object.get("metadata").has("uid") {
-                whole = recall(object)?.served_form(model, &self.cluster);
+                whole = recall(object)?.served_form(model, &self.cluster).into_owned();
                 object.get("status").if_set().inspect(|&status| whole.set("status", status.clone()));
             }
             whole.child("metadata").set("resourceVersion", "1");
@@ -54,7 +54,7 @@ impl Engine {
         };
         let stored = Stored::new(hub_form, Value::absent(), None);
         let is_hub = stored.hub_form.get("apiVersion") == form.get("apiVersion");
-        let converted = (!is_hub).then(|| stored.served_form(model, &self.cluster));
+        let converted = (!is_hub).then(|| stored.served_form(model, &self.cluster).into_owned());
         Ok(Held { engine: self, model, stored, converted })
     }
 

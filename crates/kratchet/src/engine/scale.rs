@@ -35,7 +35,7 @@ impl Engine {
             Ok(stored) => hooks.as_created(model, stored),
             Err(doubt) => return Outcome::unknown(*doubt),
         };
-        let mut scaled = stored.served_form(model, &self.cluster);
+        let mut scaled = stored.served_form(model, &self.cluster).into_owned();
         scaled.position = new.position;
         parents.iter().fold(&mut scaled, |parent, name| parent.child(name)).set(last, count.clone());
 

@@ -1,5 +1,7 @@
 //! Turns an old object, as the user gave it, into what the server holds.
 
+use std::borrow::Cow;
+
 use kratchet_builtin::BuiltIn;
 use kratchet_catalog::Resource;
 use kratchet_core::apply::Ownership;
@@ -81,13 +83,15 @@ impl<'a> Stored<'a> {
     }
 
     /// The object as a client that asks for the model's version gets it.
-    pub fn served_form(&self, model: &dyn Model, cluster: &Cluster) -> Value {
-        let mut object = self.hub_form.clone();
-        model.convert_from_hub(&mut object, cluster);
+    pub fn served_form(&self, model: &dyn Model, cluster: &Cluster) -> Cow<'_, Value> {
+        let mut object = Cow::Borrowed(&self.hub_form);
+        if !model.is_hub() {
+            model.convert_from_hub(object.to_mut(), cluster);
+        }
         object
     }
 
-    pub fn ownership(&self, new: &Value) -> Ownership {
-        self.manifest.map_or_else(|| Ownership::of_stored(self.as_given, new), |it| Ownership::of_manifest(it.clone()))
+    pub fn ownership(&self, new: &Value) -> Ownership<'a> {
+        self.manifest.map_or_else(|| Ownership::of_stored(self.as_given, new), Ownership::of_manifest)
     }
 }

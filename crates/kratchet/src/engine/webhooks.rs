@@ -159,7 +159,7 @@ impl Hooks<'_> {
             return stored;
         };
         if self.mutates(Subresource::None) {
-            let mut object = stored.served_form(model, self.cluster);
+            let mut object = stored.served_form(model, self.cluster).into_owned();
             self.mutate(&mut object);
             stored.hub_form = pipeline::load(model, object, self.cluster);
         }

@@ -154,7 +154,7 @@ impl Writer<'_> {
     }
 
     /// An apply records what it sets in the metadata, where a CEL rule that compares whole objects sees a change.
-    fn with_record(&self, mut body: Value, ownership: &Ownership, new: &Value) -> Value {
+    fn with_record(&self, mut body: Value, ownership: &Ownership<'_>, new: &Value) -> Value {
         if !self.is_custom {
             return body;
         }
@@ -172,12 +172,15 @@ impl Writer<'_> {
     }
 
     /// Denies only what both kinds of apply deny.
-    fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership) -> Outcome {
+    fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership<'_>) -> Outcome {
         let layout = self.model.layout();
         let by_client = client_side::merge(Some(layout), live, &ownership.own, new);
         let by_server = Some(server_side::merge(layout, live, ownership, new))
             .filter(|body| *body != by_client || self.differs_when_applied(body));
-        let obstacles = self.server_side_obstacles(new, Some(live), Scrutiny::Keys);
+        // What the server made of a valid manifest has the right types.
+        let is_typed = !self.is_custom && stored.manifest.is_some() && stored.refusal.is_none();
+        let obstacles =
+            self.server_side_obstacles(new, Some(if is_typed { Value::absent() } else { live }), Scrutiny::Keys);
         let send = |body, way| {
             let mut outcome = self.send(self.with_record(body, ownership, new), Some(stored), way);
             let needs_status = |cause: &mut Finding| stored.manifest.is_some() && NEEDS_STATUS.contains(&cause.rule.id);
