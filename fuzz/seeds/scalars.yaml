@@ -3,3 +3,4 @@
 - "kind: List\nitems:\n- a: 1\n  # remark\n- b: 2\nmetadata: {}\n"
 - '{"items": [{"a": 1e400}, [18446744073709551615, -0.0]], "spec": {"versions": [{}]}} {"b": "\ud83d\ude00"}'
 - "spec:\n  versions:\n  - name: v1\n  scope: Cluster\n"
+- "a: {b: !c, d: e}\n"

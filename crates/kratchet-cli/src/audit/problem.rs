@@ -10,7 +10,7 @@ use kratchet_analysis::trial::{Operations, Trial};
 use kratchet_core::{Finding, Position, Release, Releases, Rule, Segment, Text, Value};
 use serde::{Serialize, Serializer};
 
-use crate::report::{Diagnostic, Severity};
+use crate::report::{Diagnostic, ObjectKeys, Severity};
 
 /// An object in a dump.
 #[derive(Clone, Copy)]
@@ -135,15 +135,9 @@ impl Problem {
     /// A line of `--output jsonl`.
     pub fn line(&self, releases: impl ToString) -> impl Serialize {
         #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
         struct Line<'a> {
-            file: &'a str,
-            line: usize,
-            api_version: &'a str,
-            kind: &'a str,
-            namespace: &'a str,
-            name: &'a str,
-            kubernetes_version: String,
+            #[serde(flatten)]
+            object: ObjectKeys<'a>,
             verdict: &'a str,
             #[serde(flatten)]
             diagnosis: &'a Diagnosis,
@@ -151,7 +145,8 @@ impl Problem {
         let Self { file, line, api_version, identity: Identity { kind, namespace, name, .. }, diagnosis, .. } = self;
         let verdict = if diagnosis.blocked.is_empty() { "unknown" } else { "denied" };
         let kubernetes_version = releases.to_string();
-        Line { file, line: *line, api_version, kind, namespace, name, kubernetes_version, verdict, diagnosis }
+        let object = ObjectKeys { file, line: *line, api_version, kind, namespace, name, kubernetes_version };
+        Line { object, verdict, diagnosis }
     }
 
     /// What is refused and what to do, a line each, with its label.

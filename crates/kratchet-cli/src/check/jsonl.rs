@@ -4,18 +4,13 @@ use kratchet_core::{Finding, Outcome, Release};
 use serde::Serialize;
 
 use super::judged::Judged;
-use crate::report::Report;
+use crate::report::{ObjectKeys, Report};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Line<'a> {
-    file: &'a str,
-    line: usize,
-    api_version: &'a str,
-    kind: &'a str,
-    namespace: &'a str,
-    name: &'a str,
-    kubernetes_version: String,
+    #[serde(flatten)]
+    object: ObjectKeys<'a>,
     operation: &'a str,
     verdict: &'a str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -40,7 +35,7 @@ struct Entry<'a> {
 }
 
 pub fn write(report: &mut Report, judged: &Judged<'_>, release: Release, outcome: &Outcome) -> std::io::Result<()> {
-    let line = Line {
+    let object = ObjectKeys {
         file: &judged.source.name,
         line: judged.line(),
         api_version: &judged.api_version,
@@ -48,6 +43,9 @@ pub fn write(report: &mut Report, judged: &Judged<'_>, release: Release, outcome
         namespace: judged.namespace(),
         name: &judged.identity.name,
         kubernetes_version: release.to_string(),
+    };
+    let line = Line {
+        object,
         operation: if judged.is_update { "update" } else { "create" },
         verdict: outcome.verdict().as_str(),
         schema_only: judged.is_schema_only,

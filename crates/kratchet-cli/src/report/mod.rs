@@ -17,6 +17,19 @@ pub use sarif::file_uri;
 use serde::Serialize;
 pub use text::{counted, printable};
 
+/// The keys that a line of `jsonl` about an object starts with.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ObjectKeys<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    pub namespace: &'a str,
+    pub name: &'a str,
+    pub kubernetes_version: String,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// Snippets of the source, and a summary

@@ -22,6 +22,15 @@ fn input_past_a_limit_is_refused_by_name_and_hides_no_other() {
 }
 
 #[test]
+fn a_tag_before_a_comma_is_a_fault_of_its_document() {
+    let text = format!("{}data: {{a: '!b c', d: !e, f: g}}\n---\n{}", config_map("a"), config_map("b"));
+    let ran = run_in(PROJECT, "check - -o jsonl", &text);
+    let cause = &ran.lines()[0]["causes"][0];
+    assert!(cause["message"].as_str().unwrap().contains("put it in quotes") && cause["column"] == 22, "{cause}");
+    assert_eq!((ran.rulings()[1].as_str(), ran.stderr.contains("panicked")), ("b:allowed", false));
+}
+
+#[test]
 fn a_file_past_the_limit_is_not_read() {
     let sandbox = Sandbox::with(&[("a.yaml", "")]);
     std::fs::File::create(sandbox.path().join("a.yaml")).unwrap().set_len(3 << 30).unwrap();

@@ -1,5 +1,6 @@
 //! Reads manifests as kubectl does: a stream is cut into documents, and each is parsed on its own.
 
+mod guard;
 mod json;
 mod list;
 mod outline;
@@ -7,6 +8,7 @@ mod scalar;
 mod split;
 mod yaml;
 
+pub use guard::hush_parser;
 pub use list::Listing;
 pub use split::{Documents, documents};
 

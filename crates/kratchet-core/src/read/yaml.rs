@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use libyaml_safer::{EventData, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
-use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError, scalar};
+use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError, guard, scalar};
 use crate::{Data, Map, Position, Text, Value};
 
 /// How many bytes the anchors and aliases of one document may copy.
@@ -14,7 +14,7 @@ const MAX_EXPANSION: usize = 64 << 20;
 const INVALID: &str = "invalid YAML";
 
 pub(super) fn parse(text: &str) -> Result<Parsed, SyntaxError> {
-    build(text).map_err(|error| {
+    guard::contained(text, build).map_err(|error| {
         // A fault that shows only at the end of the input is reported on the last line that has text.
         let offset = text.floor_char_boundary(error.position.offset().unwrap_or(0).min(text.trim_end().len()));
         let hint = invisible_cause(text, offset).filter(|_| error.message.starts_with(INVALID)).unwrap_or_default();
