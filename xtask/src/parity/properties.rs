@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use kratchet::engine::{Definitions, Engine, Request, Way};
+use kratchet_analysis::remedy::Remedy;
+use kratchet_analysis::trial::{Clients, Trial};
 use kratchet_core::{Cluster, Finding, Outcome, Release, Subresource, Value, Verdict, read};
 use serde_json::{Value as Json, json};
 
@@ -129,4 +131,26 @@ fn ratcheting_never_turns_allowed_into_denied() {
         }
     }
     assert!(allowed > 20 && rescued > 20, "{allowed} allowed, {rescued} rescued");
+}
+
+#[test]
+fn every_patch_is_accepted_and_frees_its_object() {
+    let mut patched = 0;
+    for_edited_objects(4, |engine, object, _| {
+        let Ok(held) = engine.hold(&object.into()) else { return };
+        let trial = Trial::of_held(&held);
+        let remedy = (!trial.causes.is_empty()).then(|| Remedy::of(&held, &trial, &Clients::default()));
+        let Some(patch) = remedy.and_then(|remedy| remedy.patch) else { return };
+        let operations: json_patch::Patch = serde_json::from_value(patch.json().to_json()).unwrap();
+        let (mut rest, mut stored) = (&operations[..], held.served().to_json());
+        for step in &patch.steps {
+            let before = engine.hold(&(&stored).into()).unwrap();
+            json_patch::patch(&mut stored, rest.split_off(..step.changes.len()).unwrap()).unwrap();
+            let outcome = before.update((&stored).into(), Way::Replace, step.subresource);
+            assert_eq!(outcome.verdict(), Verdict::Allowed, "{operations} on {object}");
+        }
+        assert_eq!(Trial::of(engine, &(&stored).into()).blocked(), patch.still_blocked, "{operations} on {object}");
+        patched += 1;
+    });
+    assert!(patched > 50, "{patched}");
 }
