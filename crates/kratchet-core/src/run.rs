@@ -37,6 +37,13 @@ pub struct Run<'a> {
     cause_count: Cell<usize>,
 }
 
+/// More are kept than told, since repeats are dropped only at the end.
+fn keep(findings: &mut Vec<Finding>, finding: impl FnOnce() -> Finding) {
+    if findings.len() < 10 * Run::MOST_FINDINGS {
+        findings.push(finding());
+    }
+}
+
 impl<'a> Run<'a> {
     /// How many findings of one kind are told about an object.
     pub const MOST_FINDINGS: usize = 1000;
@@ -66,24 +73,29 @@ impl<'a> Run<'a> {
     }
 
     pub fn deny(&self, cause: Finding) {
+        self.deny_with(cause.rule, || cause);
+    }
+
+    /// A cause past those that are kept still counts, but is never worded.
+    pub(crate) fn deny_with(&self, rule: &'static Rule, cause: impl FnOnce() -> Finding) {
         match &self.broken_rules {
-            Some(broken) if !broken.borrow().contains(&cause.rule) => broken.borrow_mut().push(cause.rule),
+            Some(broken) if !broken.borrow().contains(&rule) => broken.borrow_mut().push(rule),
             Some(_) => {}
-            None if self.cluster.ignores(cause.rule) => self.outcome.borrow_mut().ignored.push(cause),
+            None if self.cluster.ignores(rule) => keep(&mut self.outcome.borrow_mut().ignored, cause),
             None => {
                 self.cause_count.set(self.cause_count.get() + 1);
-                self.outcome.borrow_mut().causes.push(cause);
+                keep(&mut self.outcome.borrow_mut().causes, cause);
             }
         }
     }
 
     pub fn warn(&self, warning: Finding) {
-        self.outcome.borrow_mut().warnings.push(warning);
+        keep(&mut self.outcome.borrow_mut().warnings, || warning);
     }
 
     /// Notes what cannot be judged, which makes the verdict `unknown` unless there is a cause.
     pub fn doubt(&self, doubt: Finding) {
-        self.outcome.borrow_mut().doubts.push(doubt);
+        keep(&mut self.outcome.borrow_mut().doubts, || doubt);
     }
 
     /// How many unforgiven causes there are so far.
@@ -123,15 +135,16 @@ impl<'a> Run<'a> {
 
     /// Forgives the causes from number `first` on.
     pub(crate) fn forgive(&self, first: usize) {
-        let outcome = &mut *self.outcome.borrow_mut();
-        outcome.forgiven.extend(outcome.causes.drain(first..));
-        self.cause_count.set(first);
+        let causes = self.withdraw(first);
+        let forgiven = &mut self.outcome.borrow_mut().forgiven;
+        causes.into_iter().for_each(|cause| keep(forgiven, || cause));
     }
 
     /// Takes back the causes from number `first` on.
     pub(crate) fn withdraw(&self, first: usize) -> Vec<Finding> {
         self.cause_count.set(first);
-        self.outcome.borrow_mut().causes.split_off(first)
+        let causes = &mut self.outcome.borrow_mut().causes;
+        causes.split_off(first.min(causes.len()))
     }
 
     pub fn finish(self) -> Outcome {

@@ -8,10 +8,38 @@ use crate::decode::{Unknown, decode};
 use crate::openapi::{self, Subject};
 use crate::{Schema, cel, embedded, follow};
 
-/// Fills in what is missing, and what is `null` without being nullable.
+kratchet_core::rules! {
+    /// A custom resource takes at most 16 MiB once its defaults are filled in, which is ten times what etcd stores.
+    SIZE = "defaulted-size";
+}
+
+const LARGEST: usize = 16 << 20;
+
+/// Fills in what is missing, and what is `null` without being nullable. It stops past the limit of [`fit`].
 pub(crate) fn fill(schema: &Schema, value: &mut Value) {
+    fill_counting(schema, value, &mut 0);
+}
+
+/// Denies an object that its defaults have blown up.
+pub(crate) fn fit(schema: &Schema, object: Cursor<'_>) -> bool {
+    let fits = !schema.holds.defaults || object.value().rough_size() <= LARGEST;
+    if !fits {
+        let message = format_args!("grows past the limit of {} MiB when its defaults are filled in", LARGEST >> 20);
+        object.rule(&SIZE, |object| object.fail(Reason::TooLong, message));
+    }
+    fits
+}
+
+fn fill_counting(schema: &Schema, value: &mut Value, added: &mut usize) {
+    if *added > LARGEST {
+        return;
+    }
+    let mut copy = |default: &Value| {
+        *added += default.rough_size();
+        default.clone()
+    };
     if let Some(default) = schema.default.as_ref().filter(|_| value.is_null() && !schema.is_nullable) {
-        value.data = default.data.clone();
+        value.data = copy(default).data;
     }
     if !schema.holds.defaults {
         return;
@@ -19,16 +47,17 @@ pub(crate) fn fill(schema: &Schema, value: &mut Value) {
     if value.as_map().is_some() {
         for (name, property) in schema.defaulted.iter().filter_map(|index| schema.properties.get_index(*index)) {
             if let Some(default) = property.default.as_ref().filter(|_| !value.has(name)) {
-                value.set(name, default.clone());
+                value.set(name, copy(default));
             }
         }
     }
     match (&mut value.data, schema.items.as_deref()) {
         (Data::Map(map), _) => {
             let open = map.iter_mut().filter(|(_, it)| matches!(it.data, Data::Null | Data::List(_) | Data::Map(_)));
-            open.filter_map(|(name, it)| Some((schema.child(name)?, it))).for_each(|(child, it)| fill(child, it));
+            let children = open.filter_map(|(name, it)| Some((schema.child(name)?, it)));
+            children.for_each(|(child, it)| fill_counting(child, it, added));
         }
-        (Data::List(items), Some(item_schema)) => items.iter_mut().for_each(|item| fill(item_schema, item)),
+        (Data::List(items), Some(item_schema)) => items.iter_mut().for_each(|it| fill_counting(item_schema, it, added)),
         _ => {}
     }
 }

@@ -6,6 +6,7 @@ mod cel;
 mod decode;
 mod defaults;
 mod definition;
+mod effort;
 mod embedded;
 mod layout;
 mod lists;

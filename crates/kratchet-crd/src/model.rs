@@ -67,6 +67,9 @@ impl Model for Version {
 
     fn validate(&self, object: Cursor<'_>) {
         let (schema, release) = (self.schema(), object.cluster().release);
+        if !defaults::fit(schema, object) {
+            return;
+        }
         let is_status_write = object.is_status_write();
         let ratchets = object.is_update()
             && object.is_on(&gates::CRDValidationRatcheting)

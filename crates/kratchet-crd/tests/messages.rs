@@ -120,3 +120,27 @@ fn a_removed_version_of_the_crd_api_is_no_definition() {
     let error = Definition::new(yaml("{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition}"));
     assert!(matches!(error, Err(DefinitionError::OtherVersion(_))));
 }
+
+#[test]
+fn work_that_grows_with_schema_times_object_is_bounded() {
+    let list = |item: &str, count| format!("[{}]", vec![item; count].join(","));
+    let rulings = |items: &str, object: &str| {
+        let outcome = judge(&definition(&format!("{{type: array, items: {items}}}")), "1.34", None, object);
+        (outcome.verdict(), outcome.doubts.iter().chain(&outcome.causes).next().map(|it| it.rule.id))
+    };
+    let required = format!("{{type: object, properties: {{a: {{type: integer}}}}, required: {}}}", list("a", 20_000));
+    assert_eq!(rulings(&required, &list("{a: 1}", 200)), (Verdict::Allowed, None));
+    assert_eq!(rulings(&required, &list("{a: 1}", 300)), (Verdict::Unknown, Some("schema-too-much-work")));
+    let default = format!("{{type: object, properties: {{a: {{type: string, default: {}}}}}}}", "x".repeat(100_000));
+    assert_eq!(rulings(&default, &list("{}", 100_000)), (Verdict::Denied, Some("defaulted-size")));
+}
+
+#[test]
+fn a_cause_counts_after_more_forgiven_ones_than_are_kept() {
+    let list = "{type: array, items: {type: integer, minimum: 1}}";
+    let crd = definition(&format!("{{type: object, properties: {{a: {list}, b: {list}}}}}"));
+    let with = |b: &str| format!("{{a: [{}], b: [{b}]}}", "0,".repeat(30_000));
+    let [kept, broken] = ["1", "0"].map(|b| judge(&crd, "1.34", Some(&with("1")), &with(b)));
+    assert_eq!((kept.verdict(), kept.forgiven.len()), (Verdict::Allowed, 10_000));
+    assert_eq!(broken.causes.iter().map(|cause| cause.field.as_str()).collect::<Vec<_>>(), ["spec.b[0]"]);
+}

@@ -153,3 +153,17 @@ subresource: status
 old: {}
 new: {status: {allocatedResourceStatuses: {storage: Stuck}}}
 causes: [NotSupported status.allocatedResourceStatus]
+---
+case: what a gate drops from the status is not checked
+release: "1.31"
+subresource: status
+old: {}
+new: {status: {allocatedResources: {limits.memory: 2Gi}, allocatedResourceStatuses: {limits.memory: ""}}}
+causes: []
+---
+case: nor is the earlier state of resizing
+release: "1.25"
+subresource: status
+old: {}
+new: {status: {resizeStatus: "False"}}
+causes: []

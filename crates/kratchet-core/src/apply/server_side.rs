@@ -1,7 +1,7 @@
 //! `kubectl apply --server-side --force-conflicts`.
 
 use super::{Ownership, Pool, interleave};
-use crate::{Cluster, Data, Finding, Layout, ListKey, Map, Merge, Reason, Scalar, Trail, Unique, Value};
+use crate::{Cluster, Data, Finding, Layout, ListKey, Map, Merge, Reason, Run, Scalar, Trail, Unique, Value};
 
 crate::rules! {
     /// Server-side apply needs the items of a keyed list to have keys and those of a set to be scalars, all different.
@@ -85,6 +85,9 @@ impl Inspector {
     fn keys(&mut self, keys: &[ListKey<'_>], items: &[Value], trail: &Trail<'_>) {
         let mut seen = Unique::new();
         for (index, item) in items.iter().enumerate() {
+            if self.faults.len() > Run::MOST_FINDINGS {
+                return;
+            }
             let lacks = |key: &ListKey<'_>| key.default.is_none() && !item.has(key.name);
             let (rule, reason, fault) = if item.is_null() {
                 (&LIST_KEYS, Reason::Required, "is null, and server-side apply identifies items here by their")

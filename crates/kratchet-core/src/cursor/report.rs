@@ -16,7 +16,7 @@ impl Cursor<'_> {
     /// Reports a cause with exactly this message.
     #[cold]
     pub fn fail(self, reason: Reason, message: impl Display) {
-        self.run().deny(self.finding(reason, message));
+        self.run().deny_with(self.run().rule.get(), || self.finding(reason, message));
     }
 
     /// Reports a cause, and adds the value to the message if it is a scalar.

@@ -11,6 +11,7 @@ use kratchet_cel::{Budget, EvalError, Output};
 use kratchet_core::{Cursor, Reason, Value};
 pub use rule::{CelRule, Expression};
 
+use crate::effort::Effort;
 use crate::openapi::Subject;
 use crate::{Schema, matching, named};
 
@@ -31,12 +32,18 @@ kratchet_core::rules! {
 
 /// Tells whether the budget lasted.
 pub(crate) fn check(schema: &Schema, top: Cursor<'_>, subject: Subject, budget: &mut Budget) -> bool {
-    !schema.holds.rules || Walk { subject, budget }.node(schema, top, None).is_continue()
+    let effort = Effort::default();
+    let has_lasted =
+        !schema.holds.rules || Walk { subject, budget, effort: &effort }.node(schema, top, None).is_continue();
+    effort.doubt_if_spent(top);
+    has_lasted
 }
 
 struct Walk<'a> {
     subject: Subject,
     budget: &'a mut Budget,
+    /// A rule can cost nothing of the budget, and still take time.
+    effort: &'a Effort,
 }
 
 /// The nearest place at or above a rule that has an old value. A failure is forgiven if that place is unchanged.
@@ -68,7 +75,8 @@ impl Walk<'_> {
         matching::members(schema, place, |child| child.holds.rules).try_for_each(|(name, child, member)| {
             if above.is_none() && is_anchor && matches!(name, "apiVersion" | "kind") {
                 // An object is stored in one version, so these may differ from what was once sent.
-                return Walk { subject: Subject::Object, budget: self.budget }.node(child, member, None);
+                return Walk { subject: Subject::Object, budget: self.budget, effort: self.effort }
+                    .node(child, member, None);
             }
             self.node(child, member, anchor)
         })
@@ -81,6 +89,9 @@ impl Walk<'_> {
         place: Cursor<'_>,
         anchor: Option<&Anchor<'_>>,
     ) -> ControlFlow<()> {
+        if !self.effort.spend(1) {
+            return Break(());
+        }
         let program = match rule.program(Expression::Rule, schema, place.cluster().release) {
             Ok(program) => program,
             Err(_) if rule.rule.trim().is_empty() => return Continue(()),
@@ -100,6 +111,7 @@ impl Walk<'_> {
         let bindings = &both[..1 + usize::from(old.is_some())];
         match program.evaluate(bindings, self.budget) {
             Ok(Output::Bool(true)) => Continue(()),
+            _ if !self.effort.spend(Effort::FINDING) => Break(()),
             Ok(_) => {
                 let message = self.message(rule, schema, place, bindings);
                 let is_forgiven = || !is_transition && anchor.is_some_and(Anchor::is_unchanged);
@@ -134,6 +146,7 @@ impl Walk<'_> {
 
     #[cold]
     fn broken(&self, rule: &CelRule, place: Cursor<'_>, why: &str) {
+        self.effort.spend(Effort::FINDING);
         let message = format_args!("cannot be checked, since {} does not compile: {why}", failure::quoted(rule, ""));
         if self.subject == Subject::Default {
             place.fail(Reason::Invalid, message);

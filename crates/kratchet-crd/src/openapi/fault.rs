@@ -4,6 +4,7 @@ use kratchet_core::{Cursor, Data, Format, Policy, Reason, Rule, Value, did_you_m
 
 use super::ALTERNATIVES;
 use super::scalars::truncated;
+use crate::effort::Effort;
 use crate::{Bound, Schema, Type, named};
 
 kratchet_core::rules! {
@@ -56,6 +57,16 @@ pub(super) enum Fault<'a> {
 }
 
 impl Fault<'_> {
+    pub(super) fn steps(&self) -> usize {
+        Effort::FINDING
+            + match self {
+                Self::Choice(choices) => 4 * choices.len(),
+                Self::Pattern(pattern) => pattern.len() / 8,
+                Self::NoAlternative(options, _) | Self::SeveralAlternatives(options, _) => options.len(),
+                _ => 0,
+            }
+    }
+
     pub(super) fn report<'a>(&self, place: Cursor<'a>, top: Cursor<'a>) {
         let (rule, reason) = self.class();
         let has_no_path = *rule == ALTERNATIVES || *rule == RANGE;

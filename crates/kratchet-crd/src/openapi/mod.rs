@@ -6,6 +6,7 @@ mod scalars;
 use fault::Fault;
 use kratchet_core::{Cursor, Data, Step, Text};
 
+use crate::effort::Effort;
 use crate::{Additional, Bounds, Schema, matching};
 
 kratchet_core::rules! {
@@ -24,7 +25,9 @@ pub(crate) enum Subject {
 }
 
 pub(crate) fn check(schema: &Schema, top: Cursor<'_>, subject: Subject) {
-    Walk { top, subject, reports: true }.node(schema, top);
+    let effort = Effort::default();
+    Walk { top, subject, reports: true, effort: &effort }.node(schema, top);
+    effort.doubt_if_spent(top);
 }
 
 #[derive(Clone, Copy)]
@@ -34,6 +37,8 @@ struct Walk<'a> {
     subject: Subject,
     /// Off while alternatives are tried.
     reports: bool,
+    /// Once it is spent no result can be trusted, so nothing more is reported.
+    effort: &'a Effort,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -70,13 +75,16 @@ impl<'a> Walk<'a> {
 
     #[cold]
     fn fault(self, place: Cursor<'a>, fault: Fault<'_>) -> Score {
-        if self.reports {
+        if self.reports && self.effort.spend(fault.steps()) {
             fault.report(place, self.top);
         }
         Score { checks: 0, has_fault: true }
     }
 
     fn keywords(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
+        if !self.effort.spend(1 + schema.required.len() + schema.choices.len() / 16) {
+            return Score::default();
+        }
         let mut score = self.of_type(schema, place);
         if !schema.choices.is_empty() && !schema.choices.iter().any(|it| scalars::is_choice(place.value(), it)) {
             score += self.fault(place, Fault::Choice(&schema.choices));
@@ -122,7 +130,9 @@ impl<'a> Walk<'a> {
         if let Some(item_schema) = &schema.items {
             // The server writes `default.[0]`.
             let list = if self.is_top(place) { place.spelled_with(Step::Field("")) } else { place };
-            matching::items(schema, list).for_each(|item| score += self.node(item_schema, item));
+            matching::items(schema, list)
+                .take_while(|_| self.effort.spend(0))
+                .for_each(|item| score += self.node(item_schema, item));
         }
         score
     }
@@ -130,7 +140,7 @@ impl<'a> Walk<'a> {
     fn object(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
         let mut score = Score::of(1);
         score += self.count(place, schema.property_count, "entries");
-        for (name, value) in place.value().entries() {
+        for (name, value) in place.value().entries().take_while(|_| self.effort.spend(1)) {
             match schema.child(name) {
                 Some(child) => {
                     let is_paired = self.subject == Subject::RatchetedObject

@@ -54,14 +54,15 @@ pub(super) fn validate(claim: Cursor) {
         for (_, amount) in status.field("capacity").entries() {
             quantity_of(amount, "storage");
         }
-        for (name, amount) in status.field("allocatedResources").entries() {
+        // A dropped field is unset, but still has its content.
+        for (name, amount) in status.optional("allocatedResources").into_iter().flat_map(Cursor::entries) {
             if resource_name(amount.unspelled(), name) {
                 quantity_of(amount, "storage");
             }
         }
-        status.field("resizeStatus").one_of(&EXPANSION_STATES);
-        resize_states(status.field("allocatedResourceStatuses"));
-        volume_health(status.field("healthStatus").field("healthConditions"));
+        status.optional("resizeStatus").inspect(|state| _ = state.one_of(&EXPANSION_STATES));
+        status.optional("allocatedResourceStatuses").into_iter().for_each(resize_states);
+        status.optional("healthStatus").inspect(|health| volume_health(health.field("healthConditions")));
     });
 }
 

@@ -156,8 +156,9 @@ fn health_check_port(spec: Cursor) {
 fn warn_if_unusual(number: Cursor) {
     if number.int() > STAND_IN && !USUAL_PORTS.contains(&number.int()) {
         let (first, last) = USUAL_PORTS.into_inner();
-        number.rule(&USUAL_RANGE, |it| {
-            it.warn(format_args!("is refused unless the cluster allows node ports outside {first} to {last}"));
+        number.rule(&USUAL_RANGE, |it| match u16::try_from(it.int()) {
+            Ok(_) => it.warn(format_args!("is refused unless the cluster allows node ports outside {first} to {last}")),
+            Err(_) => it.warn(format_args!("is no port, and passes only a dry run; use one from {first} to {last}")),
         });
     }
 }
