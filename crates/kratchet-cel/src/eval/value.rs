@@ -11,6 +11,8 @@ use crate::schema::{Schema, Shape};
 use crate::syntax::Literal;
 use crate::types::{Opaque, Type};
 
+// With a narrow tag, copies start at odd offsets and stall.
+#[repr(u64)]
 #[derive(Clone, Copy)]
 pub(crate) enum Val<'a> {
     Null,
