@@ -53,22 +53,29 @@ impl Search<'_> {
 
     /// A trial works on the object as it is read back. These are the writes of the witness as it is written.
     fn refused_writes(&self, witness: &Value, stored: &Value) -> Operations {
-        let mut manifest = witness.clone();
-        if self.new.has_status() {
-            manifest.remove("status");
-        }
-        let refuses = |new: &Value, old, way| {
-            !self
-                .new
-                .engine
-                .judge(Request { new: new.clone(), old, way, subresource: Subresource::None })
-                .causes
-                .is_empty()
+        let without_status = |object: &Value| {
+            let mut object = object.clone();
+            if self.new.has_status() {
+                object.remove("status");
+            }
+            object
         };
-        let first = if refuses(witness, None, Way::Replace) { Operation::Create } else { Operation::Status };
-        let apply = refuses(&manifest, Some(stored), Way::ServerSide).then_some(Operation::Apply);
-        let status = (self.old.has_status() && !self.new.has_status()).then_some(Operation::Status);
-        [first].into_iter().chain(apply).chain(status).collect()
+        let refuses = |new: Value, old, way, subresource| {
+            !self.new.engine.judge(Request { new, old, way, subresource }).causes.is_empty()
+        };
+        let fresh = without_status(stored);
+        let create = refuses(witness.clone(), None, Way::Replace, Subresource::None);
+        let apply = refuses(without_status(witness), Some(stored), Way::ServerSide, Subresource::None);
+        let status = match (self.old.has_status(), self.new.has_status()) {
+            (true, false) => true,
+            (_, true) if create && witness.has("status") => {
+                refuses(witness.clone(), Some(&fresh), Way::Replace, Subresource::Status)
+            }
+            // What the create lets through is refused when the status is written.
+            _ => !create,
+        };
+        let writes = [(create, Operation::Create), (apply, Operation::Apply), (status, Operation::Status)];
+        writes.into_iter().filter_map(|(is_refused, operation)| is_refused.then_some(operation)).collect()
     }
 }
 

@@ -56,6 +56,15 @@ fn a_change_that_refuses_the_create_hides_none_in_the_status() {
 }
 
 #[test]
+fn a_witness_that_two_changes_refuse_blocks_the_create_and_the_status() {
+    let only = |value: u8| json!({"required": ["spec"], "properties": {"spec": {"enum": [value]}}});
+    let (old, new) =
+        (with_status(only(1), json!({}), true), with_status(only(2), json!({"required": ["phase"]}), true));
+    let blocked: Vec<_> = between(&old, &new).iter().filter_map(|it| Some(it.proof()?.blocked.names())).collect();
+    assert_eq!(blocked, [vec!["create"], vec!["create", "status"]]);
+}
+
+#[test]
 fn a_lost_status_subresource_blocks_every_witness() {
     let (old, new) =
         (with_status(json!({}), json!({}), true), with_status(json!({}), json!({"required": ["phase"]}), false));
