@@ -169,7 +169,7 @@ impl Decoder<'_> {
 
     #[cold]
     fn wrong_type(&self, shape: Shape, value: &Value, trail: &Trail<'_>) {
-        let is_shown = !self.run.hides_values && !matches!(value.data, Data::List(_) | Data::Map(_));
+        let is_shown = !self.run.hides_values && !value.is_collection();
         let found: &dyn Display = if is_shown { &value.brief() } else { &value.type_name() };
         let message = match (shape, &value.data) {
             (Shape::String | Shape::Bytes, Data::Bool(_) | Data::Int(_) | Data::Float(_)) => {

@@ -1,5 +1,7 @@
 //! Times as Go reads them.
 
+use std::iter::repeat;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
@@ -21,20 +23,24 @@ pub fn parse_rfc3339(text: &str) -> Option<Timestamp> {
             (i32::from(hours) * 3600 + i32::from(minutes) * 60) * if sign == "-" { -1 } else { 1 }
         }
     };
-    let nanoseconds = is_digits(fraction).then(|| format!("{fraction:0<9.9}").parse().ok())??;
+    let nanoseconds = is_digits(fraction).then(|| decimal(fraction.bytes().chain(repeat(b'0')).take(9)))?;
     let civil =
         DateTime::new(year, month as i8, day as i8, hour as i8, minute as i8, second as i8, nanoseconds).ok()?;
     // The last day of the year 9999 is a common "never", and lies just past what a `Timestamp` holds.
     Some(Offset::from_seconds(offset).ok()?.to_timestamp(civil).unwrap_or(Timestamp::MAX))
 }
 
-fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[i16; N]> {
-    let mut parts = text.split(separator);
+fn numbers<const N: usize>(mut text: &str, separator: char, widths: [usize; N]) -> Option<[i16; N]> {
     let mut found = [0; N];
-    for (number, width) in found.iter_mut().zip(widths) {
-        *number = parts.next().filter(|part| part.len() == width && is_digits(part))?.parse().ok()?;
+    for (index, width) in widths.into_iter().enumerate() {
+        let (digits, rest) = if index == 0 { text } else { text.strip_prefix(separator)? }.split_at_checked(width)?;
+        (found[index], text) = (is_digits(digits).then(|| decimal(digits.bytes()) as i16)?, rest);
     }
-    parts.next().is_none().then_some(found)
+    text.is_empty().then_some(found)
+}
+
+fn decimal(digits: impl Iterator<Item = u8>) -> i32 {
+    digits.fold(0, |number, digit| 10 * number + i32::from(digit - b'0'))
 }
 
 fn is_digits(text: &str) -> bool {
@@ -48,12 +54,18 @@ mod tests {
     #[test]
     fn reads_what_go_reads() {
         assert_eq!(parse_rfc3339("2024-02-29T1:00:00.5+01:00"), "2024-02-29T00:00:00.5Z".parse().ok());
+        assert_eq!(parse_rfc3339("2024-02-29T10:00:00,1234567891Z"), "2024-02-29T10:00:00.123456789Z".parse().ok());
         for text in [
             "2024-02-29",
             "2023-02-29T00:00:00Z",
             "2024-01-01t00:00:00z",
             "2024-01-01T00:00:60Z",
             "2024-01-01T00:00:00",
+            "2024-1-01T00:00:00Z",
+            "2024-01-011T00:00:00Z",
+            "2024-01-01T00:00:00.Z",
+            "2024-01-01T00:00:00+1:00",
+            "2024-01-01T0é:00:00Z",
         ] {
             assert_eq!(parse_rfc3339(text), None, "{text}");
         }

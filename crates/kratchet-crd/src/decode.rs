@@ -59,7 +59,7 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
                 let node = if name == "metadata" { &METADATA } else { &TEXT };
                 kratchet_catalog::decode(node, value, &trail, run, &|_| true);
             }
-            Some(child) if matches!(value.data, Data::Map(_) | Data::List(_)) => {
+            Some(child) if value.is_collection() => {
                 decode(child, value, below, &trail, run);
             }
             Some(_) => {}

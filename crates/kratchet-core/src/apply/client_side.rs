@@ -15,8 +15,10 @@ pub fn merge(layout: Option<&dyn Layout>, stored: &Value, previous: &Value, mani
             let is_kept = |name: &str| keeps_others && !manifest.has(name) && !previous.has(name);
             let kept = stored_map.iter().filter(|(name, _)| is_kept(name)).map(|(name, value)| (name, value.clone()));
             let applied = applied.iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| {
-                let is_leaf = !matches!(value.data, Data::Map(_) | Data::List(_));
-                let member = if is_leaf { None } else { layout.and_then(|layout| layout.member(name)) };
+                if !value.is_collection() {
+                    return (name, value.clone());
+                }
+                let member = layout.and_then(|layout| layout.member(name));
                 (name, merge(member, stored.get(name), previous.get(name), value))
             });
             Data::Map(Map::of_distinct(stored_map.capacity(), applied.chain(kept)))

@@ -59,7 +59,7 @@ impl Inspector {
             let message = format_args!("must be {expected} for server-side apply, but is {}", value.type_name());
             return self.faults.push(Finding::new(&TYPES, Reason::TypeInvalid, trail.path(), value.position, message));
         }
-        let is_relevant = |child: &Value| checks_types || matches!(child.data, Data::Map(_) | Data::List(_));
+        let is_relevant = |child: &Value| checks_types || child.is_collection();
         match &value.data {
             Data::Map(map) => {
                 for (name, child) in map.iter().filter(|(_, child)| is_relevant(child)) {
@@ -91,7 +91,7 @@ impl Inspector {
             let lacks = |key: &ListKey<'_>| key.default.is_none() && !item.has(key.name);
             let (rule, reason, fault) = if item.is_null() {
                 (&LIST_KEYS, Reason::Required, "is null, and server-side apply identifies items here by their")
-            } else if keys.is_empty() && matches!(item.data, Data::Map(_) | Data::List(_)) {
+            } else if keys.is_empty() && item.is_collection() {
                 (&LIST_KEYS, Reason::TypeInvalid, "is in a set, where server-side apply takes only a scalar")
             } else if keys.iter().any(lacks) && (self.needs_every_key || keys.iter().all(lacks)) {
                 let rule = if keys.iter().all(lacks) { &LIST_KEYS } else { &EVERY_KEY };
@@ -169,10 +169,9 @@ fn claims(layout: Option<&dyn Layout>, value: &Value) -> bool {
 fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
     let Sides { stored, previous, manifest, .. } = sides;
     let replaced = || manifest.if_set().unwrap_or(stored).clone();
-    let is_collection = matches!(stored.data, Data::Map(_) | Data::List(_));
     let is_same_type =
         manifest.is_null() || std::mem::discriminant(&stored.data) == std::mem::discriminant(&manifest.data);
-    if !is_collection || stored.is_empty() || !is_same_type || !(manifest.is_set() || previous.is_set()) {
+    if !stored.is_collection() || stored.is_empty() || !is_same_type || !(manifest.is_set() || previous.is_set()) {
         return replaced();
     }
     let merge = layout.map_or(Merge::Untyped, Layout::merge);
@@ -187,17 +186,26 @@ fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
 }
 
 fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {
-    let unmentioned = sides.stored.entries().filter(|(name, _)| !sides.manifest.has(name));
-    let members = sides.manifest.entries().chain(unmentioned).map(|(name, _)| (name, sides.member(name)));
-    let merge_member = |(name, member): (_, Sides<'_>)| {
-        let is_leaf = !matches!(member.stored.data, Data::Map(_) | Data::List(_));
-        let inner = layout.filter(|_| !is_leaf).and_then(|layout| layout.member(name));
+    let merge_member = |name| {
+        let member = sides.member(name);
+        let inner = layout.filter(|_| member.stored.is_collection()).and_then(|layout| layout.member(name));
         let is_owned =
             |side: &Value| side.is_set() && (claims(inner, side) || layout.is_some_and(|it| it.is_entry(name)));
         let is_abandoned = !is_owned(member.manifest) && is_owned(member.previous) && !member.others.is_set();
         (!is_abandoned).then(|| (name, merge_value(inner, member)))
     };
-    Map::of_distinct(sides.stored.as_map().map_or(0, Map::capacity), members.filter_map(merge_member))
+    // Most members are decided by one side: an applied scalar wins, and what was never applied stays.
+    let applied = sides.manifest.entries().filter_map(|(name, value)| {
+        if value.is_collection() || value.is_null() { merge_member(name) } else { Some((name, value.clone())) }
+    });
+    let unmentioned = sides.stored.entries().filter(|(name, _)| !sides.manifest.has(name));
+    let kept =
+        unmentioned.filter_map(
+            |(name, value)| {
+                if sides.previous.has(name) { merge_member(name) } else { Some((name, value.clone())) }
+            },
+        );
+    Map::of_distinct(sides.stored.as_map().map_or(0, Map::capacity), applied.chain(kept))
 }
 
 fn merge_items<'a>(layout: Option<&dyn Layout>, keys: &'a [ListKey<'a>], sides: Sides<'a>) -> Vec<Value> {

@@ -154,7 +154,14 @@ impl<K: Into<Text>> FromIterator<(K, Value)> for Map {
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
+        let mut in_order = other.iter();
+        // Two editions of a map mostly have their keys in one order, which saves the search.
+        let has_equal = |(key, value)| match in_order.next() {
+            Some((name, twin)) if is_same_name(name, key) => twin == value,
+            Some(_) => other.get(key) == Some(value),
+            None => false,
+        };
+        self.iter().all(has_equal) && in_order.next().is_none()
     }
 }
 
@@ -189,5 +196,14 @@ mod tests {
         assert_ne!(left, right);
         left.get_mut("c").unwrap().unset();
         assert_eq!(left, right);
+    }
+
+    #[test]
+    fn a_map_differs_from_one_with_more_or_other_keys() {
+        let map = |keys: &str| keys.split(' ').map(|key| (key, Value::from(1))).collect::<Map>();
+        for other in ["a", "b", "a b c", "c a b", "a c", "c a"] {
+            assert_ne!(map("a b"), map(other));
+            assert_ne!(map(other), map("a b"));
+        }
     }
 }

@@ -94,6 +94,12 @@ impl Value {
         matches!(self.data, Data::Null)
     }
 
+    /// Whether it is a list or a map.
+    #[inline]
+    pub fn is_collection(&self) -> bool {
+        matches!(self.data, Data::List(_) | Data::Map(_))
+    }
+
     #[inline]
     pub fn as_str(&self) -> Option<&str> {
         if let Data::Str(text) = &self.data { Some(text) } else { None }
