@@ -55,6 +55,46 @@ fn only_server_side_apply_refuses_a_repeated_list_key() {
 }
 
 #[test]
+fn client_side_apply_folds_a_new_namesake_into_the_stored_item() {
+    let old = deployment("", "a", "", "");
+    let new = deployment("", "a", "", "}, {name: a, image: b");
+    assert_eq!(
+        in_each_way(Some(&old), &new),
+        ["containers[1]? containers[1]?", "containers[1]?", "containers[1]", "name"]
+    );
+}
+
+#[test]
+fn client_side_apply_removes_both_protocols_of_a_port_for_one() {
+    let service =
+        |ports: &str| format!("{{apiVersion: v1, kind: Service, metadata: {{name: dns}}, spec: {{ports: [{ports}]}}}}");
+    let (tcp, udp) = ("{name: tcp, port: 53, protocol: TCP}", "{name: udp, port: 53, protocol: UDP}");
+    let both = service(&format!("{tcp}, {udp}"));
+    assert_eq!(in_each_way(Some(&both), &both), ["", "", "", ""]);
+    assert_eq!(in_each_way(Some(&both), &service(tcp)), ["ports? ports[0]?", "ports ports[0]?", "", ""]);
+}
+
+#[test]
+fn client_side_apply_cannot_change_namesakes_around_another_item() {
+    let with = |value: &str| {
+        let env = ["A", "B", "A"].map(|name| format!("{{name: {name}, value: {value}}}")).join(", ");
+        deployment("", "a", "", &format!("env: [{env}]"))
+    };
+    assert!(judge(Way::ClientSide, Some(&with("x")), &with("y")).starts_with("env[1] "));
+    assert!(!judge(Way::ClientSide, Some(&with("x")), &with("x")).contains("env[1]"));
+}
+
+#[test]
+fn client_side_apply_cannot_merge_a_list_with_an_unnamed_item() {
+    let account = |rest: &str| format!("{{apiVersion: v1, kind: ServiceAccount, metadata: {{name: a}}, {rest}}}");
+    let (unnamed, named) = (account("secrets: [{name: ''}]"), account("secrets: [{name: a}]"));
+    assert_eq!(judge(Way::ClientSide, None, &unnamed), "");
+    assert_eq!(in_each_way(Some(&unnamed), &named), ["secrets?", "secrets", "", ""]);
+    assert_eq!(judge(Way::ClientSide, Some(&named), &account("secrets: [{}]")), "secrets[0]");
+    assert_eq!(judge(Way::ClientSide, Some(&unnamed), &account("")), "");
+}
+
+#[test]
 fn only_a_create_takes_a_generated_name() {
     let new = JOB.replace("name: once", "generateName: once-");
     assert_eq!(in_each_way(None, &new), ["name?", "name", "name", ""]);

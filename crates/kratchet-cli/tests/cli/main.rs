@@ -1,6 +1,7 @@
 //! Runs the built command as a user would.
 #![cfg(test)]
 
+mod apply;
 mod audit;
 mod base;
 mod cluster;

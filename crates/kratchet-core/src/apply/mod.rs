@@ -1,6 +1,7 @@
 //! The two kinds of apply: each merges a manifest into the stored object, and yields the body of a PUT.
 
 pub mod client_side;
+mod namesakes;
 mod ownership;
 mod pool;
 pub mod server_side;

@@ -43,6 +43,14 @@ impl<'a, K: Eq + Hash> Pool<'a, K> {
         }
     }
 
+    /// Whether one is left to take.
+    pub fn has(&self, identity: &K) -> bool {
+        match &self.waiting {
+            Waiting::Few(few) => few.iter().flatten().any(|it| it == identity),
+            Waiting::Many(many) => many.get(identity).is_some_and(|waiting| !waiting.is_empty()),
+        }
+    }
+
     pub fn take(&mut self, identity: &K) -> &'a Value {
         self.take_index(identity).map_or(Value::absent(), |index| &self.items[index])
     }

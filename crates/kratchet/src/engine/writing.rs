@@ -146,8 +146,11 @@ impl Writer<'_> {
             Way::ClientSide => {
                 let mut obstacles = Vec::new();
                 record_last_applied(&mut new, &mut obstacles);
-                let body = client_side::merge(Some(layout), &live, &ownership.own, &new);
-                self.send_unless(obstacles, self.with_record(body, &ownership, &new), Some(stored))
+                let (body, remarks) = client_side::apply(layout, &live, &ownership.own, &new);
+                obstacles.extend(remarks.obstacles);
+                let mut outcome = self.send_unless(obstacles, self.with_record(body, &ownership, &new), Some(stored));
+                outcome.warnings.extend(remarks.warnings);
+                outcome
             }
             _ => self.update_either_way(&new, stored, &live, &ownership),
         }
@@ -174,9 +177,9 @@ impl Writer<'_> {
     /// Denies only what both kinds of apply deny.
     fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership<'_>) -> Outcome {
         let layout = self.model.layout();
-        let by_client = client_side::merge(Some(layout), live, &ownership.own, new);
+        let (by_client, remarks) = client_side::apply(layout, live, &ownership.own, new);
         let by_server = Some(server_side::merge(layout, live, ownership, new))
-            .filter(|body| *body != by_client || self.differs_when_applied(body));
+            .filter(|body| *body != by_client || self.differs_when_applied(body) || !remarks.obstacles.is_empty());
         // What the server made of a valid manifest has the right types.
         let is_typed = !self.is_custom && stored.manifest.is_some() && stored.refusal.is_none();
         let obstacles =
@@ -188,19 +191,25 @@ impl Writer<'_> {
             outcome
         };
         let mut outcome = send(by_client, Way::ClientSide);
+        if outcome.causes.is_empty() {
+            outcome.causes = remarks.obstacles;
+        }
         let other = by_server.filter(|_| obstacles.is_empty()).map(|body| send(body, Way::ServerSide));
         match (outcome.verdict(), other) {
             (Verdict::Denied, Some(mut other)) if other.verdict() != Verdict::Denied => {
                 other.warnings.extend(only_with("client-side apply", outcome.causes));
                 outcome = other;
             }
-            (Verdict::Denied, _) => return outcome,
+            (Verdict::Denied, _) => {}
             (_, other) => {
                 outcome.warnings.extend(only_with("server-side apply", other.unwrap_or_default().causes));
                 outcome.warnings.extend(obstacles);
             }
         }
-        outcome.warnings.extend(oversized_annotation(new));
+        outcome.warnings.extend(remarks.warnings);
+        if outcome.causes.is_empty() {
+            outcome.warnings.extend(oversized_annotation(new));
+        }
         outcome
     }
 
