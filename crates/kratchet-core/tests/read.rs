@@ -47,6 +47,43 @@ fn scalars_follow_yaml_1_1() {
 }
 
 #[test]
+fn what_only_kubectl_takes_is_read() {
+    let table = [
+        (r#"["echo \'a\'", "\\'"]"#, r#"["echo 'a'","\\'"]"#),
+        (r#"["\'", 'b\', c\'d]"#, r#"["'","b\\","c\\'d"]"#),
+        ("[echo, Result:, 'a:,', {b: c:}]", r#"["echo","Result:","a:,",{"b":"c:"}]"#),
+        (r#"[{a:}, {"b":, "\'":[1]}]"#, r#"[{"a:":null},{"b":null,"'":[1]}]"#),
+    ];
+    for (text, meaning) in table {
+        assert_eq!(json(&format!("a: {text}")), format!(r#"{{"a":{meaning}}}"#), "{text}");
+    }
+}
+
+#[test]
+fn places_after_such_text_are_those_in_the_file() {
+    let start = "a: [\"\\'\\'\", b:, c]\nd: 1\n";
+    let document = documents(start).next().unwrap();
+    let value = document.parse().unwrap().value;
+    assert_eq!(document.locate(value.get("a").items()[2].position), (1, 17));
+    assert_eq!(document.locate(value.get("d").position), (2, 1));
+    assert_eq!(error(&format!("{start}e: @\nf: 1\ng: 1\n")).0, 3);
+}
+
+#[test]
+fn what_only_kubectl_refuses_is_no_manifest() {
+    let objection = |text| {
+        let document = documents(text).next().unwrap();
+        document.parse().unwrap();
+        document.parse_manifest().err().map(|error| document.locate(error.position))
+    };
+    assert_eq!(objection(r#"a: "b\/c""#), Some((1, 6)));
+    assert_eq!(objection("a: [wget, {b: http://c/?d}]"), Some((1, 24)));
+    for text in [r#"a: ["\\/", '\/', "?"]"#, "a: []\nb: http://c/?d\\/", r#"{"a": "\/"}"#] {
+        assert_eq!(objection(text), None, "{text}");
+    }
+}
+
+#[test]
 fn keys_become_strings() {
     assert_eq!(json("{on: 1, 0x10: 2}"), r#"{"true":1,"16":2}"#);
     assert!(error("a: {{ .Values.name }}").1.contains("template"));
@@ -58,6 +95,12 @@ fn a_merge_overrides_earlier_keys_and_yields_to_later_ones() {
     assert_eq!(merged.get("use"), &read::parse("{a: 1, b: 2}").unwrap());
     let of_two = read::parse("use: {<<: [{a: 1}, {a: 2, b: 2}]}").unwrap();
     assert_eq!(of_two.get("use"), &read::parse("{a: 1, b: 2}").unwrap());
+}
+
+#[test]
+fn a_merge_key_may_have_its_tag_but_no_quotes() {
+    assert_eq!(json("a: &a {b: 1}\nc:\n  !!merge <<: *a"), r#"{"a":{"b":1},"c":{"b":1}}"#);
+    assert_eq!(json("{'<<': {b: 1}}"), r#"{"<<":{"b":1}}"#);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn cut<'a>(source: &'a Source, document: Document<'a>) -> impl Iterator<Item = P
 
 impl<'a> Piece<'a> {
     pub fn read(&self, mut take: impl FnMut(Item<'a>)) {
-        let (document, Parsed { mut value, mut dropped }) = match self.parse() {
+        let (document, Parsed { mut value, mut dropped, .. }) = match self.parse() {
             Ok(parsed) => parsed,
             Err(_) if self.source.may_be_no_manifest() && is_foreign_text(self.source) => {
                 return take(Item::NoManifest);
@@ -92,17 +92,17 @@ impl<'a> Piece<'a> {
     }
 
     fn parse(&self) -> Result<(Document<'a>, Parsed), SyntaxError> {
-        let error = match self.document.parse() {
+        let error = match self.document.parse_manifest() {
             Ok(parsed) => return Ok((self.document, parsed)),
             Err(error) => error,
         };
         // An item may have an alias to an earlier one, and then only parses as a part of the whole.
         let Some((list, index)) = &self.list else { return Err(error) };
-        let whole = list.parsed_whole.get_or_init(|| list.whole.parse().ok().map(|parsed| parsed.value));
+        let whole = list.parsed_whole.get_or_init(|| list.whole.parse_manifest().ok().map(|parsed| parsed.value));
         let items =
             whole.as_ref().map(|whole| whole.get("items").items()).filter(|items| items.len() == list.item_count);
         let value = items.and_then(|items| items.get(*index)).ok_or(error)?.clone();
-        Ok((list.whole, Parsed { value, dropped: Vec::new() }))
+        Ok((list.whole, Parsed { value, dropped: Vec::new(), objection: None }))
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) fn parse(text: &str) -> Result<Parsed, SyntaxError> {
     let mut reader = Reader { text, jiter: Jiter::new(text.as_bytes()), dropped: Vec::new() };
     let value = reader.value(0)?;
     reader.jiter.finish()?;
-    Ok(Parsed { value, dropped: reader.dropped })
+    Ok(Parsed { value, dropped: reader.dropped, objection: None })
 }
 
 impl From<JiterError> for SyntaxError {

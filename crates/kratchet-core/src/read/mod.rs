@@ -1,5 +1,6 @@
 //! Reads manifests as kubectl does: a stream is cut into documents, and each is parsed on its own.
 
+mod dialect;
 mod guard;
 mod json;
 mod list;
@@ -46,6 +47,8 @@ pub struct Parsed {
     /// Null for an empty document.
     pub value: Value,
     pub dropped: Vec<(Dropped, Position)>,
+    /// Why kubectl refuses the text, though it is sound YAML.
+    pub objection: Option<SyntaxError>,
 }
 
 /// Text that kubectl passes over without a word.
@@ -76,6 +79,12 @@ impl SyntaxError {
 }
 
 impl Document<'_> {
+    /// Like [`parse`](Self::parse), for text that has to get past kubectl.
+    pub fn parse_manifest(&self) -> Result<Parsed, SyntaxError> {
+        let mut parsed = self.parse()?;
+        parsed.objection.take().map_or(Ok(parsed), Err)
+    }
+
     pub fn parse(&self) -> Result<Parsed, SyntaxError> {
         match self.syntax {
             _ if self.text.len() > MAX_DOCUMENT => Err(SyntaxError::new(

@@ -1,10 +1,12 @@
 //! Builds a value from libyaml's events: anchors, merge keys and YAML 1.1 scalars.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use libyaml_safer::{EventData, Parser, ScalarStyle};
+use libyaml_safer::{EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
 use rustc_hash::FxHashMap;
 
+use super::dialect::{self, Respelled};
 use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError, guard, scalar};
 use crate::{Data, Map, Position, Text, Value};
 
@@ -14,7 +16,11 @@ const MAX_EXPANSION: usize = 64 << 20;
 const INVALID: &str = "invalid YAML";
 
 pub(super) fn parse(text: &str) -> Result<Parsed, SyntaxError> {
-    guard::contained(text, build).map_err(|error| {
+    let respelled = |error: SyntaxError| match error.message.starts_with(INVALID).then(|| Respelled::of(text)) {
+        Some(Some(respelled)) => respelled.restore(guard::contained(&respelled.text, build)),
+        _ => Err(error),
+    };
+    guard::contained(text, build).or_else(respelled).map_err(|error| {
         // A fault that shows only at the end of the input is reported on the last line that has text.
         let offset = text.floor_char_boundary(error.position.offset().unwrap_or(0).min(text.trim_end().len()));
         let hint = invisible_cause(text, offset).filter(|_| error.message.starts_with(INVALID)).unwrap_or_default();
@@ -43,7 +49,9 @@ fn build(text: &str) -> Result<Parsed, SyntaxError> {
     let text = if text.ends_with('\n') { Cow::Borrowed(text) } else { Cow::Owned(format!("{text}\n")) };
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
-    let mut builder = Builder { parser, anchors: FxHashMap::default(), dropped: Vec::new(), expansion: 0 };
+    let (anchors, dropped) = Default::default();
+    let mut builder =
+        Builder { text: &text, parser, anchors, dropped, objection: None, expansion: 0, is_in_brackets: false };
     builder.parser.parse()?;
     let mut value = None;
     if matches!(builder.parser.parse()?.data, EventData::DocumentStart { .. }) {
@@ -53,7 +61,7 @@ fn build(text: &str) -> Result<Parsed, SyntaxError> {
             builder.dropped.push((Dropped::Rest, Position::at(text.len() - rest.trim_start().len())));
         }
     }
-    Ok(Parsed { value: value.unwrap_or(Value::null()), dropped: builder.dropped })
+    Ok(Parsed { value: value.unwrap_or(Value::null()), dropped: builder.dropped, objection: builder.objection })
 }
 
 impl From<libyaml_safer::Error> for SyntaxError {
@@ -66,10 +74,13 @@ impl From<libyaml_safer::Error> for SyntaxError {
 }
 
 struct Builder<'a> {
+    text: &'a str,
     parser: Parser<&'a [u8]>,
     anchors: FxHashMap<String, Value>,
     dropped: Vec<(Dropped, Position)>,
+    objection: Option<SyntaxError>,
     expansion: usize,
+    is_in_brackets: bool,
 }
 
 impl Builder<'_> {
@@ -80,10 +91,15 @@ impl Builder<'_> {
         let mut parsed = self.parser.parse();
         let Ok(event) = &mut parsed else { return parsed.map(|_| None).map_err(SyntaxError::from) };
         let position = Position::at(event.start_mark.index as usize);
+        if let EventData::Scalar { style, .. } = event.data
+            && (self.is_in_brackets || style == ScalarStyle::DoubleQuoted)
+        {
+            self.object_to(event.start_mark.index as usize..event.end_mark.index as usize, style);
+        }
         let (data, anchor) = match &mut event.data {
             EventData::SequenceEnd | EventData::MappingEnd => return Ok(None),
             _ if depth > MAX_DEPTH => return Err(SyntaxError::too_deep(position)),
-            EventData::Scalar { value, tag: None, style: ScalarStyle::Plain, .. } if value == "<<" => {
+            EventData::Scalar { value, tag, style, .. } if value == "<<" && means_merge(tag.as_deref(), *style) => {
                 let mut merge_key = Value::new(Data::Str("<<".into()), position);
                 merge_key.unset();
                 return Ok(Some(merge_key));
@@ -95,8 +111,12 @@ impl Builder<'_> {
             EventData::Scalar { value, tag: Some(tag), anchor, .. } => {
                 (scalar::resolve_tagged(tag, value).map_err(|why| SyntaxError::new(why, position))?, anchor)
             }
-            EventData::SequenceStart { anchor, .. } => (Data::List(self.items(depth)?), anchor),
-            EventData::MappingStart { anchor, .. } => (Data::Map(self.entries(depth)?), anchor),
+            EventData::SequenceStart { anchor, style, .. } => {
+                (Data::List(self.inside(*style == SequenceStyle::Flow, |it| it.items(depth))?), anchor)
+            }
+            EventData::MappingStart { anchor, style, .. } => {
+                (Data::Map(self.inside(*style == MappingStyle::Flow, |it| it.entries(depth))?), anchor)
+            }
             EventData::Alias { anchor } => return self.expand(anchor, position, depth).map(Some),
             _ => return Err(SyntaxError::new("invalid YAML: a value is missing", position)),
         };
@@ -114,6 +134,21 @@ impl Builder<'_> {
     #[inline(always)]
     fn value(&mut self, depth: usize) -> Result<Option<Value>, SyntaxError> {
         Ok(self.node(depth)?.map(|node| Value::new(node.data, node.position)))
+    }
+
+    #[inline(always)]
+    fn inside<T>(&mut self, has_brackets: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = std::mem::replace(&mut self.is_in_brackets, has_brackets);
+        let content = read(self);
+        self.is_in_brackets = outside;
+        content
+    }
+
+    fn object_to(&mut self, span: Range<usize>, style: ScalarStyle) {
+        let written = self.text.get(span.clone()).unwrap_or_default();
+        if let Some((offset, message)) = dialect::objection(written, style, self.is_in_brackets) {
+            self.objection.get_or_insert_with(|| SyntaxError::new(message, Position::at(span.start + offset)));
+        }
     }
 
     fn expand(&mut self, anchor: &str, position: Position, depth: usize) -> Result<Value, SyntaxError> {
@@ -151,6 +186,11 @@ impl Builder<'_> {
             }
         }))
     }
+}
+
+/// yq writes the tag out: `!!merge <<: *defaults`.
+fn means_merge(tag: Option<&str>, style: ScalarStyle) -> bool {
+    tag.map_or(style == ScalarStyle::Plain, |tag| tag == "tag:yaml.org,2002:merge")
 }
 
 const BAD_KEY: &str = "a key must be a string, a number or a boolean; is this a template that was not rendered?";

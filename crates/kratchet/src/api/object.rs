@@ -26,7 +26,7 @@ impl Object {
         let text = str::from_utf8(text.as_ref()).map_err(|error| ErrorKind::Object.because(error))?;
         let mut objects = Vec::new();
         for document in read::documents(text.trim_start_matches('\u{feff}')) {
-            let parsed = document.parse().map_err(|error| {
+            let parsed = document.parse_manifest().map_err(|error| {
                 let (line, column) = document.locate(error.position);
                 ErrorKind::Object.because(format_args!("line {line}, column {column}: {error}"))
             })?;
