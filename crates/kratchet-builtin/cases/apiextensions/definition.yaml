@@ -50,6 +50,14 @@ case: no storage version
 new: {spec: {versions: {0: {storage: false}}}}
 causes: [Invalid spec.versions, Invalid status.storedVersions]
 ---
+case: the storage version repeats an earlier name
+new:
+  spec:
+    versions:
+    - {name: v1, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}
+causes: [Invalid spec.versions, Invalid status.storedVersions]
+---
 case: no schema
 new: {spec: {versions: {0: {schema: null}}}}
 causes: ["Required spec.versions[0].schema.openAPIV3Schema"]

@@ -150,8 +150,12 @@ fn stored_versions(stored: Cursor, spec: Cursor) {
     let versions = spec.field("versions");
     let declared: Unique<_> = versions.items().map(|version| version.field("name").str()).collect();
     let kept: Unique<_> = stored.items().map(Cursor::str).collect();
-    if versions.items().any(|it| it.field("storage").bool() && !kept.contains(&it.field("name").str())) {
-        stored.invalid("must have the storage version, and there can be only one");
+    let mut named = Unique::new();
+    let is_lost = |version: Cursor<'_>, is_first_of_name: bool| {
+        version.field("storage").bool() && !(is_first_of_name && kept.contains(&version.field("name").str()))
+    };
+    if versions.items().any(|version| is_lost(version, named.insert(version.field("name").str()))) {
+        stored.invalid("must have the storage version, and there can be only one of it and of its name");
     }
     for version in stored.items().filter(|version| !declared.contains(&version.str())) {
         versions.spelled_like(version).invalid(format_args!(
