@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use kratchet::engine::{Definitions, Engine, Identity, Request, Way};
 use kratchet_cel::{Budget, Environment, Field, Schema, Type};
-use kratchet_core::{Cluster, Position, Quantity, Release, Subresource, Value, net, openapi_formats, read, time, url};
+use kratchet_core::{Cluster, Quantity, Release, Subresource, net, openapi_formats, time, url};
+use kratchet_engine::{Definitions, Identity, Request, Way, World};
 use kratchet_go::marker::{Address, marker};
 use kratchet_pattern::Pattern;
+use kratchet_syntax::{Position, Value, read};
 
 pub struct Target {
     pub name: &'static str,
@@ -90,13 +91,13 @@ fn pipeline(text: &str) {
     for crd in objects.iter().filter(|object| Identity::of(object, "").is_definition()) {
         let _ = definitions.install(crd, "the input");
     }
-    let engine = Engine::new(Cluster::new(release(text))).with_definitions(Arc::new(definitions));
+    let world = World::new(Cluster::new(release(text))).with_definitions(Arc::new(definitions));
     let way = pick(text, &[Way::AnyApply, Way::ClientSide, Way::ServerSide, Way::Replace]);
     let subresource = pick(text, &[Subresource::None, Subresource::None, Subresource::Status]);
     for (index, new) in objects.iter().enumerate() {
         let old = objects[..index].last().filter(|old| old.get("kind") == new.get("kind")).unwrap_or(new);
-        engine.judge(Request { new: new.clone(), old: None, way, subresource: Subresource::None });
-        engine.judge(Request { new: new.clone(), old: Some(old), way, subresource });
+        world.judge(Request { new: new.clone(), old: None, way, subresource: Subresource::None });
+        world.judge(Request { new: new.clone(), old: Some(old), way, subresource });
     }
 }
 
@@ -107,7 +108,7 @@ mod tests {
     fn no_seed_breaks_its_target() {
         for target in &super::TARGETS {
             let path = format!("{}/seeds/{}.yaml", env!("CARGO_MANIFEST_DIR"), target.name);
-            let seeds = kratchet_core::read::parse(&std::fs::read_to_string(path).unwrap()).unwrap();
+            let seeds = kratchet_syntax::read::parse(&std::fs::read_to_string(path).unwrap()).unwrap();
             assert!(!seeds.items().is_empty());
             seeds.items().iter().for_each(|seed| (target.run)(seed.str()));
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use kratchet_core::read;
+use kratchet_syntax::read;
 
 use crate::in_workspace;
 

@@ -1,6 +1,6 @@
 //! One change at one place of an object.
 
-use kratchet_core::{Data, Path, Position, Segment, Value};
+use kratchet_syntax::{Data, Path, Position, Segment, Value};
 
 use crate::witness::value_at;
 

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use kratchet_catalog::{Resource, Shape};
-use kratchet_core::{Cluster, Cursor, Gate, Layout, Model, Rule, Run, Subresource, Trail, Value, Write};
+use kratchet_core::{Cluster, Cursor, Gate, Layout, Model, Rule, Run, Subresource, Write};
+use kratchet_syntax::{Trail, Value};
 
 use crate::core::pod;
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use kratchet_core::{Cluster, Data, Finding, Map, Model, Subresource, Value, Write, pipeline, read};
+use kratchet_core::{Cluster, Finding, Model, Subresource, Write, pipeline};
 use kratchet_crd::Definition;
+use kratchet_syntax::{Data, Map, Value, read};
 
 use crate::BuiltIn;
 

@@ -8,7 +8,8 @@ use std::fmt::Display;
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use compact_str::{ToCompactString, format_compact};
-use kratchet_core::{Data, Finding, Gate, Map, Quantity, Reason, Releases, Run, Trail, Value, did_you_mean, time};
+use kratchet_core::{Finding, Gate, Quantity, Reason, Releases, Run, did_you_mean, time};
+use kratchet_syntax::{Data, Map, Trail, Value};
 
 use crate::{Field, Node, Shape, Struct, divisor};
 
@@ -213,7 +214,7 @@ fn zero(shape: Shape) -> Data {
 }
 
 /// The one spelling of a quantity, a time or bytes; `None` if the value is none. Go's zero time is empty.
-fn respelled(shape: Shape, data: &Data) -> Option<kratchet_core::Text> {
+fn respelled(shape: Shape, data: &Data) -> Option<kratchet_syntax::Text> {
     let quantity = |text: &str| Quantity::parse(text).map(|quantity| quantity.to_compact_string());
     match (shape, data) {
         (Shape::Quantity, Data::Str(text)) => quantity(text.trim_matches(' ')),

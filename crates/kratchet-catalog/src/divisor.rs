@@ -1,6 +1,7 @@
 //! The one quantity whose spelling decides a verdict: the `divisor` of a `resourceFieldRef`.
 
-use kratchet_core::{Data, Quantity, Text};
+use kratchet_core::Quantity;
+use kratchet_syntax::{Data, Text};
 
 /// The divisor as written, if it amounts to one unit and the server would not print it as that unit.
 ///

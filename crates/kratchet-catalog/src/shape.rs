@@ -1,6 +1,7 @@
 //! The descriptors of built-in types.
 
-use kratchet_core::{Gate, Layout, ListKey, Merge, Patch, Release, Releases, Scalar, is_same_name};
+use kratchet_core::{Gate, Layout, ListKey, Merge, Patch, Release, Releases, Scalar};
+use kratchet_syntax::is_same_name;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use kratchet_core::{Release, Text};
+use kratchet_core::Release;
+use kratchet_syntax::Text;
 
 use crate::error::CompileError;
 use crate::program::Program;

@@ -1,6 +1,6 @@
 //! A compiled expression.
 
-use kratchet_core::{Data, Position, Value};
+use kratchet_syntax::{Data, Position, Value};
 
 use crate::environment::Environment;
 use crate::error::{CompileError, EvalError};

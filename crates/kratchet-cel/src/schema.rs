@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kratchet_core::Text;
+use kratchet_syntax::Text;
 use rustc_hash::FxHashMap;
 
 use crate::escape::escape;

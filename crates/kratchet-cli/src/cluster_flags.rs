@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use kratchet::engine::{Definitions, Engine, GateError, Pack, check_gate};
 use kratchet_core::{Cluster, Release, Releases, did_you_mean};
+use kratchet_engine::{Definitions, GateError, Pack, World, check_gate};
 
 use crate::config::Config;
 use crate::live::Live;
@@ -69,13 +69,13 @@ impl ClusterFlags {
 
 impl Target {
     /// Fails if a pack's file does not fit its CRD, or the config ignores a rule that does not exist.
-    pub fn engines(&self, definitions: Arc<Definitions>) -> anyhow::Result<Vec<Engine>> {
+    pub fn worlds(&self, definitions: Arc<Definitions>) -> anyhow::Result<Vec<World>> {
         let packs = self.packs.load(&definitions)?;
         self.check_ignored_rules(&packs)?;
-        let engine = |cluster: &Cluster| {
-            Engine::new(cluster.clone()).with_definitions(definitions.clone()).with_packs(packs.clone())
+        let world = |cluster: &Cluster| {
+            World::new(cluster.clone()).with_definitions(definitions.clone()).with_packs(packs.clone())
         };
-        Ok(self.clusters.iter().map(engine).collect())
+        Ok(self.clusters.iter().map(world).collect())
     }
 
     fn check_ignored_rules(&self, packs: &[Pack]) -> anyhow::Result<()> {

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use kratchet::engine::{DefinitionError, Definitions, Identity, Offer, Tier};
-use kratchet_core::{Releases, Value};
+use kratchet_core::Releases;
+use kratchet_engine::{DefinitionError, Definitions, Identity, Offer, Tier};
+use kratchet_syntax::Value;
 use rayon::prelude::*;
 
 use crate::input::{self, Item, Piece, Role};

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use kratchet::engine::Definitions;
 use kratchet_analysis::trial::Clients;
 use kratchet_crd::{Definition, Version};
+use kratchet_engine::Definitions;
 use kratchet_go::types::{Reader, Structs, Type};
 
 use crate::report;

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use kratchet::engine::{Definitions, Offer, Tier, lists};
 use kratchet_analysis::remedy::quoted;
 use kratchet_cluster::{Access, Connection, Discovery, Failure, Resource};
-use kratchet_core::{Release, Releases, Value, read};
+use kratchet_core::{Release, Releases};
+use kratchet_engine::{Definitions, Offer, Tier, lists};
+use kratchet_syntax::{Value, read};
 use rustc_hash::FxHashSet;
 
 pub const HEADING: &str = "Reading a cluster";

@@ -73,7 +73,7 @@ impl Status {
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    kratchet_core::read::hush_parser();
+    kratchet_syntax::read::hush_parser();
     // The webhook drains on Ctrl-C.
     if !matches!(command, Command::Serve(_)) {
         interrupt::watch();

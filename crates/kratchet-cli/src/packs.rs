@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
-use kratchet::engine::{Definitions, Identity, Pack, PackError};
 use kratchet_core::{Gate, Rule};
+use kratchet_engine::{Definitions, Identity, Pack, PackError};
 
 use crate::config::Config;
 use crate::{input, report};

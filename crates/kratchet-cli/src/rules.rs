@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use anyhow::{bail, ensure};
-use kratchet::engine::Definitions;
 use kratchet_core::{Cluster, Condition, Effect, Policy, Release, Releases, Rule, did_you_mean};
+use kratchet_engine::Definitions;
 
 use crate::Status;
 use crate::config::ConfigFlags;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use kratchet::engine::{Definitions, Pack};
+use kratchet_engine::{Definitions, Pack};
 use kratchet_webhook::Settings;
 
 use crate::cluster_flags::ClusterFlags;
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         errors.iter().for_each(report::complain);
         return Ok(Status::Trouble);
     }
-    let engine = target.engines(Arc::new(known))?.pop().context("no release to judge for")?;
+    let world = target.worlds(Arc::new(known))?.pop().context("no release to judge for")?;
     let settings = Settings {
         address: arguments.listen,
         certificate: arguments.tls_cert.clone(),
@@ -75,7 +75,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         timeout: Duration::from_secs(arguments.timeout),
         drain_delay: Duration::from_secs(arguments.drain_delay.into()),
     };
-    kratchet_webhook::serve(engine, &settings).map(|()| Status::Clean)
+    kratchet_webhook::serve(world, &settings).map(|()| Status::Clean)
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::mpsc::sync_channel;
 
-use kratchet_core::{Value, read};
+use kratchet_syntax::{Value, read};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 

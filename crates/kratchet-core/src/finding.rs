@@ -1,6 +1,7 @@
 //! What judging a write yields.
 
-use crate::{Path, Position, Rule};
+use crate::Rule;
+use kratchet_syntax::{Path, Position};
 
 /// The server's word for a kind of cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

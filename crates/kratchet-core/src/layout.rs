@@ -1,6 +1,6 @@
 //! What merging needs to know of a schema, whether it is a built-in descriptor or a CRD's.
 
-use crate::Value;
+use kratchet_syntax::Value;
 
 /// How server-side apply merges a value.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,4 +1,4 @@
-//! The engine behind kratchet: values, the reader, cursors, rules and the pipeline that judges a write.
+//! What every kind shares: cursors, the rule table, findings, both kinds of apply, and the pipeline of a write.
 //!
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
@@ -12,10 +12,8 @@ pub mod meta;
 mod model;
 pub mod net;
 pub mod openapi_formats;
-mod path;
 pub mod pipeline;
 mod quantity;
-pub mod read;
 mod release;
 mod rule;
 mod run;
@@ -23,7 +21,6 @@ pub mod selector;
 mod suggest;
 pub mod time;
 pub mod url;
-mod value;
 
 pub use cluster::{Cluster, Gate};
 pub use cursor::{Cursor, Unique};
@@ -33,10 +30,8 @@ pub use formats::Format;
 pub use inventory;
 pub use layout::{Layout, ListKey, Merge, Patch, Scalar};
 pub use model::{Model, Subresource, Write};
-pub use path::{Path, Segment, Step, Trail};
 pub use quantity::Quantity;
 pub use release::{Release, ReleaseError, Releases};
 pub use rule::{Condition, Effect, Policy, Rule, RuleTable};
 pub use run::Run;
 pub use suggest::{closest, did_you_mean};
-pub use value::{Data, Difference, Map, Position, Text, Value, is_same_name};

@@ -1,7 +1,8 @@
 //! The metadata rules that every kind has.
 
 use crate::formats::{DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME};
-use crate::{Cursor, Finding, Format, Reason, Run, Trail, Unique, Value, selector};
+use crate::{Cursor, Finding, Format, Reason, Run, Unique, selector};
+use kratchet_syntax::{Trail, Value};
 
 crate::rules! {
     /// An object has a `name` or a `generateName` in the format of its kind, and its namespace is a DNS label.

@@ -1,6 +1,7 @@
 //! The seam between the pipeline and the kinds: built-in ones and custom resources both implement [`Model`].
 
-use crate::{Cluster, Cursor, Layout, Run, Value};
+use crate::{Cluster, Cursor, Layout, Run};
+use kratchet_syntax::Value;
 
 /// The part of a resource that a write goes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 
 use crate::formats::PATH_SEGMENT;
-use crate::{Cluster, Cursor, Layout, Model, Outcome, Rule, Run, Subresource, Text, Value, Write, meta};
+use crate::{Cluster, Cursor, Layout, Model, Outcome, Rule, Run, Subresource, Write, meta};
+use kratchet_syntax::{Text, Value};
 
 /// What stands in for the values that the server would draw at random or read off its clock.
 const UID: &str = "00000000-0000-4000-8000-000000000000";

@@ -4,7 +4,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use bumpalo::Bump;
 
-use crate::{Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, Subresource, Value};
+use crate::{Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, Subresource};
+use kratchet_syntax::Value;
 
 crate::rules! {
     /// The object passes the checks of its kind that have no id of their own.

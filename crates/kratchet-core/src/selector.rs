@@ -1,7 +1,8 @@
 //! Labels and label selectors.
 
 use crate::formats::{LABEL_VALUE, QUALIFIED_NAME};
-use crate::{Cursor, Rule, Value};
+use crate::{Cursor, Rule};
+use kratchet_syntax::Value;
 
 crate::rules! {
     /// Each value in a label selector's `matchExpressions` is a valid label value.

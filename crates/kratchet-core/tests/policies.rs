@@ -1,7 +1,8 @@
 //! One check, under each of the four policies.
 #![cfg(test)]
 
-use kratchet_core::{Cluster, Cursor, Layout, Merge, Model, Rule, Run, Subresource, Value, Write, pipeline, read};
+use kratchet_core::{Cluster, Cursor, Layout, Merge, Model, Rule, Run, Subresource, Write, pipeline};
+use kratchet_syntax::{Value, read};
 
 kratchet_core::rules! {
     /// Positive.

@@ -1,7 +1,8 @@
 //! What the server does to a custom resource as it reads it: it drops unknown fields and nulls, and reads metadata.
 
 use kratchet_catalog::{FIELD_TYPE, UNKNOWN_FIELD};
-use kratchet_core::{Data, Finding, Map, Reason, Run, Text, Trail, Value, did_you_mean};
+use kratchet_core::{Finding, Reason, Run, did_you_mean};
+use kratchet_syntax::{Data, Map, Text, Trail, Value};
 
 use crate::layout::{METADATA, TEXT};
 use crate::{Additional, Schema, Type};

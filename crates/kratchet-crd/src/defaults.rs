@@ -2,7 +2,8 @@
 
 use kratchet_catalog::{FIELD_TYPE, gates};
 use kratchet_cel::Budget;
-use kratchet_core::{Cursor, Data, Finding, Reason, Run, Trail, Value};
+use kratchet_core::{Cursor, Finding, Reason, Run};
+use kratchet_syntax::{Data, Trail, Value};
 
 use crate::decode::{Unknown, decode};
 use crate::openapi::{self, Subject};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use kratchet_core::Value;
+use kratchet_syntax::Value;
 
 use crate::Schema;
 

@@ -22,7 +22,8 @@ pub use defaults::DefaultChecker;
 pub use definition::{Definition, DefinitionError, Version};
 pub use schema::{Additional, Bound, Bounds, FieldPathError, LazyPattern, ListType, Properties, Schema, Type};
 
-use kratchet_core::{Cursor, Segment};
+use kratchet_core::Cursor;
+use kratchet_syntax::Segment;
 
 /// The server writes the path of the whole object as `<nil>`.
 #[cold]

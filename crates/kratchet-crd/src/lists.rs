@@ -1,6 +1,7 @@
 //! Sets and keyed lists.
 
-use kratchet_core::{Cursor, Reason, Text, Unique};
+use kratchet_core::{Cursor, Reason, Unique};
+use kratchet_syntax::Text;
 
 use crate::matching::{self, Identity};
 use crate::{ListType, Schema};

@@ -2,7 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use kratchet_core::{Cursor, Data, Step, Text, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::{Data, Step, Text, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{ListType, Schema};

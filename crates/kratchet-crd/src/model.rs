@@ -3,7 +3,8 @@
 use kratchet_catalog::gates;
 use kratchet_cel::Budget;
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Finding, Layout, Model, Reason, Run, Subresource, Trail, Value, Write, meta};
+use kratchet_core::{Cluster, Cursor, Finding, Layout, Model, Reason, Run, Subresource, Write, meta};
+use kratchet_syntax::{Trail, Value};
 
 use crate::decode::{Unknown, decode};
 use crate::openapi::{self, Subject};

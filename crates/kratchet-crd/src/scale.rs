@@ -1,6 +1,7 @@
 //! The fields that the scale subresource reads.
 
-use kratchet_core::{Cursor, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// The fields that a CRD's `scale` subresource names hold replica counts of 32 bits, and a string for the selector.

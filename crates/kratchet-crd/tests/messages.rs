@@ -2,8 +2,9 @@
 #![allow(clippy::unwrap_used)]
 
 use kratchet_core::apply::{Ownership, client_side, server_side};
-use kratchet_core::{Cluster, Finding, Model, Outcome, Subresource, Value, Verdict, Write, pipeline, read};
+use kratchet_core::{Cluster, Finding, Model, Outcome, Subresource, Verdict, Write, pipeline};
 use kratchet_crd::{Definition, DefinitionError};
+use kratchet_syntax::{Value, read};
 
 fn yaml(text: &str) -> Value {
     read::documents(text).next().unwrap().parse().unwrap().value

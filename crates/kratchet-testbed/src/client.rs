@@ -4,7 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use kratchet_core::{Release, read};
+use kratchet_core::Release;
+use kratchet_syntax::read;
 use serde_json::Value as Json;
 use ureq::http::{Request, Uri};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};

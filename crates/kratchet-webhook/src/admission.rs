@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use kratchet::engine::Engine;
 use kratchet_core::{Finding, Outcome, Verdict};
+use kratchet_engine::World;
 
 use crate::answer::Answer;
 use crate::metrics::Metrics;
@@ -25,7 +25,7 @@ impl Endpoint {
 }
 
 pub struct Admission {
-    pub engine: Engine,
+    pub world: World,
     pub metrics: Metrics,
     pub warns_only: bool,
     pub logs_every_review: bool,
@@ -36,7 +36,7 @@ impl Admission {
         let request = Request::parse(body)?;
         let (answer, result, outcome) = match (endpoint, request.write()) {
             (Endpoint::Validate, Some(write)) => {
-                let outcome = self.engine.review(write);
+                let outcome = self.world.review(write);
                 let result = match outcome.verdict() {
                     Verdict::Allowed => "allowed",
                     _ if self.warns_only => "would_deny",
@@ -44,7 +44,7 @@ impl Admission {
                 };
                 (Answer::judging(&request, &outcome, self.warns_only), result, outcome)
             }
-            (Endpoint::Mutate, Some(write)) if let Some(wanted) = self.engine.mutate(write) => {
+            (Endpoint::Mutate, Some(write)) if let Some(wanted) = self.world.mutate(write) => {
                 (Answer::patching(&request, write.object, &wanted), "patched", Outcome::default())
             }
             _ => (Answer::allowing(&request), "allowed", Outcome::default()),

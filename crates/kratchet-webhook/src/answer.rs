@@ -1,7 +1,8 @@
 //! Writes the response of an AdmissionReview.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use kratchet_core::{Finding, Outcome, Value};
+use kratchet_core::{Finding, Outcome};
+use kratchet_syntax::Value;
 use serde::Serialize;
 
 use crate::request::{API_VERSION, KIND, Request};

@@ -1,8 +1,9 @@
 //! Reads the request of an AdmissionReview.
 
 use hyper::StatusCode;
-use kratchet::engine::Review;
-use kratchet_core::{Subresource, Value, read};
+use kratchet_core::Subresource;
+use kratchet_engine::Review;
+use kratchet_syntax::{Value, read};
 
 pub const API_VERSION: &str = "admission.k8s.io/v1";
 pub const KIND: &str = "AdmissionReview";

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use kratchet::engine::{Engine, Pack};
+use kratchet_engine::{Pack, World};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -30,7 +30,7 @@ const LOG_QUEUE: usize = 4096;
 const LINGER: Duration = Duration::from_millis(500);
 
 /// Serves the engine's packs until SIGTERM or SIGINT, and logs to standard error.
-pub fn serve(engine: Engine, settings: &Settings) -> Result<()> {
+pub fn serve(world: World, settings: &Settings) -> Result<()> {
     let (log, _flush) = NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE).finish(std::io::stderr());
     let logger = tracing_subscriber::fmt().json().flatten_event(true).with_target(false).with_writer(log);
     logger.try_init().map_err(anyhow::Error::from_boxed)?;
@@ -43,14 +43,14 @@ pub fn serve(engine: Engine, settings: &Settings) -> Result<()> {
         .thread_stack_size(8 << 20)
         .enable_all()
         .build()?;
-    let result = runtime.block_on(run(engine, settings));
+    let result = runtime.block_on(run(world, settings));
     runtime.shutdown_background();
     result
 }
 
-async fn run(engine: Engine, settings: &Settings) -> Result<()> {
+async fn run(world: World, settings: &Settings) -> Result<()> {
     let &Settings { address, warns_only, logs_every_review, .. } = settings;
-    let admission = Admission { engine, metrics: Metrics::new(), warns_only, logs_every_review };
+    let admission = Admission { world, metrics: Metrics::new(), warns_only, logs_every_review };
     let certificate = Certificate::load(&settings.certificate, &settings.key, &admission.metrics)?;
     let webhook = Arc::new(Webhook { admission, intake: Intake::new(settings.timeout), is_draining: false.into() });
     let (close, closing) = watch::channel(());
@@ -60,11 +60,11 @@ async fn run(engine: Engine, settings: &Settings) -> Result<()> {
     std::thread::Builder::new().spawn(move || certificate.follow(&follower.admission.metrics))?;
 
     let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
-    let (signal, engine) = (termination()?, &webhook.admission.engine);
+    let (signal, world) = (termination()?, &webhook.admission.world);
     tracing::info!(
         address = listener.local_addr()?.to_string(),
-        packs = engine.packs().iter().map(Pack::name).collect::<Vec<_>>().join(","),
-        kubernetes = engine.cluster.release.to_string(),
+        packs = world.packs().iter().map(Pack::name).collect::<Vec<_>>().join(","),
+        kubernetes = world.cluster.release.to_string(),
         warn_only = warns_only,
         "listening"
     );

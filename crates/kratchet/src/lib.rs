@@ -28,11 +28,7 @@
 #![deny(missing_docs)]
 
 mod api;
-#[doc(hidden)]
-pub mod engine;
 pub mod pack;
-#[doc(hidden)]
-mod packs;
 
 pub use api::{Builder, Error, ErrorKind, Finding, Judgement, Object, Request, Subresource, Validator, Verdict, Way};
 

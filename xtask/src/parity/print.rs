@@ -1,6 +1,7 @@
 //! Writes a fault as a case in the form of docs/writing-rules.md.
 
-use kratchet_core::{Release, read};
+use kratchet_core::Release;
+use kratchet_syntax::read;
 use serde_json::Value as Json;
 
 use super::answer::{Answer, Difference};

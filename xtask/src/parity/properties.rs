@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use kratchet::engine::{Definitions, Engine, Request, Way};
 use kratchet_analysis::remedy::Remedy;
 use kratchet_analysis::trial::{Clients, Trial};
-use kratchet_core::{Cluster, Finding, Outcome, Release, Subresource, Value, Verdict, read};
+use kratchet_core::{Cluster, Finding, Outcome, Release, Subresource, Verdict};
+use kratchet_engine::{Definitions, Request, Way, World};
+use kratchet_syntax::{Value, read};
 use serde_json::{Value as Json, json};
 
 use super::custom::{Designer, Grammar};
@@ -18,22 +19,22 @@ use super::subject::{self, Home, Subject};
 use super::vocabulary::{Faults, Vocabulary};
 
 /// Calls `test` with edited examples of every kind, on the oldest release, the newest and one between.
-fn for_edited_objects(seed: u64, mut test: impl FnMut(&Engine, &Json, &mut Rng)) {
+fn for_edited_objects(seed: u64, mut test: impl FnMut(&World, &Json, &mut Rng)) {
     let mut rng = Rng::with_seed(seed);
     for release in [Release::OLDEST, "1.34".parse().unwrap(), Release::NEWEST] {
-        let (engine, examples) = (Engine::new(Cluster::new(release)), subject::examples(release).unwrap());
+        let (world, examples) = (World::new(Cluster::new(release)), subject::examples(release).unwrap());
         let mut vocabulary = Vocabulary::new(&Json::Null).unwrap();
         examples.iter().for_each(|it| vocabulary.learn(Site::root(it.guide(release)), &it.object));
         for example in examples.iter().filter(|it| !it.is_transient()).cycle().take(5 * examples.len()) {
             let mut mutator = Mutator { vocabulary: &vocabulary, rng: &mut rng, faults: Faults::OneIn(3) };
             let edits = mutator.edits(example.guide(release), &example.object, Aim::SameObject);
-            test(&engine, &edited(&example.object, &edits), &mut rng);
+            test(&world, &edited(&example.object, &edits), &mut rng);
         }
     }
 }
 
-fn judge(engine: &Engine, new: &Value, old: Option<&Value>, way: Way) -> Outcome {
-    engine.judge(Request { new: new.clone(), old, way, subresource: Subresource::None })
+fn judge(world: &World, new: &Value, old: Option<&Value>, way: Way) -> Outcome {
+    world.judge(Request { new: new.clone(), old, way, subresource: Subresource::None })
 }
 
 fn causes(outcome: &Outcome) -> BTreeSet<(&str, &str)> {
@@ -68,10 +69,10 @@ fn shuffled_yaml(value: &Json, indent: usize, rng: &mut Rng) -> String {
 #[test]
 fn json_and_yaml_in_any_key_order_agree() {
     let mut denials = 0;
-    for_edited_objects(1, |engine, object, rng| {
+    for_edited_objects(1, |world, object, rng| {
         let [json, yaml] = [object.to_string(), shuffled_yaml(object, 0, rng)].map(|text| read::parse(&text).unwrap());
         assert_eq!(json, yaml);
-        let [json, yaml] = [json, yaml].map(|new| judge(engine, &new, None, Way::AnyApply));
+        let [json, yaml] = [json, yaml].map(|new| judge(world, &new, None, Way::AnyApply));
         assert_eq!((json.verdict(), causes(&json)), (yaml.verdict(), causes(&yaml)), "{object}");
         denials += usize::from(json.verdict() == Verdict::Denied);
     });
@@ -86,13 +87,13 @@ fn an_allowed_object_is_allowed_as_an_update_of_itself() {
             || (cause.rule.id == "pod-immutable" && cause.message.contains("labelSelector"))
     };
     let (mut allowed, mut faults) = (0, Vec::new());
-    for_edited_objects(2, |engine, object, _| {
+    for_edited_objects(2, |world, object, _| {
         let object = Value::from(object);
-        if judge(engine, &object, None, Way::AnyApply).verdict() == Verdict::Allowed {
+        if judge(world, &object, None, Way::AnyApply).verdict() == Verdict::Allowed {
             allowed += 1;
-            let causes = judge(engine, &object, Some(&object), Way::AnyApply).causes;
+            let causes = judge(world, &object, Some(&object), Way::AnyApply).causes;
             let describe = |it: &Finding| {
-                format!("{} {}: {} {} in {object}", engine.cluster.release, it.rule.id, it.field, it.message)
+                format!("{} {}: {} {} in {object}", world.cluster.release, it.rule.id, it.field, it.message)
             };
             faults.extend(causes.iter().filter(|cause| !is_servers_quirk(cause)).map(describe));
         }
@@ -122,8 +123,8 @@ fn ratcheting_never_turns_allowed_into_denied() {
             let [without, with] = [false, true].map(|is_on| {
                 let cluster =
                     Cluster { gates: vec![("CRDValidationRatcheting".into(), is_on)], ..Cluster::new(release) };
-                let engine = Engine::new(cluster).with_definitions(definitions.clone());
-                judge(&engine, &(&new).into(), Some(&(&old).into()), Way::Replace).verdict() == Verdict::Allowed
+                let world = World::new(cluster).with_definitions(definitions.clone());
+                judge(&world, &(&new).into(), Some(&(&old).into()), Way::Replace).verdict() == Verdict::Allowed
             });
             assert!(with || !without, "{old} to {new}");
             allowed += usize::from(without);
@@ -136,20 +137,20 @@ fn ratcheting_never_turns_allowed_into_denied() {
 #[test]
 fn every_patch_is_accepted_and_frees_its_object() {
     let mut patched = 0;
-    for_edited_objects(4, |engine, object, _| {
-        let Ok(held) = engine.hold(&object.into()) else { return };
+    for_edited_objects(4, |world, object, _| {
+        let Ok(held) = world.hold(&object.into()) else { return };
         let trial = Trial::of_held(&held);
         let remedy = (!trial.causes.is_empty()).then(|| Remedy::of(&held, &trial, &Clients::default()));
         let Some(patch) = remedy.and_then(|remedy| remedy.patch) else { return };
         let operations: json_patch::Patch = serde_json::from_value(patch.json().to_json()).unwrap();
         let (mut rest, mut stored) = (&operations[..], held.served().to_json());
         for step in &patch.steps {
-            let before = engine.hold(&(&stored).into()).unwrap();
+            let before = world.hold(&(&stored).into()).unwrap();
             json_patch::patch(&mut stored, rest.split_off(..step.changes.len()).unwrap()).unwrap();
             let outcome = before.update((&stored).into(), Way::Replace, step.subresource);
             assert_eq!(outcome.verdict(), Verdict::Allowed, "{operations} on {object}");
         }
-        assert_eq!(Trial::of(engine, &(&stored).into()).blocked(), patch.still_blocked, "{operations} on {object}");
+        assert_eq!(Trial::of(world, &(&stored).into()).blocked(), patch.still_blocked, "{operations} on {object}");
         patched += 1;
     });
     assert!(patched > 50, "{patched}");

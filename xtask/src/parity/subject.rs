@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use kratchet_catalog::Resource;
-use kratchet_core::{Release, read};
+use kratchet_core::Release;
+use kratchet_syntax::read;
 use serde_json::Value as Json;
 
 use super::custom::SCHEMA;

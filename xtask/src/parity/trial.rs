@@ -4,8 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use anyhow::Result;
-use kratchet::engine::{Definitions, Engine, Request, Way};
-use kratchet_core::{Release, Subresource, Value, Verdict};
+use kratchet_core::{Release, Subresource, Verdict};
+use kratchet_engine::{Definitions, Request, Way, World};
+use kratchet_syntax::Value;
 use kratchet_testbed::{Client, Response};
 use serde_json::Value as Json;
 
@@ -51,7 +52,7 @@ pub struct Trial {
 
 pub struct Sides<'a> {
     pub client: &'a Client,
-    pub engine: Engine,
+    pub engine: World,
 }
 
 impl Write {
@@ -74,7 +75,7 @@ impl Sides<'_> {
     pub fn with_definition(&self, definition: &Json) -> Result<Self> {
         let mut definitions = Definitions::default();
         definitions.install(&definition.into(), "the generated CRD")?;
-        let engine = Engine::new(self.engine.cluster.clone()).with_definitions(Arc::new(definitions));
+        let engine = World::new(self.engine.cluster.clone()).with_definitions(Arc::new(definitions));
         Ok(Self { client: self.client, engine })
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use fastrand::Rng;
-use kratchet_core::read;
+use kratchet_syntax::read;
 use serde_json::Value as Json;
 
 use super::guide::{Form, Site};
@@ -41,8 +41,8 @@ pub struct Vocabulary {
 impl Vocabulary {
     pub fn new(openapi: &Json) -> Result<Self> {
         let pools = read::parse(include_str!("../../pools.yaml"))?;
-        let texts = |list: &kratchet_core::Value| list.items().iter().map(|item| repeated(item.str())).collect();
-        let pool = |it: &kratchet_core::Value| Pool {
+        let texts = |list: &kratchet_syntax::Value| list.items().iter().map(|item| repeated(item.str())).collect();
+        let pool = |it: &kratchet_syntax::Value| Pool {
             fields: texts(it.get("fields")),
             good: texts(it.get("good")),
             bad: texts(it.get("bad")),

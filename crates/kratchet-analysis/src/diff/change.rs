@@ -1,7 +1,8 @@
 //! A change that has been noticed, and not yet judged.
 
-use kratchet_core::{Difference, Position, Reason, Segment, Value};
+use kratchet_core::Reason;
 use kratchet_crd::{CelRule, Schema};
+use kratchet_syntax::{Difference, Position, Segment, Value};
 
 pub(super) struct Change<'a> {
     /// A [`pattern`](super::pattern) of places in an object.

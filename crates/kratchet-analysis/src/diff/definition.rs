@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use kratchet::engine::{DefinitionError, Definitions, Engine, Request, Way};
-use kratchet_core::{Finding, Segment, Subresource, Value};
+use kratchet_core::{Finding, Subresource};
 use kratchet_crd::{Definition, Version};
+use kratchet_engine::{DefinitionError, Definitions, Request, Way, World};
+use kratchet_syntax::{Segment, Value};
 use rayon::prelude::*;
 
 use super::change::{Change, Outlook, Sign, describe};
@@ -15,7 +16,7 @@ use crate::witness::Generator;
 
 /// A CRD, and a cluster that has only that one.
 struct Edition<'a> {
-    engine: &'a Engine,
+    world: &'a World,
     definition: &'a Definition,
 }
 
@@ -23,9 +24,9 @@ impl Comparison<'_> {
     /// The changes from one edition of a CRD to the next, in the order of the schema. One of the two may be missing.
     pub fn between(&self, old: Option<&Value>, new: Option<&Value>) -> Result<Vec<Difference>, DefinitionError> {
         let is_same = old.map(|crd| crd.get("spec")) == new.map(|crd| crd.get("spec"));
-        let engines = [self.engine(old)?, self.engine(new)?];
+        let worlds = [self.world(old)?, self.world(new)?];
         let mut found = new.filter(|_| !is_same).map(|new| self.refusals(old, new)).unwrap_or_default();
-        match [Edition::of(&engines[0], old)?, Edition::of(&engines[1], new)?] {
+        match [Edition::of(&worlds[0], old)?, Edition::of(&worlds[1], new)?] {
             [None, None] => {}
             _ if is_same && !self.has_all_rules => {}
             [Some(old), None] => {
@@ -46,10 +47,10 @@ impl Comparison<'_> {
         Ok(found)
     }
 
-    fn engine(&self, crd: Option<&Value>) -> Result<Engine, DefinitionError> {
+    fn world(&self, crd: Option<&Value>) -> Result<World, DefinitionError> {
         let mut definitions = Definitions::default();
         crd.map(|crd| definitions.install(crd, crd.get("metadata").get("name").str())).transpose()?;
-        Ok(Engine::new(self.cluster.clone()).with_definitions(Arc::new(definitions)))
+        Ok(World::new(self.cluster.clone()).with_definitions(Arc::new(definitions)))
     }
 
     /// What the server has against the new CRD itself.
@@ -66,7 +67,7 @@ impl Comparison<'_> {
             let message = format!("the CRD cannot be judged: {} {}", doubt.path, doubt.message);
             whole("crd-unknown", message, new, Assessment::Unproven("the server may refuse it"))
         };
-        let outcome = Engine::new(self.cluster.clone()).judge(request);
+        let outcome = World::new(self.cluster.clone()).judge(request);
         outcome.causes.into_iter().map(refusal).chain(outcome.doubts.into_iter().map(doubt)).collect()
     }
 
@@ -179,11 +180,11 @@ impl Comparison<'_> {
 }
 
 impl<'a> Edition<'a> {
-    fn of(engine: &'a Engine, crd: Option<&Value>) -> Result<Option<Self>, DefinitionError> {
+    fn of(world: &'a World, crd: Option<&Value>) -> Result<Option<Self>, DefinitionError> {
         let Some(crd) = crd else { return Ok(None) };
         let (group, kind) = (crd.get("spec").get("group").str(), crd.get("spec").get("names").get("kind").str());
         let malformed = || DefinitionError::Malformed(crd.get("metadata").get("name").str().into());
-        Ok(Some(Self { engine, definition: engine.definitions.definition(group, kind).ok_or_else(malformed)? }))
+        Ok(Some(Self { world, definition: world.definitions.definition(group, kind).ok_or_else(malformed)? }))
     }
 
     fn spec(&self) -> &'a Value {
@@ -195,7 +196,7 @@ impl<'a> Edition<'a> {
     }
 
     fn generator(&self, version: &'a Version) -> Generator<'a> {
-        Generator::new(self.engine, self.definition, version)
+        Generator::new(self.world, self.definition, version)
     }
 
     /// For a change after which the address of an object, in this version or in any, is not served.
@@ -206,7 +207,7 @@ impl<'a> Edition<'a> {
             return Assessment::Unproven("its manifests are refused, but no object that it accepted was found");
         };
         let request = || Request { new: witness.clone(), old: None, way: Way::Replace, subresource: Subresource::None };
-        let cause = new.and_then(|new| new.engine.judge(request()).causes.into_iter().next());
+        let cause = new.and_then(|new| new.world.judge(request()).causes.into_iter().next());
         breaking(witness, cause, [Operation::Create, Operation::Apply].into_iter().collect())
     }
 }
@@ -293,6 +294,6 @@ fn lost_status(old: &Generator<'_>, new: &Generator<'_>) -> Assessment {
     };
     let request =
         Request { new: witness.clone(), old: Some(&witness), way: Way::Replace, subresource: Subresource::Status };
-    let cause = new.engine.judge(request).causes.into_iter().next();
+    let cause = new.world.judge(request).causes.into_iter().next();
     breaking(witness, cause, [Operation::Status].into_iter().collect())
 }

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use kratchet_core::{Finding, Segment, Value};
+use kratchet_core::Finding;
+use kratchet_syntax::{Segment, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::witness::{Generator, Hints, edits, fingerprint, price};

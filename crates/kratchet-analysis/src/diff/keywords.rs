@@ -1,7 +1,7 @@
 //! Compares the keywords that give a node its shape: type, format, default, list type and junctors.
 
-use kratchet_core::Value;
 use kratchet_crd::{Additional, ListType, Schema, Type};
+use kratchet_syntax::Value;
 
 use super::change::{Node, Outlook, Sign, Trigger};
 use super::limits::refused_by;

@@ -1,8 +1,9 @@
 //! Compares the keywords that limit a node's values: counts, ranges, choices and patterns.
 
-use kratchet_core::{Reason, Value};
+use kratchet_core::Reason;
 use kratchet_crd::{Bound, Bounds, Schema, Type};
 use kratchet_pattern::example;
+use kratchet_syntax::Value;
 use rustc_hash::FxHashSet;
 
 use super::change::{Node, Outlook, Sign};

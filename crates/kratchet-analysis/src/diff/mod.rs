@@ -17,7 +17,8 @@ mod search;
 mod tests;
 mod transition;
 
-use kratchet_core::{Cluster, Finding, Position, Text, Value};
+use kratchet_core::{Cluster, Finding};
+use kratchet_syntax::{Position, Text, Value};
 
 use crate::trial::Operations;
 

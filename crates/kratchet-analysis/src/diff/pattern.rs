@@ -2,7 +2,7 @@
 //!
 //! Taken as it is, a pattern is also the path of one such place.
 
-use kratchet_core::{Path, Segment, Value};
+use kratchet_syntax::{Path, Segment, Value};
 
 use crate::witness::value_at;
 

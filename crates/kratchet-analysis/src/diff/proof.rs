@@ -1,7 +1,8 @@
 //! Turns a hit of the search into a minimal witness, and asks the engine what it blocks.
 
-use kratchet::engine::{Request, Way};
-use kratchet_core::{Finding, Subresource, Value};
+use kratchet_core::{Finding, Subresource};
+use kratchet_engine::{Request, Way};
+use kratchet_syntax::Value;
 
 use super::Proof;
 use super::search::Search;
@@ -31,7 +32,7 @@ impl Search<'_> {
             return None;
         }
         let stored = stored(self.old, &witness)?;
-        let trial = Trial::of(self.new.engine, &stored);
+        let trial = Trial::of(self.new.world, &stored);
         let blocked = trial.blocked().or(self.refused_writes(&witness, &stored));
         let has_other_causes = causes.iter().any(|other| !(goal.is_own)(other) && !is_detail(other, cause.as_ref()));
         Some(Proof { witness, stored: None, blocked, cause, has_other_causes, freezes_list: !trial.frozen.is_empty() })
@@ -61,7 +62,7 @@ impl Search<'_> {
             object
         };
         let refuses = |new: Value, old, way, subresource| {
-            !self.new.engine.judge(Request { new, old, way, subresource }).causes.is_empty()
+            !self.new.world.judge(Request { new, old, way, subresource }).causes.is_empty()
         };
         let fresh = without_status(stored);
         let create = refuses(witness.clone(), None, Way::Replace, Subresource::None);
@@ -81,7 +82,7 @@ impl Search<'_> {
 
 /// The object as the cluster holds it once it has been written under this edition.
 pub(super) fn stored(generator: &Generator<'_>, object: &Value) -> Option<Value> {
-    generator.engine.hold(object).ok().map(|held| held.served().clone())
+    generator.world.hold(object).ok().map(|held| held.served().clone())
 }
 
 /// A junctor's cause comes with those of the alternative that was nearest.

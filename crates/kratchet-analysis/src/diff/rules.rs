@@ -1,7 +1,7 @@
 //! Compares the CEL rules of two nodes.
 
-use kratchet_core::Value;
 use kratchet_crd::CelRule;
+use kratchet_syntax::Value;
 
 use super::change::{Node, Outlook};
 use super::schema::Walk;

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use kratchet_core::{Reason, Release, Segment, Value};
+use kratchet_core::{Reason, Release};
 use kratchet_crd::{Additional, ListType, Schema, Version};
+use kratchet_syntax::{Segment, Value};
 
 use super::change::{Change, Node, Outlook, Sign, Trigger, describe};
 use super::pattern::{ITEM, entry};

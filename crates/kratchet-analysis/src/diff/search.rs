@@ -1,7 +1,8 @@
 //! Searches for an object that the old CRD stores and the new one does not, on account of one change.
 
-use kratchet_core::{Finding, Release, Segment, Value};
+use kratchet_core::{Finding, Release};
 use kratchet_crd::{CelRule, Expression, Schema};
+use kratchet_syntax::{Segment, Value};
 
 use super::change::{Change, Outlook, Sign, Trigger};
 use super::explore::Exploration;
@@ -32,7 +33,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn release(&self) -> Release {
-        self.new.engine.cluster.release
+        self.new.world.cluster.release
     }
 
     /// `None` for what turns out to be no change. A rule that traps objects is renamed for that.

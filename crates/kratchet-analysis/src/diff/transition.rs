@@ -1,9 +1,10 @@
 //! Rules with `oldSelf`: the objects that they leave stuck, and the updates that they refuse.
 
-use kratchet::engine::{Request, Way};
 use kratchet_cel::Program;
-use kratchet_core::{Finding, Segment, Subresource, Value, Verdict};
+use kratchet_core::{Finding, Subresource, Verdict};
 use kratchet_crd::{CelRule, Expression};
+use kratchet_engine::{Request, Way};
+use kratchet_syntax::{Segment, Value};
 
 use super::Proof;
 use super::explore::Exploration;
@@ -31,7 +32,7 @@ impl<'a> Transition<'a> {
     fn of(edition: &'a Generator<'a>, path: &'a [Segment], rule: &CelRule) -> Option<Self> {
         let node = schema_at(edition.schema(), path)?;
         let own = node.rules.iter().find(|own| is_same(own, rule))?;
-        let program = own.program(Expression::Rule, node, edition.engine.cluster.release).ok()?;
+        let program = own.program(Expression::Rule, node, edition.world.cluster.release).ok()?;
         program.uses("oldSelf").then_some(Self { edition, path, program })
     }
 
@@ -73,7 +74,7 @@ impl Search<'_> {
                 generated.or_else(|| self.objects.iter().find(|it| is_hit(it) && source.accepts(it)).cloned())?;
             let is_own = &|cause: &Finding| is_cause_of(rule, cause);
             let witness = self.purified(source, found, Goal { is_hit, is_own });
-            let trial = Trial::of(self.new.engine, &stored(source, &witness)?);
+            let trial = Trial::of(self.new.world, &stored(source, &witness)?);
             let cause = Some(trial.causes_of(Operation::Metadata).find(|cause| is_own(cause))?.clone());
             let has_other_causes = trial.causes.iter().any(|cause| !is_own(&cause.finding));
             Some(Proof {
@@ -136,7 +137,7 @@ impl Search<'_> {
             let is_status = self.old.has_status() && before.get("status") != after.get("status");
             let subresource = if is_status { Subresource::Status } else { Subresource::None };
             let send = |edition: &Generator<'_>| {
-                edition.engine.judge(Request { new: after.clone(), old: Some(&stored), way: Way::Replace, subresource })
+                edition.world.judge(Request { new: after.clone(), old: Some(&stored), way: Way::Replace, subresource })
             };
             let causes = (send(self.old).verdict() == Verdict::Allowed).then(|| send(self.new).causes)?;
             causes.iter().any(|cause| is_cause_of(rule, cause)).then_some(causes)

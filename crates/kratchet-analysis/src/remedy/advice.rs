@@ -1,6 +1,6 @@
 //! What to do where a patch is not all, or there is none.
 
-use kratchet_core::{Segment, Value};
+use kratchet_syntax::{Segment, Value};
 
 use super::Patch;
 use super::guesses::is_identity;

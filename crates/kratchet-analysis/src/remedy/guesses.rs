@@ -1,8 +1,9 @@
 //! The edits that may remove one fault, the mildest first.
 
-use kratchet::engine::Held;
-use kratchet_core::{Finding, Reason, Release, Segment, Value};
+use kratchet_core::{Finding, Reason, Release};
 use kratchet_crd::Schema;
+use kratchet_engine::Held;
+use kratchet_syntax::{Segment, Value};
 
 use super::{Change, Effect, spellings};
 use crate::edit::{Edit, child_path, places};
@@ -20,7 +21,7 @@ pub(super) fn guesses(held: &Held<'_>, object: &Value, fault: &Finding) -> Vec<C
         return Vec::new();
     }
     let root = held.definition().map(|(_, version)| version.schema());
-    let mut guesses = Guesses { object, root, fault, release: held.engine.cluster.release, changes: Vec::new() };
+    let mut guesses = Guesses { object, root, fault, release: held.world.cluster.release, changes: Vec::new() };
     let value = value_at(object, path);
     if fault.reason == Reason::Duplicate {
         guesses.drop_repeat(path);

@@ -6,7 +6,7 @@ mod patch;
 mod search;
 mod spellings;
 
-use kratchet::engine::Held;
+use kratchet_engine::Held;
 pub use patch::{Change, Effect, Patch, Step, quoted};
 use search::Search;
 

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use kratchet::engine::Held;
-use kratchet_core::{Segment, Subresource, Value};
+use kratchet_core::Subresource;
+use kratchet_engine::Held;
+use kratchet_syntax::{Segment, Value};
 
 use crate::edit::{Edit, child_path};
 use crate::trial::Operations;

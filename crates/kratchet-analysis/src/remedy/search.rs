@@ -1,7 +1,8 @@
 //! Removes an object's faults one at a time, each by the mildest edit that the engine takes.
 
-use kratchet::engine::{Held, Way};
-use kratchet_core::{Finding, Outcome, Segment, Subresource, Value};
+use kratchet_core::{Finding, Outcome, Subresource};
+use kratchet_engine::{Held, Way};
+use kratchet_syntax::{Segment, Value};
 
 use super::guesses::guesses;
 use super::{Change, Patch, Step};
@@ -82,7 +83,7 @@ impl<'a> Search<'a> {
         let is_at_fault = shared_steps(&change.edit.path.0, &target.path.0) == target.path.0.len();
         let object = change.edit.applied_to(&state.object)?;
         change.before = value_at(&state.object, &change.edit.path.0).if_set().cloned();
-        let changed = self.held.engine.hold(&object).ok()?;
+        let changed = self.held.world.hold(&object).ok()?;
         let trial = Trial::of_held(&changed).with_write_back(&changed, self.clients);
         let faults = self.faults(&trial);
         let changes: Vec<_> = state.changes.iter().cloned().chain([change]).collect();
@@ -121,7 +122,7 @@ impl<'a> Search<'a> {
             let (rest, with_status) = if first == status { (stored, object) } else { (object, stored) };
             let mut between = rest.clone();
             between.copy_field("status", with_status);
-            let between = self.held.engine.hold(&between).map_err(|doubts| Outcome { doubts, ..Outcome::default() })?;
+            let between = self.held.world.hold(&between).map_err(|doubts| Outcome { doubts, ..Outcome::default() })?;
             write(&between, second).map(|()| vec![first, second])
         };
         in_order(status, main).or_else(|_: Box<Outcome>| in_order(main, status))

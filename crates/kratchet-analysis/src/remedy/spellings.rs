@@ -1,7 +1,8 @@
 //! Values that are made from a faulty one, or read off a message.
 
-use kratchet_core::{Data, Value, net};
+use kratchet_core::net;
 use kratchet_crd::{Bound, Schema, Type};
+use kratchet_syntax::{Data, Value};
 
 /// The length of a label's value, and of a DNS label.
 const LABEL_LENGTH: usize = 63;
@@ -13,7 +14,7 @@ pub(super) fn equivalent(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
     match (&value.data, wanted) {
         (Data::Int(_) | Data::Float(_) | Data::Bool(_), Some(Type::String)) => found.push(value.to_string().into()),
         (Data::Str(text), Some(Type::Integer | Type::Number | Type::Boolean)) => {
-            found.extend(kratchet_core::read::parse_json(text.trim()));
+            found.extend(kratchet_syntax::read::parse_json(text.trim()));
         }
         (Data::List(items), Some(kind)) if kind != Type::Array && items.len() == 1 => found.extend(items.clone()),
         _ => {}

@@ -1,7 +1,8 @@
 //! Stores an object, lets the client write it back, and asks the engine.
 
-use kratchet::engine::{Request, Way};
-use kratchet_core::{Finding, Model, Outcome, Subresource, Value, pipeline};
+use kratchet_core::{Finding, Model, Outcome, Subresource, pipeline};
+use kratchet_engine::{Request, Way};
+use kratchet_syntax::Value;
 
 use super::probes::Probe;
 use super::sites::Site;
@@ -27,7 +28,7 @@ pub enum Verdict {
 
 impl<'a> Bench<'a> {
     pub fn new(subject: Subject<'a>, client: Client<'a>) -> Self {
-        Self { subject, client, generator: Generator::new(subject.engine, subject.definition, subject.version) }
+        Self { subject, client, generator: Generator::new(subject.world, subject.definition, subject.version) }
     }
 
     /// Looks for a stored object with this value whose write-back is refused.
@@ -44,7 +45,7 @@ impl<'a> Bench<'a> {
         let schema = self.generator.schema();
         let variants = rules::transitions(schema, &site.path).flat_map(|(length, node, rule)| {
             let mut hints = Hints::default();
-            hints.add_rule(rule, node, self.subject.engine.cluster.release);
+            hints.add_rule(rule, node, self.subject.world.cluster.release);
             let edits = edits(schema, &object, &site.path[..length], &hints);
             edits.into_iter().map(|edit| edit.applied(schema, &object)).filter(holds).take(VARIANTS)
         });
@@ -123,7 +124,7 @@ impl<'a> Bench<'a> {
     fn steadied(&self, site: &Site<'_>, object: &Value) -> Option<Value> {
         let stored = self.as_read(object);
         let mut steady = self.as_read(&self.client.object(self.subject.root, &stored).value);
-        if !site.is_in_status(self.subject) && self.subject.version.has_status(&self.subject.engine.cluster) {
+        if !site.is_in_status(self.subject) && self.subject.version.has_status(&self.subject.world.cluster) {
             steady.remove("status");
         }
         let value = value_at(&stored, &site.path);
@@ -133,18 +134,18 @@ impl<'a> Bench<'a> {
 
     /// Pruned and defaulted. Go clients do not ask for strict validation, so an unknown field is no fault.
     pub fn as_read(&self, object: &Value) -> Value {
-        pipeline::load(self.subject.version, object.clone(), &self.subject.engine.cluster)
+        pipeline::load(self.subject.version, object.clone(), &self.subject.world.cluster)
     }
 
     fn update(&self, site: &Site<'_>, stored: &Value, new: Value) -> Outcome {
         let mut old = stored.clone();
         old.child("metadata").set("resourceVersion", "1");
         let subresource = if site.is_in_status(self.subject) { Subresource::Status } else { Subresource::None };
-        self.subject.engine.judge(Request { new, old: Some(&old), way: Way::Replace, subresource })
+        self.subject.world.judge(Request { new, old: Some(&old), way: Way::Replace, subresource })
     }
 }
 
-fn parent<'s>(site: &'s Site<'_>) -> &'s [kratchet_core::Segment] {
+fn parent<'s>(site: &'s Site<'_>) -> &'s [kratchet_syntax::Segment] {
     site.path.split_last().map_or(&[], |(_, parent)| parent)
 }
 

@@ -1,7 +1,7 @@
 //! What `encoding/json` writes after reading an object into a Go type.
 
-use kratchet_core::{Data, Map, Value};
 use kratchet_go::types::{Codec, Field, StructId, Structs, Type};
+use kratchet_syntax::{Data, Map, Value};
 
 use super::spelling;
 

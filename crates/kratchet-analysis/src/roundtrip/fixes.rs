@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use kratchet::engine::{Definitions, Engine};
-use kratchet_core::{Data, Segment, Value};
+use kratchet_engine::{Definitions, World};
 use kratchet_go::types::{Codec, Field, StructId, Type};
+use kratchet_syntax::{Data, Segment, Value};
 
 use super::bench::{Bench, Verdict};
 use super::sites::{Role, Site};
@@ -64,7 +64,7 @@ fn with_field(bench: &Bench<'_>, site: &Site<'_>, stuck: &Value, owner: StructId
 }
 
 fn with_schema(bench: &Bench<'_>, site: &Site<'_>, stuck: &Value, edit: &Edit) -> Option<bool> {
-    let Subject { engine, definition, version, .. } = bench.subject;
+    let Subject { world, definition, version, .. } = bench.subject;
     let mut source = version.source().clone();
     let (last, way) = site.path.split_last()?;
     let parent = way.iter().fold(source.child("schema").child("openAPIV3Schema"), source_below);
@@ -76,10 +76,10 @@ fn with_schema(bench: &Bench<'_>, site: &Site<'_>, stuck: &Value, edit: &Edit) -
     crd.child("spec").set("versions", vec![source]);
     let mut definitions = Definitions::default();
     definitions.install(&crd, "the fixed CRD").ok()?;
-    let engine = &Engine::new(engine.cluster.clone()).with_definitions(Arc::new(definitions));
-    let definition = engine.definitions.definition(definition.group(), definition.kind())?;
+    let world = &World::new(world.cluster.clone()).with_definitions(Arc::new(definitions));
+    let definition = world.definitions.definition(definition.group(), definition.kind())?;
     let version = definition.versions().first()?;
-    let bench = Bench::new(Subject { engine, definition, version, ..bench.subject }, bench.client);
+    let bench = Bench::new(Subject { world, definition, version, ..bench.subject }, bench.client);
     let schema = schema_at(version.schema(), &site.path)?;
     let site =
         Site { schema: Some(schema), is_required: site.is_required || matches!(edit, Edit::Require), ..site.clone() };

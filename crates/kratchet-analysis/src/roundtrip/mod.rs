@@ -13,10 +13,11 @@ mod tests;
 use bench::{Bench, Verdict};
 pub use client::{Client, WrittenBack};
 pub use fixes::Fix;
-use kratchet::engine::Engine;
-use kratchet_core::{Finding, Segment, Value};
+use kratchet_core::Finding;
 use kratchet_crd::{Definition, Version};
+use kratchet_engine::World;
 use kratchet_go::types::{Place, Structs, Type};
+use kratchet_syntax::{Segment, Value};
 use rayon::prelude::*;
 use sites::{Role, Site};
 
@@ -24,7 +25,7 @@ use sites::{Role, Site};
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     /// It has `definition` installed.
-    pub engine: &'a Engine,
+    pub world: &'a World,
     pub definition: &'a Definition,
     pub version: &'a Version,
     pub structs: &'a Structs,

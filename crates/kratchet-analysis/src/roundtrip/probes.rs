@@ -1,7 +1,7 @@
 //! The values of one site that a Go client may change.
 
-use kratchet_core::{Data, Value};
 use kratchet_go::types::{Codec, Type};
+use kratchet_syntax::{Data, Value};
 
 use super::sites::{Role, Site};
 use super::{Client, WrittenBack};

@@ -1,7 +1,7 @@
 //! Which rules can see a field. This reads their text and errs towards yes: it spares work, and proves nothing.
 
-use kratchet_core::Segment;
 use kratchet_crd::{CelRule, ListType, Schema};
+use kratchet_syntax::Segment;
 
 use crate::witness::schema_at;
 

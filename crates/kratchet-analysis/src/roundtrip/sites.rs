@@ -1,8 +1,9 @@
 //! Walks a schema and its Go type side by side.
 
-use kratchet_core::{Model, Segment};
+use kratchet_core::Model;
 use kratchet_crd::Schema;
 use kratchet_go::types::{Field, Place, StructId, Type};
+use kratchet_syntax::Segment;
 
 use super::{Subject, rules};
 
@@ -59,7 +60,7 @@ impl Site<'_> {
     /// Whether it is written through `/status`.
     pub fn is_in_status(&self, subject: Subject<'_>) -> bool {
         self.path.first().and_then(Segment::name) == Some("status")
-            && subject.version.has_status(&subject.engine.cluster)
+            && subject.version.has_status(&subject.world.cluster)
     }
 }
 

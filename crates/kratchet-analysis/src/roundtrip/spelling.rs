@@ -2,10 +2,11 @@
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose};
+use kratchet_core::Quantity;
 use kratchet_core::openapi_formats::parse_go_duration;
 use kratchet_core::time::parse_rfc3339;
-use kratchet_core::{Data, Quantity, Value};
 use kratchet_go::types::{Codec, Type};
+use kratchet_syntax::{Data, Value};
 
 const ZERO_TIME: &str = "0001-01-01T00:00:00Z";
 const BILLION: u64 = 1_000_000_000;

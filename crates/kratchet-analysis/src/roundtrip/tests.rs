@@ -1,7 +1,7 @@
 //! Each expected text is what Go 1.26 and apimachinery write.
 
-use kratchet_core::read::parse_json;
 use kratchet_go::types::Reader;
+use kratchet_syntax::read::parse_json;
 
 use super::*;
 

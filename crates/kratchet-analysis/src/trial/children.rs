@@ -1,7 +1,8 @@
 //! The objects that a workload's controller makes from it.
 
-use kratchet::engine::Held;
-use kratchet_core::{Finding, Outcome, Path, Segment, Value};
+use kratchet_core::{Finding, Outcome};
+use kratchet_engine::Held;
+use kratchet_syntax::{Path, Segment, Value};
 
 use super::create;
 use super::manifest::kind_of;
@@ -17,7 +18,7 @@ struct Child {
 /// A ReplicaSet is held to the rules of its Deployment's create, so it is only tried if the parent `is_faulty`.
 pub(super) fn outcomes(held: &Held<'_>, is_faulty: bool) -> impl Iterator<Item = Outcome> {
     children(held.served(), is_faulty).into_iter().map(|Child { manifest, origins }| {
-        let mut outcome = create(held.engine, manifest);
+        let mut outcome = create(held.world, manifest);
         for finding in outcome.causes.iter_mut().chain(&mut outcome.doubts) {
             trace(finding, &origins);
         }

@@ -1,6 +1,6 @@
 //! What a client would send for a stored object, without what the server made.
 
-use kratchet_core::{Map, Value};
+use kratchet_syntax::{Map, Value};
 
 /// What the server sets in every object's metadata.
 const SYSTEM_FIELDS: [&str; 8] = [

@@ -5,9 +5,10 @@ mod manifest;
 mod unrelated;
 mod write_back;
 
-use kratchet::engine::{Engine, Held, Request, Way};
 use kratchet_core::apply::server_side;
-use kratchet_core::{Finding, Outcome, Path, Subresource, Value};
+use kratchet_core::{Finding, Outcome, Subresource};
+use kratchet_engine::{Held, Request, Way, World};
+use kratchet_syntax::{Path, Value};
 pub(crate) use manifest::kind_of;
 use unrelated::Part;
 pub use write_back::Clients;
@@ -108,14 +109,14 @@ const CEL_SKIPPED: &str = "cel-skipped";
 
 impl Trial {
     /// `stored` is an object from a dump, or a manifest that is taken to have been stored under looser rules.
-    pub fn of(engine: &Engine, stored: &Value) -> Self {
-        engine.hold(stored).map_or_else(|doubts| Self { doubts, ..Self::default() }, |held| Self::of_held(&held))
+    pub fn of(world: &World, stored: &Value) -> Self {
+        world.hold(stored).map_or_else(|doubts| Self { doubts, ..Self::default() }, |held| Self::of_held(&held))
     }
 
     pub fn of_held(held: &Held<'_>) -> Self {
         let (mut trial, object) = (Self::default(), held.served());
         if let Some(manifest) = manifest::to_recreate(object) {
-            trial.record(Operation::Create, create(held.engine, manifest));
+            trial.record(Operation::Create, create(held.world, manifest));
         }
         for outcome in children::outcomes(held, !trial.causes.is_empty()) {
             trial.record(Operation::Pods, outcome);
@@ -187,8 +188,8 @@ impl Trial {
     }
 }
 
-fn create(engine: &Engine, new: Value) -> Outcome {
-    engine.judge(Request { new, old: None, way: Way::Replace, subresource: Subresource::None })
+fn create(world: &World, new: Value) -> Outcome {
+    world.judge(Request { new, old: None, way: Way::Replace, subresource: Subresource::None })
 }
 
 /// Whether two findings are about one fault, whatever they say of its value.

@@ -1,8 +1,9 @@
 //! Searches for an edit that has nothing to do with an object's faults, to see whether these refuse it.
 
-use kratchet::engine::{Held, Way};
-use kratchet_core::{Data, Finding, Outcome, Path, Segment, Subresource, Value};
+use kratchet_core::{Finding, Outcome, Subresource};
 use kratchet_crd::Schema;
+use kratchet_engine::{Held, Way};
+use kratchet_syntax::{Data, Path, Segment, Value};
 
 use super::{is_same_fault, real_causes};
 use crate::edit::{Edit, child_path, places, shared_steps};

@@ -1,8 +1,9 @@
 //! Tries what a typed Go client sends after it has read a stored object.
 
-use kratchet::engine::{Held, Way};
-use kratchet_core::{Finding, Path, Position, Reason, Subresource, pipeline};
+use kratchet_core::{Finding, Reason, Subresource, pipeline};
+use kratchet_engine::{Held, Way};
 use kratchet_go::types::{Structs, Type};
+use kratchet_syntax::{Path, Position};
 
 use super::{Operation, Trial, manifest};
 use crate::roundtrip::Client;
@@ -40,7 +41,7 @@ impl Trial {
             return self;
         }
         // Go clients do not ask for strict validation, so a field that the schema lacks is pruned.
-        let mut sent = pipeline::load(version, back.value, &held.engine.cluster);
+        let mut sent = pipeline::load(version, back.value, &held.world.cluster);
         manifest::touch_metadata(&mut sent);
         let writes = [
             (Subresource::None, &[Operation::Metadata, Operation::Spec][..]),

@@ -1,8 +1,9 @@
 //! The values of a node that are most likely to matter: at its bounds, and around the literals of its rules.
 
 use indexmap::IndexSet;
-use kratchet_core::{Data, Release, Text, Value};
+use kratchet_core::Release;
 use kratchet_crd::{Bounds, Schema, Type};
+use kratchet_syntax::{Data, Text, Value};
 use rustc_hash::FxBuildHasher;
 
 use super::{Hints, lengths, sample, samples, sized_list, sized_map, strings};

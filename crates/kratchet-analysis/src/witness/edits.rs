@@ -1,7 +1,7 @@
 //! The single changes to an object that could turn a rule's result around.
 
-use kratchet_core::{Segment, Value};
 use kratchet_crd::{Schema, Type};
+use kratchet_syntax::{Segment, Value};
 
 use super::place::below;
 use super::{Hints, candidates_with, put, sample, schema_at, value_at};

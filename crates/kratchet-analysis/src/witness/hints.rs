@@ -2,9 +2,10 @@
 
 use std::sync::Mutex;
 
-use kratchet_core::{Release, Text, Value};
+use kratchet_core::Release;
 use kratchet_crd::{CelRule, Expression, Schema};
 use kratchet_pattern::{Pattern, example};
+use kratchet_syntax::{Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::probes::Probes;

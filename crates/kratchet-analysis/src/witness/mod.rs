@@ -22,9 +22,10 @@ pub use candidates::candidates;
 pub(crate) use candidates::{candidates_with, seems_to_fit};
 pub(crate) use edits::edits;
 pub(crate) use hints::Hints;
-use kratchet::engine::{Engine, Request, Way};
-use kratchet_core::{Finding, Model, Path, Segment, Subresource, Value, pipeline};
+use kratchet_core::{Finding, Model, Subresource, pipeline};
 use kratchet_crd::{Definition, Schema, Version};
+use kratchet_engine::{Request, Way, World};
+use kratchet_syntax::{Path, Segment, Value};
 pub use place::{put, schema_at, value_at};
 pub(crate) use probes::result;
 pub(crate) use repair::{fingerprint, is_cause_of, is_of_rule, price};
@@ -37,7 +38,7 @@ pub(crate) use strings::{lengths, pattern_of, within};
 ///
 /// A path names an item of a list by [`Segment::Index`], usually 0, and an entry of a map by any key.
 pub struct Generator<'a> {
-    pub(crate) engine: &'a Engine,
+    pub(crate) world: &'a World,
     version: &'a Version,
     /// What the schema requires, before any repair.
     skeleton: Value,
@@ -48,7 +49,7 @@ pub struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     /// `engine` must have `definition` installed.
-    pub fn new(engine: &'a Engine, definition: &Definition, version: &'a Version) -> Self {
+    pub fn new(world: &'a World, definition: &Definition, version: &'a Version) -> Self {
         let api_version = format!("{}/{}", definition.group(), version.name());
         let mut skeleton = Value::from([("apiVersion", api_version.into()), ("kind", definition.kind().into())]);
         let name = schema_at(version.schema(), &[Segment::member("metadata"), Segment::member("name")]);
@@ -59,7 +60,7 @@ impl<'a> Generator<'a> {
             skeleton.child("metadata").set("namespace", "default");
         }
         sample(version.schema()).entries().for_each(|(name, value)| skeleton.default(name, value.clone()));
-        Self { engine, version, skeleton, reached: Mutex::default(), hints: Mutex::default() }
+        Self { world, version, skeleton, reached: Mutex::default(), hints: Mutex::default() }
     }
 
     pub fn schema(&self) -> &'a Schema {
@@ -116,17 +117,17 @@ impl<'a> Generator<'a> {
     }
 
     fn send(&self, new: &Value, old: Option<&Value>, subresource: Subresource) -> Vec<Finding> {
-        let outcome = self.engine.judge(Request { new: new.clone(), old, way: Way::Replace, subresource });
+        let outcome = self.world.judge(Request { new: new.clone(), old, way: Way::Replace, subresource });
         outcome.causes.into_iter().chain(outcome.doubts).filter(|it| it.rule.id != "cel-skipped").collect()
     }
 
     pub(crate) fn has_status(&self) -> bool {
-        self.version.has_status(&self.engine.cluster)
+        self.version.has_status(&self.world.cluster)
     }
 
     /// The object as rules see it: pruned and defaulted.
     pub(crate) fn loaded(&self, object: &Value) -> Value {
-        pipeline::load(self.version, object.clone(), &self.engine.cluster)
+        pipeline::load(self.version, object.clone(), &self.world.cluster)
     }
 
     /// The best object from which to go on to `path`. It need not be an accepted one.

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use kratchet_core::{Segment, Value};
 use kratchet_crd::Schema;
+use kratchet_syntax::{Segment, Value};
 
 use super::samples;
 

@@ -5,8 +5,9 @@
 use std::hash::{Hash, Hasher};
 
 use kratchet_cel::{Budget, Environment, Output, Program, Type};
-use kratchet_core::{Release, Value};
+use kratchet_core::Release;
 use kratchet_crd::{CelRule, Schema};
+use kratchet_syntax::Value;
 use rustc_hash::FxHasher;
 
 const MOST: usize = 64;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use kratchet_core::{Finding, Segment, Value};
+use kratchet_core::Finding;
 use kratchet_crd::{CelRule, Schema};
+use kratchet_syntax::{Segment, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Generator, Hints, edits, put, schema_at, value_at};
@@ -92,7 +93,7 @@ impl Generator<'_> {
 
     /// Where to edit for a cause, and what to try there.
     fn hints<'c>(&self, cause: &'c Finding) -> (&'c [Segment], Arc<Hints>) {
-        let (path, release) = (&cause.path.0[..], self.engine.cluster.release);
+        let (path, release) = (&cause.path.0[..], self.world.cluster.release);
         // A rule's `fieldPath` puts its cause below the node that has the rule.
         for above in (0..=path.len()).rev().map(|length| &path[..length]).filter(|_| is_of_rule(cause)) {
             let Some(node) = schema_at(self.schema(), above) else { continue };
@@ -108,7 +109,7 @@ impl Generator<'_> {
     }
 
     fn hints_of_rule(&self, rule: &CelRule, node: &Schema) -> Arc<Hints> {
-        let make = || Arc::new(Hints::of_rules([(rule, node)], self.engine.cluster.release));
+        let make = || Arc::new(Hints::of_rules([(rule, node)], self.world.cluster.release));
         let address = std::ptr::from_ref(rule).addr();
         self.hints.lock().map_or_else(|_| make(), |mut known| Arc::clone(known.entry(address).or_insert_with(make)))
     }

@@ -1,7 +1,7 @@
 //! The plainest values of a node: only what its keywords ask for.
 
-use kratchet_core::{Text, Value};
 use kratchet_crd::{ListType, Schema, Type};
+use kratchet_syntax::{Text, Value};
 
 use super::{seems_to_fit, strings};
 
@@ -121,6 +121,6 @@ fn fill(schema: &Schema, object: &mut Value, count: usize, room: usize) {
         let values = schema.values().map_or_else(|| vec!["a".into(); missing], |it| column(it, missing, &[], room));
         let added = values.into_iter().enumerate().map(|(index, value)| (Text::from(format!("key{index}")), value));
         let present = object.entries().map(|(name, value)| (Text::from(name), value.clone()));
-        *object = present.chain(added).collect::<kratchet_core::Map>().into();
+        *object = present.chain(added).collect::<kratchet_syntax::Map>().into();
     }
 }

@@ -1,6 +1,6 @@
 //! Takes from an accepted object all that it does not need.
 
-use kratchet_core::{Segment, Value};
+use kratchet_syntax::{Segment, Value};
 
 use super::{Generator, put, schema_at, value_at};
 

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use kratchet_core::{Text, openapi_formats};
+use kratchet_core::openapi_formats;
 use kratchet_crd::Schema;
 use kratchet_pattern::{Pattern, example};
+use kratchet_syntax::Text;
 
 /// A longer string would not fit into a request.
 pub(super) const LONGEST: usize = 1 << 20;

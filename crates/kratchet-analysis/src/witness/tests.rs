@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use kratchet::engine::Definitions;
 use kratchet_core::{Cluster, Release};
+use kratchet_engine::Definitions;
 use serde_json::{Value as Json, json};
 
 use super::*;
 
-fn engine(spec: Json) -> Engine {
+fn world(spec: Json) -> World {
     let status = json!({"type": "object", "properties": {"phase": {"type": "string", "enum": ["Up"]}}});
     let root = json!({"type": "object", "required": ["spec"], "properties": {"spec": spec, "status": status}});
     let version = json!({
@@ -23,12 +23,12 @@ fn engine(spec: Json) -> Engine {
     });
     let mut definitions = Definitions::default();
     definitions.install(&Value::from(&crd), "test").unwrap();
-    Engine::new(Cluster::new(Release::NEWEST)).with_definitions(Arc::new(definitions))
+    World::new(Cluster::new(Release::NEWEST)).with_definitions(Arc::new(definitions))
 }
 
-fn generator(engine: &Engine) -> Generator<'_> {
-    let definition = engine.definitions.definition("example.com", "Thing").unwrap();
-    Generator::new(engine, definition, &definition.versions()[0])
+fn generator(world: &World) -> Generator<'_> {
+    let definition = world.definitions.definition("example.com", "Thing").unwrap();
+    Generator::new(world, definition, &definition.versions()[0])
 }
 
 fn path(names: &str) -> Path {
@@ -37,7 +37,7 @@ fn path(names: &str) -> Path {
 
 #[test]
 fn a_minimal_object_meets_every_keyword() {
-    let engine = engine(json!({
+    let world = world(json!({
         "type": "object",
         "required": ["id", "at", "step", "share", "ports", "labels"],
         "oneOf": [{"required": ["left"]}, {"required": ["right"]}],
@@ -59,14 +59,14 @@ fn a_minimal_object_meets_every_keyword() {
         "id": "AA-111", "at": "2024-01-01T00:00:00Z", "step": 15, "share": 0.5,
         "ports": [{"name": "a"}, {"name": "b"}], "labels": {"key0": true}, "left": "a",
     });
-    assert_eq!(generator(&engine).minimal().unwrap().get("spec").to_json(), expected);
-    let right = generator(&engine).with(&path("spec.right"), Some(&"x".into())).unwrap();
+    assert_eq!(generator(&world).minimal().unwrap().get("spec").to_json(), expected);
+    let right = generator(&world).with(&path("spec.right"), Some(&"x".into())).unwrap();
     assert!(!right.get("spec").has("left"));
 }
 
 #[test]
 fn rules_are_met_by_repair() {
-    let engine = engine(json!({
+    let world = world(json!({
         "type": "object",
         "required": ["type", "url"],
         "x-kubernetes-validations": [
@@ -84,17 +84,17 @@ fn rules_are_met_by_repair() {
             },
         },
     }));
-    let object = generator(&engine).with(&path("spec.cloud.tag"), Some(&"".into())).unwrap();
+    let object = generator(&world).with(&path("spec.cloud.tag"), Some(&"".into())).unwrap();
     let cloud = json!({"zone": "eu-1", "size": 41, "tag": ""});
     assert_eq!(object.get("spec").to_json(), json!({"type": "Cloud", "url": "https://example.com", "cloud": cloud}));
 }
 
 #[test]
 fn there_is_no_object_for_a_value_that_is_refused() {
-    let engine = engine(json!({"type": "object", "properties": {"port": {"type": "integer", "minimum": 1}}}));
-    assert_eq!(generator(&engine).with(&path("spec.port"), Some(&0.into())), None);
-    assert_eq!(generator(&engine).with(&path("status.phase"), Some(&"Down".into())), None);
-    assert!(generator(&engine).with(&path("status.phase"), Some(&"Up".into())).is_some());
+    let world = world(json!({"type": "object", "properties": {"port": {"type": "integer", "minimum": 1}}}));
+    assert_eq!(generator(&world).with(&path("spec.port"), Some(&0.into())), None);
+    assert_eq!(generator(&world).with(&path("status.phase"), Some(&"Down".into())), None);
+    assert!(generator(&world).with(&path("status.phase"), Some(&"Up".into())).is_some());
 }
 
 #[test]

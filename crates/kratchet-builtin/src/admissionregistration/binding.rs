@@ -2,7 +2,8 @@
 
 use kratchet_core::formats::{DNS_SUBDOMAIN, PATH_SEGMENT};
 use kratchet_core::selector::label_selector;
-use kratchet_core::{Cluster, Cursor, Releases, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Releases, Unique};
+use kratchet_syntax::Value;
 
 use super::{HUB, matching, metadata};
 use crate::Kind;

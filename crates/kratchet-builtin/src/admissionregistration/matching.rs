@@ -2,7 +2,8 @@
 
 use kratchet_core::formats::PATH_SEGMENT;
 use kratchet_core::selector::label_selector;
-use kratchet_core::{Cursor, Releases, Unique, Value};
+use kratchet_core::{Cursor, Releases, Unique};
+use kratchet_syntax::Value;
 
 use super::MATCH_POLICIES;
 

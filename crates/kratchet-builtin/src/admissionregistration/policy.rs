@@ -1,7 +1,8 @@
 //! What validating and mutating policies share.
 
 use kratchet_core::formats::{C_IDENTIFIER, DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Format, Value};
+use kratchet_core::{Cluster, Cursor, Format};
+use kratchet_syntax::Value;
 
 use super::environment::Scope;
 use super::match_conditions::match_conditions;

@@ -2,7 +2,8 @@
 
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::selector::label_selector_with;
-use kratchet_core::{Cluster, Cursor, Format, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Format, Unique};
+use kratchet_syntax::Value;
 
 use super::environment::Scope;
 use super::match_conditions::match_conditions;

@@ -1,6 +1,7 @@
 //! How a CRD's versions are converted.
 
-use kratchet_core::{Cursor, Reason, Value};
+use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::Value;
 
 use super::definition::was_established;
 use crate::certificates::has_certificate;

@@ -2,7 +2,8 @@
 
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
 use kratchet_core::url::Url;
-use kratchet_core::{Cluster, Cursor, Subresource, Unique, Value, Write, meta};
+use kratchet_core::{Cluster, Cursor, Subresource, Unique, Write, meta};
+use kratchet_syntax::Value;
 
 use super::{conversion, schema, versions};
 use crate::Kind;

@@ -1,8 +1,9 @@
 //! The entries of a CRD's `spec.versions`.
 
 use kratchet_core::formats::DNS_LABEL_FROM_LETTER;
-use kratchet_core::{Cursor, Path, Reason, Releases, Unique};
+use kratchet_core::{Cursor, Reason, Releases, Unique};
 use kratchet_crd::{Schema, Type};
+use kratchet_syntax::Path;
 
 use super::schema;
 

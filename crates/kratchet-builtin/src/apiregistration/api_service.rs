@@ -1,5 +1,6 @@
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN, PATH_SEGMENT};
-use kratchet_core::{Cluster, Cursor, Reason, Subresource, Value, Write, meta};
+use kratchet_core::{Cluster, Cursor, Reason, Subresource, Write, meta};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 

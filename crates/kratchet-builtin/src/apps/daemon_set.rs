@@ -1,6 +1,7 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::selector::label_selector_with;
-use kratchet_core::{Cluster, Cursor, Value};
+use kratchet_core::{Cluster, Cursor};
+use kratchet_syntax::Value;
 
 use super::workload;
 use crate::Kind;

@@ -1,5 +1,6 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Subresource, Value, Write};
+use kratchet_core::{Cluster, Cursor, Subresource, Write};
+use kratchet_syntax::Value;
 
 use super::workload;
 use crate::Kind;

@@ -1,6 +1,7 @@
 use kratchet_catalog::gates::HPAScaleToZero;
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Value};
+use kratchet_core::{Cluster, Cursor};
+use kratchet_syntax::Value;
 
 use super::{behavior, metrics, v1};
 use crate::Kind;

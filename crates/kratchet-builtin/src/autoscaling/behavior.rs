@@ -1,6 +1,7 @@
 //! How fast an autoscaler may scale.
 
-use kratchet_core::{Cursor, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// Each direction of scaling has a window of at most an hour, and policies with periods of at most half an hour.

@@ -1,7 +1,8 @@
 //! What an autoscaler measures, and the values it aims for.
 
 use kratchet_core::formats::{DNS_LABEL, PATH_SEGMENT};
-use kratchet_core::{Cursor, Quantity, Value};
+use kratchet_core::{Cursor, Quantity};
+use kratchet_syntax::Value;
 
 use crate::shared::resources::container_resource_name;
 

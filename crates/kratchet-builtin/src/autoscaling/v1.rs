@@ -3,7 +3,8 @@
 //! The metrics and conditions of a status are not carried over, since no rule reads them.
 
 use kratchet_catalog::Resource;
-use kratchet_core::{Data, Map, Reason, Run, Trail, Value, read};
+use kratchet_core::{Reason, Run};
+use kratchet_syntax::{Data, Map, Trail, Value, read};
 
 use super::metrics;
 use crate::kind::Conversion;

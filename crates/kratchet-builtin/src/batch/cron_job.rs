@@ -1,5 +1,6 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Reason, Value};
+use kratchet_core::{Cluster, Cursor, Reason};
+use kratchet_syntax::Value;
 
 use super::{job_spec, pod_failure_policy, schedule};
 use crate::Kind;

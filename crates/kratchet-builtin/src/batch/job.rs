@@ -1,6 +1,7 @@
 use kratchet_catalog::{DROPPED_FIELD, gates};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Gate, Map, Reason, Subresource, Value, Write, selector};
+use kratchet_core::{Cluster, Cursor, Gate, Reason, Subresource, Write, selector};
+use kratchet_syntax::{Map, Value};
 
 use super::{job_spec, job_status, job_update, pod_failure_policy};
 use crate::Kind;
@@ -211,7 +212,8 @@ fn warn_of_dropped_fields(spec: Cursor) {
 
 #[cfg(test)]
 mod tests {
-    use kratchet_core::{pipeline, read};
+    use kratchet_core::pipeline;
+    use kratchet_syntax::read;
 
     use super::*;
     use crate::BuiltIn;

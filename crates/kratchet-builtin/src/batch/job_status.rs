@@ -1,7 +1,8 @@
 //! Writes to a Job's status.
 
 use kratchet_catalog::gates::{JobManagedBy, JobPodReplacementPolicy};
-use kratchet_core::{Cursor, Reason, Rule, Unique, Value, time};
+use kratchet_core::{Cursor, Reason, Rule, Unique, time};
+use kratchet_syntax::Value;
 
 use super::indexes;
 use super::job_spec::is_indexed;

@@ -4,7 +4,8 @@ use kratchet_catalog::gates::{
     ElasticIndexedJob, JobMutableNodeSchedulingDirectives, MutablePodResourcesForSuspendedJobs,
     MutableSchedulingDirectivesForSuspendedJobs,
 };
-use kratchet_core::{Cursor, Difference, Reason, Value};
+use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::{Difference, Value};
 
 use super::job_spec::is_indexed;
 use super::job_status::condition_is;

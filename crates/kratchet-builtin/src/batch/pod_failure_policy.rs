@@ -1,7 +1,8 @@
 //! A Job's `podFailurePolicy`.
 
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cluster, Cursor, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Unique};
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// A pod failure policy has at most 20 rules, each with an action and either exit codes or pod conditions.

@@ -1,7 +1,8 @@
 //! The answer of a signer to a PodCertificateRequest. That it starts near the server's time is not judged.
 
 use kratchet_core::time::parse_rfc3339;
-use kratchet_core::{Cursor, Reason, Step, Value, openapi_formats};
+use kratchet_core::{Cursor, Reason, openapi_formats};
+use kratchet_syntax::{Step, Value};
 use x509_parser::prelude::{GeneralName, X509Certificate};
 
 use super::{pem, x509};

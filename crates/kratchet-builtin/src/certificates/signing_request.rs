@@ -1,4 +1,5 @@
-use kratchet_core::{Cursor, Format, Reason, Subresource, Unique, Value, Write};
+use kratchet_core::{Cursor, Format, Reason, Subresource, Unique, Write};
+use kratchet_syntax::Value;
 
 use super::{pem, x509};
 use crate::Kind;

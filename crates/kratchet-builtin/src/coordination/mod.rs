@@ -3,8 +3,9 @@
 mod lease;
 mod lease_candidate;
 
+use kratchet_core::Cursor;
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cursor, Step};
+use kratchet_syntax::Step;
 
 use crate::Kind;
 

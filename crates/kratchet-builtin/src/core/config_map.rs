@@ -1,7 +1,8 @@
 //! ConfigMap, and the rules on data that Secrets have too.
 
 use kratchet_core::formats::{DATA_KEY, DNS_SUBDOMAIN};
-use kratchet_core::{Cursor, Reason, Step};
+use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::Step;
 
 use crate::Kind;
 use crate::shared::empty_map;

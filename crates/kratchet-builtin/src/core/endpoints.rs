@@ -1,5 +1,6 @@
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
-use kratchet_core::{Cluster, Cursor, Value};
+use kratchet_core::{Cluster, Cursor};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::ip::{self, PROTOCOLS};

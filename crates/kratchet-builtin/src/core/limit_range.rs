@@ -1,7 +1,8 @@
 //! LimitRange.
 
 use kratchet_core::formats::{DNS_SUBDOMAIN, QUALIFIED_NAME};
-use kratchet_core::{Cluster, Cursor, Map, Quantity, Unique, Value, Write};
+use kratchet_core::{Cluster, Cursor, Quantity, Unique, Write};
+use kratchet_syntax::{Map, Value};
 
 use crate::Kind;
 use crate::shared::metadata::metadata;

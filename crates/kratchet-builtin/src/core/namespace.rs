@@ -1,7 +1,8 @@
 //! Namespace.
 
 use kratchet_core::formats::{DNS_LABEL, QUALIFIED_NAME};
-use kratchet_core::{Cluster, Cursor, Value, Write};
+use kratchet_core::{Cluster, Cursor, Write};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::metadata::{finalizer_domain, finalizer_domains, metadata};

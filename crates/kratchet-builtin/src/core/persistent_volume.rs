@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::{CSINodeExpandSecret, MutablePVNodeAffinity, VolumeAttributesClass};
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Reason, Subresource, Value, Write};
+use kratchet_core::{Cluster, Cursor, Reason, Subresource, Write};
+use kratchet_syntax::Value;
 
 use super::claim::{self, ignored};
 use super::volume::paths::WITHOUT_BACKSTEPS;

@@ -1,7 +1,8 @@
 //! ResourceQuota.
 
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Reason, Value};
+use kratchet_core::{Cluster, Cursor, Reason};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashSet;
 
 use crate::Kind;

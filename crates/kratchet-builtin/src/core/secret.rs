@@ -3,7 +3,8 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Data, Reason, Value};
+use kratchet_core::{Cluster, Cursor, Reason};
+use kratchet_syntax::{Data, Value};
 use serde::de::IgnoredAny;
 
 use super::config_map::{decoded_size, keys, size, stays_immutable};

@@ -1,6 +1,7 @@
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME};
 use kratchet_core::net::parse_ip;
-use kratchet_core::{Cluster, Cursor, Format, Reason, Unique, Value, Write};
+use kratchet_core::{Cluster, Cursor, Format, Reason, Unique, Write};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::ip::{self, PROTOCOLS};

@@ -1,6 +1,7 @@
 //! The objects named `exempt` and `catch-all`, whose specs the server fixes.
 
-use kratchet_core::{Cursor, Difference, Reason, Value};
+use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::{Difference, Value};
 
 kratchet_core::rules! {
     /// The flow schemas and priority levels named `exempt` and `catch-all` have the specs that the server gave them.

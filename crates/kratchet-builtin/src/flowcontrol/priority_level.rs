@@ -1,6 +1,7 @@
 use kratchet_catalog::gates::ZeroLimitedNominalConcurrencyShares;
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Value};
+use kratchet_core::{Cluster, Cursor};
+use kratchet_syntax::Value;
 
 use super::{mandatory, status};
 use crate::Kind;

@@ -1,6 +1,7 @@
 //! The status that both kinds have.
 
-use kratchet_core::{Cursor, Subresource, Unique, Value, Write};
+use kratchet_core::{Cursor, Subresource, Unique, Write};
+use kratchet_syntax::Value;
 
 /// A write to the status changes no metadata, but is still refused if it has the uid of another object.
 pub(super) fn prepare(object: &mut Value, write: Write) {

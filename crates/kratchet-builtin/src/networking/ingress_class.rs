@@ -1,5 +1,6 @@
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Format, Value};
+use kratchet_core::{Cluster, Cursor, Format};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::ingress::object_reference;

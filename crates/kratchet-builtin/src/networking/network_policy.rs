@@ -1,7 +1,8 @@
 use kratchet_catalog::gates::NetworkPolicyStatus;
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::selector::{self, SELECTOR_VALUES, label_selector_with};
-use kratchet_core::{Cluster, Cursor, Rule, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Rule, Unique};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::conditions::conditions;

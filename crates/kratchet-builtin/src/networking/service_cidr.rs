@@ -1,5 +1,6 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cursor, Value, Write};
+use kratchet_core::{Cursor, Write};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::ip::{Network, canonical_cidr};

@@ -1,5 +1,6 @@
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cursor, Step, Unique, meta, selector};
+use kratchet_core::{Cursor, Unique, meta, selector};
+use kratchet_syntax::Step;
 
 use crate::Kind;
 use crate::core::pod;

@@ -1,5 +1,6 @@
 use kratchet_core::formats::{DNS_SUBDOMAIN, PATH_SEGMENT};
-use kratchet_core::{Cluster, Cursor, Reason, Value};
+use kratchet_core::{Cluster, Cursor, Reason};
+use kratchet_syntax::Value;
 
 use super::{GROUP, HUB, metadata};
 use crate::Kind;

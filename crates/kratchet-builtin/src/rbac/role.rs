@@ -1,4 +1,5 @@
-use kratchet_core::{Cursor, Value, selector};
+use kratchet_core::{Cursor, selector};
+use kratchet_syntax::Value;
 
 use super::{HUB, metadata};
 use crate::Kind;

@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::DRAConsumableCapacity;
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Releases, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Releases, Unique};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
 use super::configuration::{DATA_SIZE, configuration};

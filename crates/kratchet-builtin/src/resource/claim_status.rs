@@ -1,6 +1,7 @@
 //! Writes to the status of a ResourceClaim.
 
-use kratchet_core::{Cursor, Reason, Step, Subresource, Unique, Value, Write, net};
+use kratchet_core::{Cursor, Reason, Subresource, Unique, Write, net};
+use kratchet_syntax::{Step, Value};
 
 use super::claim_spec::{MOST_REQUESTS, RequestNames, admin_access};
 use super::configuration::{DATA_SIZE, configuration, driver_data};

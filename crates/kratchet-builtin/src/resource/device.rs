@@ -1,7 +1,8 @@
 //! A device in a ResourceSlice.
 
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
-use kratchet_core::{Cursor, Releases, Step, Unique};
+use kratchet_core::{Cursor, Releases, Unique};
+use kratchet_syntax::Step;
 
 use super::lists::bounded;
 use super::{attributes, capacity, node_selector, taints, versions};

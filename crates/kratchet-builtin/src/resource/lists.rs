@@ -1,6 +1,7 @@
 //! The lists and maps of this group. What they must meet is stable, but how the server reports it is not.
 
-use kratchet_core::{Cursor, Reason, Releases, Step, Unique};
+use kratchet_core::{Cursor, Reason, Releases, Unique};
+use kratchet_syntax::Step;
 
 /// Where a list with too many items is `FieldValueTooLong`.
 const TOO_LONG: Releases = Releases::until(31);

@@ -1,7 +1,8 @@
 //! The names of drivers, pools, devices and attributes.
 
 use kratchet_core::formats::{C_IDENTIFIER, DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cursor, Format, Reason, Releases, Step};
+use kratchet_core::{Cursor, Format, Reason, Releases};
+use kratchet_syntax::Step;
 
 pub(super) use crate::core::volume::csi::driver_name as driver;
 

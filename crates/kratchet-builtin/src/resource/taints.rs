@@ -1,7 +1,8 @@
 //! Taints of devices, their tolerations, and DeviceTaintRule.
 
+use kratchet_core::Cursor;
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME};
-use kratchet_core::{Cursor, Value};
+use kratchet_syntax::Value;
 
 use super::lists::bounded;
 use super::selector::selectors;

@@ -1,6 +1,6 @@
 //! How v1alpha3 and v1beta1 differ from v1: a request has no `exactly`, and a device has `basic`.
 
-use kratchet_core::{Data, Map, Value};
+use kratchet_syntax::{Data, Map, Value};
 
 use super::{ALPHA, HUB};
 use crate::kind::Conversion;

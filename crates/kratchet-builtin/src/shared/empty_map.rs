@@ -1,6 +1,7 @@
 //! Immutable maps that the server compares too exactly.
 
-use kratchet_core::{Cursor, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// The server stores `{}` as no map at all, and takes the next `{}` for a change. That refuses every update of

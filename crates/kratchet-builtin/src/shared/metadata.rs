@@ -1,6 +1,7 @@
 //! The metadata of built-in kinds. What all kinds share on an update is in the pipeline.
 
-use kratchet_core::{Cursor, Format, Subresource, Value, Write, meta};
+use kratchet_core::{Cursor, Format, Subresource, Write, meta};
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// On most built-in kinds a finalizer is `kubernetes`, `orphan`, `foregroundDeletion`, or has a domain and a '/'.

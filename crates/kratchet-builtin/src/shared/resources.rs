@@ -1,7 +1,8 @@
 //! Resource names such as `cpu` and `example.com/gpu`, and their amounts.
 
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cursor, Data, Quantity, Value};
+use kratchet_core::{Cursor, Quantity};
+use kratchet_syntax::{Data, Value};
 
 const CONTAINER_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 const MEASURED_RESOURCES: [&str; 8] = [

@@ -4,7 +4,8 @@ use std::net::Ipv6Addr;
 
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
 use kratchet_core::url::Url;
-use kratchet_core::{Cursor, Reason, Rule, Unique, Value};
+use kratchet_core::{Cursor, Reason, Rule, Unique};
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// A webhook has either a plain `https` URL, or a Service with a name, a namespace, a port and a simple path.

@@ -1,7 +1,8 @@
 //! VolumeAttachment.
 
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Value};
+use kratchet_core::{Cluster, Cursor};
+use kratchet_syntax::Value;
 
 use super::{HUB, bounded_map};
 use crate::Kind;

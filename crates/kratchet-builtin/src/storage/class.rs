@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kratchet_core::formats::{DNS_SUBDOMAIN, QUALIFIED_NAME};
-use kratchet_core::{Cluster, Cursor, Reason, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Reason, Unique};
+use kratchet_syntax::Value;
 
 use super::{HUB, bounded_map};
 use crate::Kind;

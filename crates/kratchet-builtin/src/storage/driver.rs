@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::{CSIServiceAccountTokenSecrets, SELinuxMountReadWriteOncePod, VolumeLimitScaling};
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Unique};
+use kratchet_syntax::Value;
 
 use super::HUB;
 use crate::Kind;

@@ -1,7 +1,8 @@
 //! StorageVersionMigration.
 
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
-use kratchet_core::{Cursor, Format, Value};
+use kratchet_core::{Cursor, Format};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::conditions::conditions;

@@ -21,7 +21,7 @@ impl Checker<'_> {
     /// `sets.contains(a, b)` parses as a method of `sets`.
     fn join_namespace(&self, call: &mut Call) {
         let Some(first) = call.arguments.first().and_then(|it| it.name()).filter(|_| call.is_method) else { return };
-        let name = kratchet_core::Text::from_iter([first, ".", &call.name]);
+        let name = kratchet_syntax::Text::from_iter([first, ".", &call.name]);
         let is_local = self.locals.iter().any(|(local, _)| local == first);
         if library::overloads(&name).iter().any(|it| !is_local || self.environment.has(it.function.feature)) {
             call.arguments.remove(0);

@@ -5,7 +5,7 @@ mod literals;
 mod names;
 mod unify;
 
-use kratchet_core::Text;
+use kratchet_syntax::Text;
 use unify::{Inference, more_general};
 
 use crate::environment::Environment;

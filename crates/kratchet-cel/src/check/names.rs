@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use kratchet_core::{Text, did_you_mean};
+use kratchet_core::did_you_mean;
+use kratchet_syntax::Text;
 
 use super::{Checked, Checker};
 use crate::environment::{Feature, Library};

@@ -1,6 +1,6 @@
 //! Lists and maps, whether they stand in the input or an expression has built them.
 
-use kratchet_core::{Data, Value};
+use kratchet_syntax::{Data, Value};
 
 use super::{Fault, Outcome, Run, Val};
 use crate::escape::escape;
@@ -105,7 +105,7 @@ pub(crate) enum Map<'a> {
     /// Sorted by key.
     Built(&'a [Entry<'a>]),
     /// A map or an object.
-    Input(&'a kratchet_core::Map, &'a Schema),
+    Input(&'a kratchet_syntax::Map, &'a Schema),
 }
 
 impl<'a> Map<'a> {
@@ -167,7 +167,7 @@ impl<'a> Map<'a> {
 #[inline]
 pub(super) fn property<'a>(
     run: &Run<'a>,
-    object: &'a kratchet_core::Map,
+    object: &'a kratchet_syntax::Map,
     (name, schema): (&str, &'a Schema),
 ) -> Outcome<'a, Option<Val<'a>>> {
     let value = object.get(name).filter(|value| !matches!(value.data, Data::Null));

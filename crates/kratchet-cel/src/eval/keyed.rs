@@ -1,6 +1,6 @@
 //! Lists of type `set` and `map`: they are equal in any order, and `+` merges them.
 
-use kratchet_core::Text;
+use kratchet_syntax::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Key, List, Map, Outcome, Run, Val, all, equal};

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use kratchet_core::openapi_formats::{parse_bytes, parse_duration};
-use kratchet_core::{Data, Value};
+use kratchet_syntax::{Data, Value};
 
 use super::{Fault, List, Map, Outcome, Run};
 use crate::library::{Amount, NamedFormat, Time};

@@ -1,6 +1,6 @@
 //! The calls that are syntax: they declare names, or do not evaluate their arguments.
 
-use kratchet_core::Text;
+use kratchet_syntax::Text;
 
 use super::{Access, Bind, Binding, Expr, Fold, Kind, Loop};
 use crate::environment::{Environment, Feature, Library};

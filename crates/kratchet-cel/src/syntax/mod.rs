@@ -4,8 +4,8 @@ mod lexer;
 mod macros;
 mod parser;
 
-use kratchet_core::Text;
 use kratchet_pattern::Pattern;
+use kratchet_syntax::Text;
 pub(crate) use parser::parse;
 
 use crate::library::{Body, Function};

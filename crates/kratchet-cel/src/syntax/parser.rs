@@ -1,6 +1,6 @@
 //! The grammar, by precedence climbing.
 
-use kratchet_core::Text;
+use kratchet_syntax::Text;
 
 use super::lexer::{Token, tokens};
 use super::{Access, Expr, Item, Kind, Literal, macros};

@@ -9,7 +9,8 @@ mod limits;
 mod results;
 
 use kratchet_cel::{Budget, CompileError, Environment, EvalError, Field, ListType, Output, Program, Schema, Type};
-use kratchet_core::{Release, Value};
+use kratchet_core::Release;
+use kratchet_syntax::Value;
 use serde_json::json;
 
 fn schema() -> Schema {

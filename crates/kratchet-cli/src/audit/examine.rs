@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use kratchet::engine::{Engine, Identity};
 use kratchet_analysis::remedy::Remedy;
 use kratchet_analysis::trial::{Clients, Operation, Trial};
-use kratchet_core::Value;
+use kratchet_engine::{Identity, World};
+use kratchet_syntax::Value;
 use rayon::prelude::*;
 
 use super::dump::Chunk;
@@ -32,7 +32,7 @@ pub enum Entry {
 }
 
 pub struct Examiner<'a> {
-    engines: &'a [Engine],
+    worlds: &'a [World],
     clients: &'a Clients,
     skipped_kinds: &'a [String],
     ignored_rules: Vec<(Patterns, &'a [String])>,
@@ -41,7 +41,7 @@ pub struct Examiner<'a> {
 
 impl<'a> Examiner<'a> {
     pub fn new(
-        engines: &'a [Engine],
+        worlds: &'a [World],
         clients: &'a Clients,
         arguments: &'a Arguments,
         config: &'a Config,
@@ -49,7 +49,7 @@ impl<'a> Examiner<'a> {
         let overrides = config.overrides.iter().filter(|it| !it.ignore_rules.is_empty());
         let ignored = overrides.map(|it| Ok((Patterns::new(&config.folder, &it.paths)?, it.ignore_rules.as_slice())));
         Ok(Self {
-            engines,
+            worlds,
             clients,
             skipped_kinds: arguments.skipped_kinds(config),
             ignored_rules: ignored.collect::<anyhow::Result<_>>()?,
@@ -65,7 +65,7 @@ impl<'a> Examiner<'a> {
 
     fn chunk(&self, chunk: &Chunk) -> Vec<Entry> {
         let file: Arc<str> = chunk.source.name.as_str().into();
-        let engines = self.engines_for(Path::new(&*file));
+        let worlds = self.worlds_for(Path::new(&*file));
         let pieces = input::pieces(std::slice::from_ref(&chunk.source));
         let entries = pieces.par_iter().flat_map_iter(|piece| {
             let mut entries = Vec::new();
@@ -77,7 +77,7 @@ impl<'a> Examiner<'a> {
                         value.get_mut("metadata").and_then(|metadata| metadata.remove("managedFields"));
                     }
                     let locate = |position| chunk.locate(&document, position);
-                    entries.push(self.object(&engines, Subject { file: &file, object: &value, locate: &locate }));
+                    entries.push(self.object(&worlds, Subject { file: &file, object: &value, locate: &locate }));
                 }
                 Item::Broken(error) => {
                     let line = chunk.locate(&piece.document, error.position).0;
@@ -90,15 +90,15 @@ impl<'a> Examiner<'a> {
         entries.collect()
     }
 
-    fn engines_for(&self, file: &Path) -> Cow<'a, [Engine]> {
+    fn worlds_for(&self, file: &Path) -> Cow<'a, [World]> {
         let matching = self.ignored_rules.iter().filter(|(paths, _)| paths.matches(file, false));
         match matching.flat_map(|(_, rules)| rules.iter().cloned()).collect::<Vec<_>>() {
-            rules if rules.is_empty() => self.engines.into(),
-            rules => self.engines.iter().map(|engine| engine.ignoring(&rules)).collect(),
+            rules if rules.is_empty() => self.worlds.into(),
+            rules => self.worlds.iter().map(|world| world.ignoring(&rules)).collect(),
         }
     }
 
-    fn object(&self, engines: &[Engine], subject: Subject<'_>) -> Entry {
+    fn object(&self, worlds: &[World], subject: Subject<'_>) -> Entry {
         let (object, metadata) = (subject.object, subject.object.get("metadata"));
         let identity = Identity::of(object, "");
         if is_computed(&identity) || config::names_kind(self.skipped_kinds, object.get("apiVersion").str(), &identity) {
@@ -115,7 +115,7 @@ impl<'a> Examiner<'a> {
             None => self.hasher.hash_one(object.to_string()),
         };
         let mut problems: Vec<Problem> = Vec::new();
-        for problem in engines.iter().filter_map(|engine| examine(engine, self.clients, subject, &identity)) {
+        for problem in worlds.iter().filter_map(|world| examine(world, self.clients, subject, &identity)) {
             match problems.iter_mut().find(|earlier| earlier.diagnosis == problem.diagnosis) {
                 Some(earlier) => earlier.releases = earlier.releases.or(problem.releases),
                 None => problems.push(problem),
@@ -135,8 +135,8 @@ fn is_computed(Identity { group, kind, .. }: &Identity) -> bool {
     group.ends_with("metrics.k8s.io") || (group.is_empty() && kind == "ComponentStatus")
 }
 
-fn examine(engine: &Engine, clients: &Clients, subject: Subject<'_>, identity: &Identity) -> Option<Problem> {
-    let held = engine.hold(subject.object);
+fn examine(world: &World, clients: &Clients, subject: Subject<'_>, identity: &Identity) -> Option<Problem> {
+    let held = world.hold(subject.object);
     let mut trial = match &held {
         Ok(held) => Trial::of_held(held).with_write_back(held, clients),
         Err(doubts) => Trial { doubts: doubts.clone(), ..Trial::default() },
@@ -144,14 +144,14 @@ fn examine(engine: &Engine, clients: &Clients, subject: Subject<'_>, identity: &
     let held = held.ok().filter(|_| !trial.causes.is_empty());
     let mut remedy = held.as_ref().map(|held| Remedy::of(held, &trial, clients)).unwrap_or_default();
     if identity.is_definition() {
-        add_update(engine, subject.object, &mut trial, &mut remedy);
+        add_update(world, subject.object, &mut trial, &mut remedy);
     }
-    (!trial.is_clean()).then(|| Problem::new(subject, identity, engine.cluster.release, trial, remedy, held.as_ref()))
+    (!trial.is_clean()).then(|| Problem::new(subject, identity, world.cluster.release, trial, remedy, held.as_ref()))
 }
 
 /// The causes are about the new CRD, so no patch of the stored one stands for them.
-fn add_update(engine: &Engine, stored: &Value, trial: &mut Trial, remedy: &mut Remedy) {
-    let Some(mut outcome) = stored_crds::update(engine, stored) else { return };
+fn add_update(world: &World, stored: &Value, trial: &mut Trial, remedy: &mut Remedy) {
+    let Some(mut outcome) = stored_crds::update(world, stored) else { return };
     if !outcome.causes.is_empty() {
         remedy.advice.push("The server refuses to replace this CRD with the one from --crd; correct that one.".into());
     }

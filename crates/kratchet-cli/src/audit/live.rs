@@ -1,8 +1,8 @@
 //! `audit --cluster`: lists what a cluster stores, and audits each page as it arrives.
 
 use anyhow::{Context, anyhow};
-use kratchet::engine::{Definitions, Identity};
 use kratchet_cluster::Resource;
+use kratchet_engine::{Definitions, Identity};
 
 use super::Arguments;
 use super::dump::Chunk;

@@ -19,8 +19,8 @@ pub use arguments::Arguments;
 use dump::{Chunk, Dump};
 use examine::Examiner;
 use indicatif::{ProgressBar, ProgressStyle};
-use kratchet::engine::Definitions;
 use kratchet_analysis::trial::Clients;
+use kratchet_engine::Definitions;
 use live::Survey;
 use printer::Printer;
 
@@ -47,10 +47,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         [] => Clients::default(),
         folders => GoTypes::read(folders, &known, &mut errors)?.into_clients(),
     };
-    let engines = target.engines(Arc::new(known))?;
+    let worlds = target.worlds(Arc::new(known))?;
 
-    let examiner = Examiner::new(&engines, &clients, arguments, &config)?;
-    let mut printer = Printer::new(arguments, &config, &engines, errors);
+    let examiner = Examiner::new(&worlds, &clients, arguments, &config)?;
+    let mut printer = Printer::new(arguments, &config, &worlds, errors);
     match survey {
         Some(survey) => survey.audit(&examiner, &mut printer)?,
         None => audit(dump.batches(), &examiner, &mut printer)?,

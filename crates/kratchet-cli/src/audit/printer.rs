@@ -3,8 +3,8 @@
 use std::io;
 
 use anyhow::{Context, ensure};
-use kratchet::engine::{Engine, Identity};
 use kratchet_analysis::trial::Operations;
+use kratchet_engine::{Identity, World};
 use rustc_hash::FxHashSet;
 
 use super::Arguments;
@@ -39,7 +39,7 @@ enum Sink {
 
 impl Printer {
     /// `errors` are about input that could not be read, and have not been printed yet.
-    pub fn new(arguments: &Arguments, config: &Config, engines: &[Engine], errors: Vec<anyhow::Error>) -> Self {
+    pub fn new(arguments: &Arguments, config: &Config, worlds: &[World], errors: Vec<anyhow::Error>) -> Self {
         let (sink, format) = match arguments.output {
             Output::Grouped => (Sink::Grouped(Grouped::new(arguments.all)), Format::Human),
             // The page is all that standard output gets, as are the lines of that format.
@@ -51,7 +51,7 @@ impl Printer {
         Self {
             report: Report::new(format),
             sink,
-            summary: Summary::new(engines.iter().map(|it| it.cluster.release).collect(), errors.len()),
+            summary: Summary::new(worlds.iter().map(|it| it.cluster.release).collect(), errors.len()),
             failing,
             fails_on_unknown: !(arguments.ignore_unknown || config.ignore_unknown || failing.is_empty()),
             has_failed: false,

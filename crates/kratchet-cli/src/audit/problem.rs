@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use kratchet::engine::{Held, Identity};
 use kratchet_analysis::edit::position_at;
 use kratchet_analysis::remedy::Remedy;
 use kratchet_analysis::trial::{Operations, Trial};
-use kratchet_core::{Finding, Position, Release, Releases, Rule, Segment, Text, Value};
+use kratchet_core::{Finding, Release, Releases, Rule};
+use kratchet_engine::{Held, Identity};
+use kratchet_syntax::{Position, Segment, Text, Value};
 use serde::{Serialize, Serializer};
 
 use crate::report::{Diagnostic, ObjectKeys, Severity};
@@ -74,7 +75,7 @@ impl Cause {
     fn new(subject: Subject<'_>, finding: Finding, blocked: Operations) -> Self {
         let (line, column) = (subject.locate)(position_at(subject.object, &finding.path.0));
         let general = |step: &Segment| step.name().map_or(Segment::Key("*".into()), |_| step.clone());
-        let place = kratchet_core::Path(finding.path.0.iter().map(general).collect()).to_string();
+        let place = kratchet_syntax::Path(finding.path.0.iter().map(general).collect()).to_string();
         let Finding { rule, reason, path, field, message, .. } = finding;
         Self { rule, reason: reason.as_str(), field, message, line, column, path: path.to_string(), blocked, place }
     }

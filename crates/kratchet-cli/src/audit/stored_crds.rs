@@ -1,7 +1,8 @@
 //! The CRDs that a dump holds, and the update that `--crd` means for them.
 
-use kratchet::engine::{Definitions, Engine, Identity, Offer, Request, Tier, Way};
-use kratchet_core::{Outcome, Releases, Subresource, Value, read};
+use kratchet_core::{Outcome, Releases, Subresource};
+use kratchet_engine::{Definitions, Identity, Offer, Request, Tier, Way, World};
+use kratchet_syntax::{Value, read};
 use rayon::prelude::*;
 
 use super::dump::Chunk;
@@ -42,15 +43,14 @@ fn offers(chunk: &Chunk, piece: &Piece<'_>) -> Vec<(Value, Offer)> {
 }
 
 /// The answer to applying the CRD that takes this stored one's place, if there is one.
-pub fn update(engine: &Engine, stored: &Value) -> Option<Outcome> {
+pub fn update(world: &World, stored: &Value) -> Option<Outcome> {
     let spec = stored.get("spec");
-    let next = engine.definitions.installed(spec.get("group").str(), spec.get("names").get("kind").str())?;
+    let next = world.definitions.installed(spec.get("group").str(), spec.get("names").get("kind").str())?;
     let mut new = next.source().clone();
     // It may come from another cluster.
     for name in ["uid", "resourceVersion", "managedFields"] {
         new.child("metadata").remove(name);
     }
     let is_same = new.get("metadata").get("name") == stored.get("metadata").get("name");
-    is_same
-        .then(|| engine.judge(Request { new, old: Some(stored), way: Way::AnyApply, subresource: Subresource::None }))
+    is_same.then(|| world.judge(Request { new, old: Some(stored), way: Way::AnyApply, subresource: Subresource::None }))
 }

@@ -1,7 +1,8 @@
 //! The CRDs that count without `--crd`: those among the old objects and those among the inputs.
 
-use kratchet::engine::{Definitions, Engine, Offer, Request, Tier};
-use kratchet_core::{Cluster, Releases, Subresource, Value, Verdict, read};
+use kratchet_core::{Cluster, Releases, Subresource, Verdict};
+use kratchet_engine::{Definitions, Offer, Request, Tier, World};
+use kratchet_syntax::{Value, read};
 
 use super::old::OldObjects;
 use super::treatment::Treatments;
@@ -39,7 +40,7 @@ pub fn add_inputs(
                 let request =
                     Request { new: crd.clone(), old: old.as_ref(), way: write.into(), subresource: Subresource::None };
                 let cluster = Cluster { ignored_rules: treatment.ignored_rules.clone(), ..(*cluster).clone() };
-                Engine::new(cluster).judge(request).verdict() == Verdict::Denied
+                World::new(cluster).judge(request).verdict() == Verdict::Denied
             };
             clusters.iter().filter(refuses).map(|cluster| cluster.release).collect()
         };

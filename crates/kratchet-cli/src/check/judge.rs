@@ -1,8 +1,9 @@
 //! Judges the objects of one piece of input, on every release.
 
-use kratchet::engine::{Engine, Request};
-use kratchet_core::read::Dropped;
-use kratchet_core::{Finding, Outcome, Path, Position, Reason, Releases, Run, Segment, Value};
+use kratchet_core::{Finding, Outcome, Reason, Releases, Run};
+use kratchet_engine::{Request, World};
+use kratchet_syntax::read::Dropped;
+use kratchet_syntax::{Path, Position, Segment, Value};
 
 use super::gitops::{Placeholders, stand_in_for_decryption};
 use super::judged::Judged;
@@ -27,7 +28,7 @@ kratchet_core::rules! {
 }
 
 pub struct Judge<'a> {
-    pub engines: &'a [Engine],
+    pub worlds: &'a [World],
     pub old: &'a OldObjects,
     pub schemas: &'a Schemas,
     pub treatments: &'a Treatments<'a>,
@@ -46,7 +47,7 @@ pub enum Entry<'a> {
 impl Judge<'_> {
     pub fn piece<'a>(&self, piece: &Piece<'a>) -> Vec<Entry<'a>> {
         let (source, treatment) = (piece.source, self.treatments.of(&piece.source.name));
-        let releases: Releases = self.engines.iter().map(|engine| engine.cluster.release).collect();
+        let releases: Releases = self.worlds.iter().map(|world| world.cluster.release).collect();
         let releases = source.rendering().map_or(releases, |rendering| rendering.releases.and(releases));
         let mut entries = Vec::with_capacity(1);
         piece.read(|item| {
@@ -102,14 +103,14 @@ impl Judge<'_> {
         let old_objects: Vec<Value> = partners.iter().filter_map(|old| old.object()).collect();
         judged.is_update = !partners.is_empty();
 
-        let engines = self.engines.iter().filter(|engine| judged.releases.contains(engine.cluster.release));
+        let worlds = self.worlds.iter().filter(|world| judged.releases.contains(world.cluster.release));
         let copies = std::iter::repeat_n(value, judged.releases.iter().count());
         judged.outcomes.reserve_exact(copies.len());
-        for (engine, new) in engines.zip(copies) {
-            let lenient = (!treatment.ignored_rules.is_empty()).then(|| engine.ignoring(&treatment.ignored_rules));
+        for (world, new) in worlds.zip(copies) {
+            let lenient = (!treatment.ignored_rules.is_empty()).then(|| world.ignoring(&treatment.ignored_rules));
             let mut judge = |new, old| {
                 let request = Request { new, old, way: write.into(), subresource: self.treatments.subresource };
-                let (mut outcome, is_schema_only) = self.schemas.judge(lenient.as_ref().unwrap_or(engine), request);
+                let (mut outcome, is_schema_only) = self.schemas.judge(lenient.as_ref().unwrap_or(world), request);
                 judged.is_schema_only |= is_schema_only;
                 placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
                 outcome.warnings.extend(gap.map(|_| Gap::warning(judged.position)));
@@ -130,13 +131,13 @@ impl Judge<'_> {
 
     /// Tools such as kind and kubeadm give their own files an `apiVersion` and a `kind`.
     fn is_settings_of_a_tool(&self, value: &Value) -> bool {
-        !value.has("metadata") && !value.has("spec") && self.engines.iter().all(|it| it.lacks_definition(value))
+        !value.has("metadata") && !value.has("spec") && self.worlds.iter().all(|it| it.lacks_definition(value))
     }
 
     /// Names the object, and gives it the namespace that kubectl would.
     fn identify(&self, judged: &mut Judged<'_>, value: &mut Value) {
         let namespace = judged.source.namespace(self.namespace);
-        judged.identity = self.engines.first().map(|engine| engine.identify(value, namespace)).unwrap_or_default();
+        judged.identity = self.worlds.first().map(|world| world.identify(value, namespace)).unwrap_or_default();
         judged.api_version = value.get("apiVersion").str().into();
         judged.has_namespace = !value.get("metadata").get("namespace").is_empty();
         let lacks_one = |metadata: &&mut Value| metadata.as_map().is_some() && metadata.get("namespace").is_null();

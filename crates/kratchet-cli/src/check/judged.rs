@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use kratchet::engine::Identity;
-use kratchet_core::read::Document;
-use kratchet_core::{Finding, Outcome, Position, Releases, Text};
+use kratchet_core::{Finding, Outcome, Releases};
+use kratchet_engine::Identity;
+use kratchet_syntax::read::Document;
+use kratchet_syntax::{Position, Text};
 
 use crate::input::Source;
 

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use kratchet::engine::{Definitions, Identity};
 use kratchet_cluster::{Connection, Discovery, Failure, Resource};
-use kratchet_core::{Finding, Outcome, Path, Position, Reason, Text, Value};
+use kratchet_core::{Finding, Outcome, Reason};
+use kratchet_engine::{Definitions, Identity};
+use kratchet_syntax::{Path, Position, Text, Value};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -23,8 +23,8 @@ pub use arguments::Arguments;
 use gitops::ForcedPaths;
 use indicatif::ProgressBar;
 use judge::Judge;
-use kratchet::engine::{Definitions, Tier};
 use kratchet_core::Releases;
+use kratchet_engine::{Definitions, Tier};
 use old::OldObjects;
 use printer::Printer;
 use rayon::prelude::*;
@@ -78,27 +78,21 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     custom::add_stored(&old, &mut known);
     let input_crds = definitions::find(&pieces).into_iter().flatten().collect();
     custom::add_inputs(input_crds, &old, &target.clusters, &treatments, &mut known);
-    let engines = target.engines(Arc::new(known))?;
-    old.rescope(engines.last().context("no release to judge for")?);
+    let worlds = target.worlds(Arc::new(known))?;
+    old.rescope(worlds.last().context("no release to judge for")?);
     errors.iter().for_each(report::complain);
     tell_of_charts(&files.passed_charts);
 
     let expects_variables = selection.variables.is_some();
-    let judge = Judge {
-        engines: &engines,
-        old: &old,
-        schemas: &schemas,
-        treatments: &treatments,
-        namespace,
-        expects_variables,
-    };
+    let judge =
+        Judge { worlds: &worlds, old: &old, schemas: &schemas, treatments: &treatments, namespace, expects_variables };
     let ignores_unknown = arguments.ignore_unknown || config.ignore_unknown;
-    let mut printer = Printer::new(arguments.output, &engines, ignores_unknown, files.excluded);
+    let mut printer = Printer::new(arguments.output, &worlds, ignores_unknown, files.excluded);
     judge_and_print(&pieces, &judge, &mut printer)?;
     errors.extend(schemas.errors().into_iter().inspect(report::complain));
     let status = printer.finish(&errors)?;
     // The process ends now, and freeing all this piece by piece would only take time.
-    std::mem::forget((old, engines, pieces));
+    std::mem::forget((old, worlds, pieces));
     Ok(status)
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use kratchet::engine::{Engine, Identity};
-use kratchet_core::{Value, read};
+use kratchet_engine::{Identity, World};
+use kratchet_syntax::{Value, read};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -82,8 +82,8 @@ impl OldObjects {
     }
 
     /// Takes the namespace from cluster-scoped objects, which cannot be told before the CRDs are known.
-    pub fn rescope(&mut self, engine: &Engine) {
-        for (identity, namesakes) in self.held.extract_if(|it, _| !engine.is_namespaced(it)).collect::<Vec<_>>() {
+    pub fn rescope(&mut self, world: &World) {
+        for (identity, namesakes) in self.held.extract_if(|it, _| !world.is_namespaced(it)).collect::<Vec<_>>() {
             let identity = Identity { namespace: "".into(), ..identity };
             namesakes.into_iter().for_each(|old| self.insert(identity.clone(), old));
         }

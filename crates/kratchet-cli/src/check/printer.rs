@@ -5,8 +5,9 @@ use std::io;
 use anyhow::{Context, bail};
 use indexmap::IndexMap;
 use indexmap::map::Entry as Slot;
-use kratchet::engine::{Engine, Identity};
-use kratchet_core::{Finding, Path, Reason, Release};
+use kratchet_core::{Finding, Reason, Release};
+use kratchet_engine::{Identity, World};
+use kratchet_syntax::Path;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::diagnostics::{DENIED, FORGIVEN, NOTE, UNKNOWN, WARNING};
@@ -46,15 +47,15 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(format: Format, engines: &[Engine], ignores_unknown: bool, excluded: usize) -> Self {
-        let releases = engines.iter().map(|engine| engine.cluster.release).collect();
+    pub fn new(format: Format, worlds: &[World], ignores_unknown: bool, excluded: usize) -> Self {
+        let releases = worlds.iter().map(|world| world.cluster.release).collect();
         Self {
             report: Report::new(format),
             format,
             summary: Summary { releases, ignores_unknown, excluded, counts: Counts::default() },
             first_seen: IndexMap::default(),
             told_doubts: FxHashSet::default(),
-            pack_hints: Hints::new(engines.first().map(Engine::packs).unwrap_or_default()),
+            pack_hints: Hints::new(worlds.first().map(World::packs).unwrap_or_default()),
         }
     }
 

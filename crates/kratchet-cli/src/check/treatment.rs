@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use kratchet::engine::{Identity, Way};
-use kratchet_core::{Subresource, Value};
+use kratchet_core::Subresource;
+use kratchet_engine::{Identity, Way};
+use kratchet_syntax::Value;
 
 use super::Arguments;
 use super::gitops::{ForcedPaths, requested_write};

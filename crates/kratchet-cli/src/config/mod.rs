@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use kratchet::engine::Identity;
+use kratchet_engine::Identity;
 pub use patterns::Patterns;
 use serde::Deserialize;
 

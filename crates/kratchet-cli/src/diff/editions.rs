@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use kratchet_core::Value;
-use kratchet_core::read::Document;
 use kratchet_crd::Definition;
+use kratchet_syntax::Value;
+use kratchet_syntax::read::Document;
 use rayon::prelude::*;
 
 use crate::input::{self, Item, Piece, Source};

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use editions::{Crd, Editions};
 use kratchet_analysis::diff::{Comparison, Difference};
-use kratchet_core::{Cluster, Releases, Value};
+use kratchet_core::{Cluster, Releases};
+use kratchet_syntax::Value;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 

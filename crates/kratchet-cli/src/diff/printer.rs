@@ -2,7 +2,8 @@
 
 use kratchet_analysis::diff::{Assessment, Difference, Proof, Severity};
 use kratchet_analysis::trial::Operation;
-use kratchet_core::{Cluster, Releases, Value};
+use kratchet_core::{Cluster, Releases};
+use kratchet_syntax::Value;
 use serde::Serialize;
 
 use super::{Arguments, Compared, FailOn};

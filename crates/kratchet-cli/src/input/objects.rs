@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use kratchet::engine::lists::{flatten, inherit_type, is_list};
-use kratchet_core::read::{self, Document, Dropped, Parsed, SyntaxError};
-use kratchet_core::{Position, Value};
+use kratchet_engine::lists::{flatten, inherit_type, is_list};
+use kratchet_syntax::read::{self, Document, Dropped, Parsed, SyntaxError};
+use kratchet_syntax::{Position, Value};
 use rayon::prelude::*;
 
 use super::Source;

@@ -6,8 +6,9 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::Context;
-use kratchet::engine::{Definitions, Identity, served_built_ins};
-use kratchet_core::{Cluster, Release, Releases, Value, read};
+use kratchet_core::{Cluster, Release, Releases};
+use kratchet_engine::{Definitions, Identity, served_built_ins};
+use kratchet_syntax::{Value, read};
 use serde::Deserialize;
 
 use super::{Rendering, Template, Unit};

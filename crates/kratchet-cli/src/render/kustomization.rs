@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kratchet_core::{Value, read};
+use kratchet_syntax::{Value, read};
 use path_clean::PathClean;
 
 use crate::input;

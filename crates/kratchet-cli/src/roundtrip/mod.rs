@@ -5,9 +5,9 @@ mod show;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kratchet::engine::{Definitions, Engine};
 use kratchet_analysis::roundtrip::{Effect, Loss, Subject, survey};
 use kratchet_core::Releases;
+use kratchet_engine::{Definitions, World};
 
 use crate::cluster_flags::ClusterFlags;
 use crate::config::ConfigFlags;
@@ -56,15 +56,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let installed = Arc::new(installed);
     let types = GoTypes::read(&arguments.types, &installed, &mut errors);
     errors.iter().for_each(report::complain);
-    let (types, engines) = (types?, target.engines(Arc::clone(&installed))?);
+    let (types, worlds) = (types?, target.worlds(Arc::clone(&installed))?);
     let (mut report, mut counts) = (Report::new(arguments.output), Counts::default());
     for root in &types.roots {
-        let mut losses = worst_of_releases(&types, root, &engines, arguments.drift);
+        let mut losses = worst_of_releases(&types, root, &worlds, arguments.drift);
         counts.skipped += losses.extract_if(.., |loss| arguments.skips(root.definition.kind(), &loss.field)).count();
         losses.iter().for_each(|loss| counts.add(loss));
         show::report(&mut report, arguments.output, &types.structs, root, &losses)?;
     }
-    let releases: Releases = engines.iter().map(|engine| engine.cluster.release).collect();
+    let releases: Releases = worlds.iter().map(|world| world.cluster.release).collect();
     report.finish(
         &format!(
             "{} on Kubernetes {releases}: {}",
@@ -76,10 +76,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     Ok(Status::of(counts.failures > 0, &errors))
 }
 
-fn worst_of_releases(types: &GoTypes<'_>, root: &Root<'_>, engines: &[Engine], wants_drift: bool) -> Vec<Loss> {
+fn worst_of_releases(types: &GoTypes<'_>, root: &Root<'_>, worlds: &[World], wants_drift: bool) -> Vec<Loss> {
     let Root { definition, version, kind } = root;
-    let subject = |engine| Subject { engine, definition, version, structs: &types.structs, root: kind };
-    let mut losses: Vec<Loss> = engines.iter().flat_map(|engine| survey(subject(engine), wants_drift)).collect();
+    let subject = |world| Subject { world, definition, version, structs: &types.structs, root: kind };
+    let mut losses: Vec<Loss> = worlds.iter().flat_map(|world| survey(subject(world), wants_drift)).collect();
     losses.sort_by_key(|loss| (!matches!(loss.effect, Effect::Deadlock { .. }), !show::fails(loss)));
     let mut seen = rustc_hash::FxHashSet::default();
     losses.retain(|loss| seen.insert(loss.field.clone()));

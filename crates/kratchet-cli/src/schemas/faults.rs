@@ -3,7 +3,8 @@
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
 use jsonschema::{ValidationError, Validator};
 use kratchet_catalog::UNKNOWN_FIELD;
-use kratchet_core::{Finding, Path, Position, Reason, Segment, Value, did_you_mean};
+use kratchet_core::{Finding, Reason, did_you_mean};
+use kratchet_syntax::{Path, Position, Segment, Value};
 use serde_json::Value as Json;
 
 kratchet_core::rules! {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Release, Value, did_you_mean};
+use kratchet_core::{Release, did_you_mean};
+use kratchet_syntax::Value;
 use ureq::http::Uri;
 
 const VARIABLES: [&str; 6] =

@@ -10,8 +10,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::Context;
-use kratchet::engine::{Engine, Request};
-use kratchet_core::{Finding, Outcome, Path, Reason, Release, Segment, Value};
+use kratchet_core::{Finding, Outcome, Reason, Release};
+use kratchet_engine::{Request, World};
+use kratchet_syntax::{Path, Segment, Value};
 use location::{Address, Location, Wanted};
 use rustc_hash::FxHashMap;
 use schema::Schema;
@@ -62,14 +63,14 @@ impl Schemas {
     }
 
     /// The engine's outcome or, if that lacks a CRD, the schema's. Also tells whether it is the schema's.
-    pub fn judge(&self, engine: &Engine, request: Request<'_>) -> (Outcome, bool) {
-        if self.locations.is_empty() || !engine.lacks_definition(&request.new) {
-            return (engine.judge(request), false);
+    pub fn judge(&self, world: &World, request: Request<'_>) -> (Outcome, bool) {
+        if self.locations.is_empty() || !world.lacks_definition(&request.new) {
+            return (world.judge(request), false);
         }
-        match self.find(&request.new, engine.cluster.release) {
-            Ok(Some(schema)) => (schema.judge(engine, request), true),
+        match self.find(&request.new, world.cluster.release) {
+            Ok(Some(schema)) => (schema.judge(world, request), true),
             Ok(None) => {
-                let mut outcome = engine.judge(request);
+                let mut outcome = world.judge(request);
                 outcome.doubts.iter_mut().for_each(|doubt| doubt.message += " (no schema location has it either)");
                 (outcome, false)
             }

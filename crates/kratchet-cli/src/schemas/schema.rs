@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
 use jsonschema::{Retrieve, Uri, Validator};
-use kratchet::engine::{Definitions, Engine, Request};
 use kratchet_catalog::gates;
-use kratchet_core::{Finding, Outcome, Segment, Subresource, Value};
+use kratchet_core::{Finding, Outcome, Subresource};
+use kratchet_engine::{Definitions, Request, World};
+use kratchet_syntax::{Segment, Value};
 use percent_encoding::percent_decode_str;
 use serde_json::{Value as Json, json};
 
@@ -49,12 +50,12 @@ impl Schema {
         Ok(Self { document, validator })
     }
 
-    pub fn judge(&self, engine: &Engine, request: Request<'_>) -> Outcome {
+    pub fn judge(&self, world: &World, request: Request<'_>) -> Outcome {
         let new = self.as_validated(&request.new, request.subresource);
         let mut faults = faults::of(&self.validator, &self.document, &new);
-        let old = request.old.filter(|_| !faults.is_empty() && engine.cluster.is_on(&gates::CRDValidationRatcheting));
+        let old = request.old.filter(|_| !faults.is_empty() && world.cluster.is_on(&gates::CRDValidationRatcheting));
         let old = old.map(|old| self.as_validated(old, request.subresource));
-        let mut outcome = stand_in(engine, &request.new).judge(request);
+        let mut outcome = stand_in(world, &request.new).judge(request);
         let is_forgiven = |fault: &mut Finding| old.as_ref().is_some_and(|old| is_unchanged(fault, old, &new));
         outcome.forgiven.extend(faults.extract_if(.., is_forgiven));
         outcome.causes.extend(faults);
@@ -98,7 +99,7 @@ impl Schema {
 }
 
 /// An engine whose CRD for the object takes any content, and so judges what all custom resources share.
-fn stand_in(engine: &Engine, object: &Value) -> Engine {
+fn stand_in(world: &World, object: &Value) -> World {
     let (group, version) = object.get("apiVersion").str().split_once('/').unwrap_or_default();
     let crd = json!({
         "apiVersion": "apiextensions.k8s.io/v1",
@@ -113,7 +114,7 @@ fn stand_in(engine: &Engine, object: &Value) -> Engine {
     let mut definitions = Definitions::default();
     // Without it the object stays unknown.
     let _ = definitions.install(&Value::from(&crd), "--schema-location");
-    engine.clone().with_definitions(definitions.into())
+    world.clone().with_definitions(definitions.into())
 }
 
 /// A schema does not tell how the items of a list pair up, so a list counts as one value.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use kratchet_core::read;
+use kratchet_syntax::read;
 use kratchet_testbed::webhook::reviews::{control_plane, ingress};
 use kratchet_testbed::webhook::{Authority, Webhook};
 use kratchet_testbed::{Client, Programs, Server};

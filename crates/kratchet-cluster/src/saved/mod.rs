@@ -9,7 +9,7 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use kratchet_core::Value;
+use kratchet_syntax::Value;
 
 /// The text of each file, by its name.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Takes from a CRD what no verdict depends on. What is left is still a CRD that a server accepts.
 
-use kratchet_core::Value;
+use kratchet_syntax::Value;
 
 /// A CRD in a group of Kubernetes is refused without it.
 const APPROVAL: &str = "api-approved.kubernetes.io";
@@ -44,7 +44,7 @@ fn drop_prose(schema: &mut Value) {
 
 #[cfg(test)]
 mod tests {
-    use kratchet_core::read::parse;
+    use kratchet_syntax::read::parse;
 
     #[test]
     fn prose_goes_and_data_of_the_same_name_stays() {

@@ -1,6 +1,6 @@
 //! Writes a value as YAML with sorted keys and unfolded lines, so that a change makes a small diff.
 
-use kratchet_core::{Data, Value, read};
+use kratchet_syntax::{Data, Value, read};
 use libyaml_safer::{Emitter, Encoding, Error, Event, MappingStyle, ScalarStyle, SequenceStyle};
 
 pub fn write(value: &Value) -> anyhow::Result<String> {
@@ -53,7 +53,7 @@ fn string(text: &str) -> Event {
 
 #[cfg(test)]
 mod tests {
-    use kratchet_core::read;
+    use kratchet_syntax::read;
     use serde_json::{Map, Value, json};
 
     #[test]

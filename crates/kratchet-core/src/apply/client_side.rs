@@ -2,7 +2,8 @@
 
 use super::namesakes::{self, Lists};
 use super::{Pool, interleave};
-use crate::{Data, Finding, Layout, Map, Reason, Rule, Run, Trail, Value, meta};
+use crate::{Finding, Layout, Reason, Rule, Run, meta};
+use kratchet_syntax::{Data, Map, Trail, Value};
 
 crate::rules! {
     /// To change a list that it merges by a key, client-side apply needs that key in every item, old and new.

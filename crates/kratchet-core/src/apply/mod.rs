@@ -9,7 +9,7 @@ pub mod server_side;
 pub use ownership::Ownership;
 use pool::Pool;
 
-use crate::Value;
+use kratchet_syntax::Value;
 
 /// Orders a merged list: the manifest's items as it has them, and each surviving stored item before the first of
 /// them that followed it in the stored list. Both come with their index there.

@@ -5,7 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use super::client_side::merge;
-use crate::{Layout, Unique, Value};
+use crate::{Layout, Unique};
+use kratchet_syntax::Value;
 
 /// Each namesake is merged into the first anew, so more would cost too much. They are taken as written.
 const MOST: usize = 16;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::client_side::LAST_APPLIED;
-use crate::{Data, Map, Value, read};
+use kratchet_syntax::{Data, Map, Value, read};
 
 /// Parts of a stored object, each in the form of a manifest.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::Value;
+use kratchet_syntax::Value;
 
 /// Up to this many items a scan beats a table.
 const SHORT: usize = 8;

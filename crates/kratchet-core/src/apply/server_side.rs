@@ -1,7 +1,8 @@
 //! `kubectl apply --server-side --force-conflicts`.
 
 use super::{Ownership, Pool, interleave};
-use crate::{Cluster, Data, Finding, Layout, ListKey, Map, Merge, Reason, Run, Scalar, Trail, Unique, Value};
+use crate::{Cluster, Finding, Layout, ListKey, Merge, Reason, Run, Scalar, Unique};
+use kratchet_syntax::{Data, Map, Trail, Value};
 
 crate::rules! {
     /// Server-side apply needs the items of a keyed list to have keys and those of a set to be scalars, all different.

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::Cursor;
 use super::report::Choices;
-use crate::{Data, Format, Reason};
+use crate::{Format, Reason};
+use kratchet_syntax::Data;
 
 impl<'a> Cursor<'a> {
     /// Must be set; a string or a list must also not be empty.

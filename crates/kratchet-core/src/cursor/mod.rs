@@ -7,7 +7,8 @@ mod spelling;
 pub use checks::Unique;
 use spelling::Spelling;
 
-use crate::{Cluster, Gate, Layout, Policy, Quantity, Rule, Run, Step, Subresource, Value};
+use crate::{Cluster, Gate, Layout, Policy, Quantity, Rule, Run, Subresource};
+use kratchet_syntax::{Step, Value};
 
 /// A place in the object being judged. A missing field is a place too, and reads as Go's zero value.
 #[derive(Clone, Copy)]

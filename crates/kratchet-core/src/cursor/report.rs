@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use super::Cursor;
-use crate::{Data, Difference, Finding, Reason};
+use crate::{Finding, Reason};
+use kratchet_syntax::{Data, Difference};
 
 impl Cursor<'_> {
     /// A finding at this place under the current rule.

@@ -1,7 +1,7 @@
 //! The real path of a place, and the server's spelling of it where that is no real path.
 
 use super::{Cursor, Link};
-use crate::{Path, Position, Segment, Step};
+use kratchet_syntax::{Path, Position, Segment, Step};
 
 #[derive(Clone, Copy)]
 pub(super) enum Spelling<'a> {

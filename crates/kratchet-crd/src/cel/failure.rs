@@ -1,7 +1,8 @@
 //! What a user is told about a rule that is false.
 
 use kratchet_cel::{Program, escape};
-use kratchet_core::{Cursor, Difference, Path, Segment, Step, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::{Difference, Path, Segment, Step, Value};
 
 use super::CelRule;
 use crate::{Schema, follow, named};

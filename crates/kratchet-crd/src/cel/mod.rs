@@ -8,7 +8,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use kratchet_catalog::gates;
 use kratchet_cel::{Budget, EvalError, Output};
-use kratchet_core::{Cursor, Reason, Value};
+use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::Value;
 pub use rule::{CelRule, Expression};
 
 use crate::effort::Effort;

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use kratchet_cel::{CompileError, Environment, Program, Type};
-use kratchet_core::{Reason, Release, Value};
+use kratchet_core::{Reason, Release};
+use kratchet_syntax::Value;
 
 use crate::Schema;
 

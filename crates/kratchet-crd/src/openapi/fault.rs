@@ -1,6 +1,7 @@
 //! The rule, the reason and the message for each keyword.
 
-use kratchet_core::{Cursor, Data, Format, Policy, Reason, Rule, Value, did_you_mean};
+use kratchet_core::{Cursor, Format, Policy, Reason, Rule, did_you_mean};
+use kratchet_syntax::{Data, Value};
 
 use super::ALTERNATIVES;
 use super::scalars::truncated;

@@ -4,7 +4,8 @@ mod fault;
 mod scalars;
 
 use fault::Fault;
-use kratchet_core::{Cursor, Data, Step, Text};
+use kratchet_core::Cursor;
+use kratchet_syntax::{Data, Step, Text};
 
 use crate::effort::Effort;
 use crate::{Additional, Bounds, Schema, matching};

@@ -1,6 +1,7 @@
 //! Types, strings and numbers, with the conversions that Go makes on the way.
 
-use kratchet_core::{Cursor, Data, Format, Release, Value};
+use kratchet_core::{Cursor, Format, Release};
+use kratchet_syntax::{Data, Value};
 
 use super::fault::{self, Fault};
 use super::{Score, Subject, Walk};

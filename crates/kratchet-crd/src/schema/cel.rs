@@ -80,7 +80,7 @@ impl Schema {
         let is_required = |name: &str| self.required.iter().any(|required| required == name);
         let is_standard = self.has_standard_metadata();
         let declared = self.properties.iter().filter(|(name, _)| !(is_standard && self.is_implicit(name)));
-        let field = |(name, property): (&kratchet_core::Text, &Self)| {
+        let field = |(name, property): (&kratchet_syntax::Text, &Self)| {
             Field::new(name, property.cel(release).clone()).required(property.default.is_none() && is_required(name))
         };
         let mut fields: Vec<Field> = declared.map(field).collect();

@@ -1,6 +1,7 @@
 //! The paths in `fieldPath` and `selectableFields`: `.name` and `['name']`, without indices.
 
-use kratchet_core::{Path, Segment, Text, did_you_mean};
+use kratchet_core::did_you_mean;
+use kratchet_syntax::{Path, Segment, Text};
 
 use super::{Additional, Schema};
 

@@ -7,8 +7,9 @@ mod parse;
 use std::sync::{Arc, OnceLock};
 
 pub use field_path::FieldPathError;
-use kratchet_core::{Format, Text, Value};
+use kratchet_core::Format;
 use kratchet_pattern::Pattern;
+use kratchet_syntax::{Text, Value};
 
 use crate::CelRule;
 

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use kratchet_core::{Data, Text, Value, openapi_formats};
+use kratchet_core::openapi_formats;
+use kratchet_syntax::{Data, Text, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Additional, Bound, Bounds, Holds, LazyPattern, ListType, Properties, Schema, Type};

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use kratchet_core::{Cluster, Release};
 
 use super::{Error, ErrorKind, Object, Validator};
-use crate::engine::{self, Definitions, Engine};
 use crate::pack::Pack;
+use kratchet_engine::{Definitions, World};
 
 /// Describes the cluster that a [`Validator`] stands for. [`build`](Self::build) reports any mistake.
 #[derive(Clone, Debug, Default)]
@@ -72,23 +72,23 @@ impl Builder {
             definitions.install(&crd.0, &origin).map_err(|error| ErrorKind::Crd.because(error))?;
         }
         let packs = self.packs.into_iter().map(|source| source.load(&definitions)).collect::<Result<Vec<_>, _>>();
-        let packs = packs.and_then(|packs| engine::Pack::check_together(&packs).map(|()| packs));
+        let packs = packs.and_then(|packs| kratchet_engine::Pack::check_together(&packs).map(|()| packs));
         let packs = packs.map_err(|error| ErrorKind::Pack.because(error))?;
         for (name, is_on) in &self.gates {
-            let of_packs = packs.iter().flat_map(engine::Pack::gates).copied();
-            engine::check_gate(name, *is_on, [release].into_iter().collect(), of_packs)
+            let of_packs = packs.iter().flat_map(kratchet_engine::Pack::gates).copied();
+            kratchet_engine::check_gate(name, *is_on, [release].into_iter().collect(), of_packs)
                 .map_err(|error| ErrorKind::FeatureGate.because(error))?;
         }
-        let engine = Engine::new(Cluster { gates: self.gates, ..Cluster::new(release) });
-        Ok(Validator(engine.with_definitions(Arc::new(definitions)).with_packs(packs)))
+        let world = World::new(Cluster { gates: self.gates, ..Cluster::new(release) });
+        Ok(Validator(world.with_definitions(Arc::new(definitions)).with_packs(packs)))
     }
 }
 
 impl PackSource {
-    fn load(self, definitions: &Definitions) -> Result<engine::Pack, engine::PackError> {
+    fn load(self, definitions: &Definitions) -> Result<kratchet_engine::Pack, kratchet_engine::PackError> {
         match self {
-            Self::BuiltIn(name) => engine::Pack::named(&name),
-            Self::Text { origin, text } => engine::Pack::from_text(&origin, &text, definitions),
+            Self::BuiltIn(name) => kratchet_engine::Pack::named(&name),
+            Self::Text { origin, text } => kratchet_engine::Pack::from_text(&origin, &text, definitions),
             Self::Rust(pack) => Ok(pack.into_engine()),
         }
     }

@@ -1,10 +1,10 @@
 use std::fmt;
 
-use kratchet_core::{Value, read};
+use kratchet_syntax::{Value, read};
 use serde::{Serialize, Serializer};
 
 use super::{Error, ErrorKind};
-use crate::engine::lists;
+use kratchet_engine::lists;
 
 /// A Kubernetes object of any kind. It need not be valid.
 ///

@@ -1,5 +1,4 @@
 use super::Object;
-use crate::engine;
 
 /// A write to be judged.
 #[derive(Clone, Copy, Debug)]
@@ -56,22 +55,27 @@ impl<'a> Request<'a> {
         Self { subresource: Some(subresource), ..self }
     }
 
-    pub(super) fn as_write(self) -> engine::Request<'a> {
+    pub(super) fn as_write(self) -> kratchet_engine::Request<'a> {
         let way = match self.way {
-            Way::Replace => engine::Way::Replace,
-            Way::Apply => engine::Way::AnyApply,
-            Way::ClientSideApply => engine::Way::ClientSide,
-            Way::ServerSideApply => engine::Way::ServerSide,
+            Way::Replace => kratchet_engine::Way::Replace,
+            Way::Apply => kratchet_engine::Way::AnyApply,
+            Way::ClientSideApply => kratchet_engine::Way::ClientSide,
+            Way::ServerSideApply => kratchet_engine::Way::ServerSide,
         };
-        let engine::Review { object, old, subresource, .. } = self.as_review();
-        engine::Request { new: object.clone(), old, way, subresource }
+        let kratchet_engine::Review { object, old, subresource, .. } = self.as_review();
+        kratchet_engine::Request { new: object.clone(), old, way, subresource }
     }
 
-    pub(super) fn as_review(self) -> engine::Review<'a> {
+    pub(super) fn as_review(self) -> kratchet_engine::Review<'a> {
         let subresource = match self.subresource {
             None => kratchet_core::Subresource::None,
             Some(Subresource::Status) => kratchet_core::Subresource::Status,
         };
-        engine::Review { object: &self.new.0, old: self.old.map(|old| &old.0), subresource, resource: ("", "") }
+        kratchet_engine::Review {
+            object: &self.new.0,
+            old: self.old.map(|old| &old.0),
+            subresource,
+            resource: ("", ""),
+        }
     }
 }

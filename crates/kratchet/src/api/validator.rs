@@ -1,11 +1,11 @@
 use std::fmt;
 
 use super::{Builder, Judgement, Object, Request};
-use crate::engine::Engine;
+use kratchet_engine::World;
 
 /// Judges writes for one cluster. It does no I/O, and can be cloned cheaply and shared between threads.
 #[derive(Clone)]
-pub struct Validator(pub(super) Engine);
+pub struct Validator(pub(super) World);
 
 impl Validator {
     /// Starts from the newest known release, with its default gates and with no CRD or pack.

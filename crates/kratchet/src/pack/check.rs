@@ -21,7 +21,7 @@ macro_rules! checks {
         #[test]
         fn a_pack_in_rust_has_the_checks_of_a_file() {
             use std::collections::BTreeSet;
-            assert_eq!(BTreeSet::from([$($name),+]), crate::packs::file::check_names().collect());
+            assert_eq!(BTreeSet::from([$($name),+]), kratchet_engine::check_names().collect());
         }
     };
 }

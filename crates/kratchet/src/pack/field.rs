@@ -108,7 +108,7 @@ impl Field<'_> {
     /// If it is set, it must pass one of Kubernetes' own checks.
     pub fn check(self, check: Check) {
         if self.is_set() {
-            crate::packs::file::run_check(check.name(), &self.rule.0, self.cursor);
+            kratchet_engine::run_check(check.name(), &self.rule.0, self.cursor);
         }
     }
 

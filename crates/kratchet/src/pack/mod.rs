@@ -39,7 +39,7 @@ pub use field::Field;
 use kratchet_core::Cursor;
 pub use rule::{Policy, Rule};
 
-use crate::engine::{self, Hook};
+use kratchet_engine::Hook;
 
 /// Defaults and rules for some kinds: what an operator's admission webhooks do.
 #[derive(Clone, Debug)]
@@ -68,8 +68,8 @@ impl Pack {
         self
     }
 
-    pub(crate) fn into_engine(self) -> engine::Pack {
-        engine::Pack::new(&self.name, self.kinds.into_iter().map(|kind| kind.0))
+    pub(crate) fn into_engine(self) -> kratchet_engine::Pack {
+        kratchet_engine::Pack::new(&self.name, self.kinds.into_iter().map(|kind| kind.0))
     }
 }
 

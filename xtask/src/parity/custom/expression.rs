@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use kratchet_core::read;
+use kratchet_syntax::read;
 use serde_json::{Value as Json, json};
 
 use crate::parity::vocabulary::Faults;

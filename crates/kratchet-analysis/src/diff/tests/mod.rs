@@ -3,7 +3,8 @@ mod keywords;
 mod random;
 mod rules;
 
-use kratchet_core::{Cluster, Release, Value};
+use kratchet_core::{Cluster, Release};
+use kratchet_syntax::Value;
 use serde_json::{Value as Json, json};
 
 use super::{Comparison, Difference};

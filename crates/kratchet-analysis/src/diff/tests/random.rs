@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use kratchet::engine::{Definitions, Engine, Request, Way};
-use kratchet_core::{Cluster, Release, Subresource, Value, Verdict};
+use kratchet_core::{Cluster, Release, Subresource, Verdict};
+use kratchet_engine::{Definitions, Request, Way, World};
+use kratchet_syntax::Value;
 use serde_json::{Value as Json, json};
 
 use super::{between, briefs, crd, patched};
@@ -124,21 +125,21 @@ fn value(rng: &mut Rng, node: &Json) -> Json {
     }
 }
 
-fn engine(crd: &Json) -> Engine {
+fn world(crd: &Json) -> World {
     let mut definitions = Definitions::default();
     definitions.install(&Value::from(crd), "test").unwrap();
-    Engine::new(Cluster::new(Release::NEWEST)).with_definitions(Arc::new(definitions))
+    World::new(Cluster::new(Release::NEWEST)).with_definitions(Arc::new(definitions))
 }
 
-fn verdict(engine: &Engine, old: Option<&Value>, new: &Value) -> Verdict {
-    engine.judge(Request { new: new.clone(), old, way: Way::Replace, subresource: Subresource::None }).verdict()
+fn verdict(world: &World, old: Option<&Value>, new: &Value) -> Verdict {
+    world.judge(Request { new: new.clone(), old, way: Way::Replace, subresource: Subresource::None }).verdict()
 }
 
-fn holds(difference: &Difference, [old, new]: &[Engine; 2]) -> bool {
+fn holds(difference: &Difference, [old, new]: &[World; 2]) -> bool {
     let Some(proof) = difference.proof() else { return true };
     let (witness, stored) = (&proof.witness, proof.stored.as_ref());
     if difference.change == "rule-refuses-unchanged" {
-        let is_storable = [old, new].iter().any(|engine| verdict(engine, None, witness) == Verdict::Allowed);
+        let is_storable = [old, new].iter().any(|world| verdict(world, None, witness) == Verdict::Allowed);
         return is_storable && proof.blocked.contains(Operation::Metadata);
     }
     stored.is_none_or(|stored| verdict(old, None, stored) == Verdict::Allowed)
@@ -151,7 +152,7 @@ fn holds(difference: &Difference, [old, new]: &[Engine; 2]) -> bool {
 fn witnesses_hold_and_safe_changes_refuse_nothing() {
     let cases = std::env::var("DIFF_CASES").map_or(400, |count| count.parse().unwrap());
     let (mut witnesses, mut safe_writes, mut faults) = (0, 0, String::new());
-    let server = Engine::new(Cluster::new(Release::NEWEST));
+    let server = World::new(Cluster::new(Release::NEWEST));
     for seed in 0..cases {
         let rng = &mut Rng::with_seed(seed);
         let first = schema(rng, 2);
@@ -161,22 +162,22 @@ fn witnesses_hold_and_safe_changes_refuse_nothing() {
         if specs[0] == specs[1] || crds.iter().any(|crd| verdict(&server, None, &crd.into()) != Verdict::Allowed) {
             continue;
         }
-        let (found, engines) = (between(&crds[0], &crds[1]), crds.each_ref().map(engine));
+        let (found, worlds) = (between(&crds[0], &crds[1]), crds.each_ref().map(world));
         let case = format!("{} to {}: {}", specs[0], specs[1], briefs(&found));
         witnesses += found.iter().filter_map(Difference::proof).count();
-        faults.extend((!found.iter().all(|it| holds(it, &engines))).then(|| format!("{case}\n")));
+        faults.extend((!found.iter().all(|it| holds(it, &worlds))).then(|| format!("{case}\n")));
         if found.iter().any(|it| it.severity() != Severity::Safe) {
             continue;
         }
         let object =
             |spec| json!({"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}, "spec": spec});
         let objects = (0..60).map(|_| Value::from(&object(value(rng, &specs[0]))));
-        let objects: Vec<_> = objects.filter(|it| verdict(&engines[0], None, it) == Verdict::Allowed).collect();
+        let objects: Vec<_> = objects.filter(|it| verdict(&worlds[0], None, it) == Verdict::Allowed).collect();
         let creates = objects.iter().map(|new| (None, new));
         let mut writes = creates.chain(objects.windows(2).map(|pair| (Some(&pair[0]), &pair[1])));
         let broken = writes.find(|(old, new)| {
             safe_writes += 1;
-            engines.each_ref().map(|engine| verdict(engine, *old, new)) == [Verdict::Allowed, Verdict::Denied]
+            worlds.each_ref().map(|world| verdict(world, *old, new)) == [Verdict::Allowed, Verdict::Denied]
         });
         faults.extend(
             broken.map(|(old, new)| format!("{case}, but refuses {new} over {:?}\n", old.map(Value::to_string))),

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use kratchet_cel::{Environment, Program};
-use kratchet_core::{Cursor, Finding, Reason, Releases, Value};
+use kratchet_core::{Cursor, Finding, Reason, Releases};
 use kratchet_crd::{CelRule, Expression, ListType, Schema};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashSet;
 
 use super::cost::{advice, amount, most_runs};

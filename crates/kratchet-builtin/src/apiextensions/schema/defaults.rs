@@ -1,7 +1,7 @@
 //! The defaults in a schema.
 
-use kratchet_core::Value;
 use kratchet_crd::DefaultChecker;
+use kratchet_syntax::Value;
 
 use super::node::{Link, Node};
 

@@ -9,8 +9,9 @@ mod node;
 mod structural;
 mod warnings;
 
-use kratchet_core::{Cursor, Reason, Value};
+use kratchet_core::{Cursor, Reason};
 use kratchet_crd::Schema;
+use kratchet_syntax::Value;
 use node::Node;
 
 kratchet_core::rules! {

@@ -1,7 +1,8 @@
 //! A structural schema gives every field one type, outside of `allOf`, `anyOf`, `oneOf` and `not`.
 
-use kratchet_core::{Cursor, Releases, Value};
+use kratchet_core::{Cursor, Releases};
 use kratchet_crd::{Schema, Type};
+use kratchet_syntax::Value;
 
 use super::node::{Link, Node};
 use super::{all_nodes, nodes};

@@ -1,7 +1,8 @@
 //! What the server accepts in a schema, but warns of when it is new.
 
-use kratchet_core::{Releases, Unique, Value};
+use kratchet_core::{Releases, Unique};
 use kratchet_crd::{ListType, Type};
+use kratchet_syntax::Value;
 
 use super::node::Node;
 use super::old_nodes;

@@ -2,7 +2,8 @@ mod template;
 
 use kratchet_catalog::gates::{MaxUnavailableStatefulSet, StatefulSetAutoDeletePVC, StatefulSetRecreateStrategy};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Policy, Reason, Run, Value};
+use kratchet_core::{Cluster, Cursor, Policy, Reason, Run};
+use kratchet_syntax::Value;
 
 use super::workload;
 use crate::Kind;

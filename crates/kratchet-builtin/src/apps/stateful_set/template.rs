@@ -1,6 +1,7 @@
 //! A StatefulSet's pod template, which its controller changes before it makes pods of it.
 
-use kratchet_core::{Cursor, Finding, Segment, Unique, Value};
+use kratchet_core::{Cursor, Finding, Unique};
+use kratchet_syntax::{Segment, Value};
 
 use crate::core::pod;
 

@@ -2,7 +2,8 @@
 //!
 //! That is why they are not in the catalog's list of gated fields, which goes by type.
 
-use kratchet_core::{Cursor, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// The server drops a field from a claim or a persistent volume without a word.

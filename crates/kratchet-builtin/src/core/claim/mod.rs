@@ -7,7 +7,8 @@ mod update;
 
 use kratchet_catalog::gates::{AnyVolumeDataSource, CrossNamespaceVolumeDataSource, VolumeAttributesClass};
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Map, Subresource, Value, Write};
+use kratchet_core::{Cluster, Cursor, Subresource, Write};
+use kratchet_syntax::{Map, Value};
 pub(crate) use spec::{
     ONCE_POD, VOLUME_MODES, access_modes, default_spec, positive_amount, spec, warn_of_fractional_bytes,
 };

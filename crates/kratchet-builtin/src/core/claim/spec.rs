@@ -3,7 +3,8 @@
 use kratchet_catalog::gates::{ReadWriteOncePod, VolumeAttributesClass};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
 use kratchet_core::selector::{label_selector, label_selector_with};
-use kratchet_core::{Cursor, Rule, Step, Value};
+use kratchet_core::{Cursor, Rule};
+use kratchet_syntax::{Step, Value};
 
 use crate::shared::resources::default_resource_list;
 

@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::{CSIVolumeHealth, RecoverVolumeExpansionFailure, VolumeAttributesClass};
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cursor, Gate, Reason, Unique, Value, Write};
+use kratchet_core::{Cursor, Gate, Reason, Unique, Write};
+use kratchet_syntax::Value;
 
 use super::ignored;
 use crate::shared::metadata::finalizer_domains;

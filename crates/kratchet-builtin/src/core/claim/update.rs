@@ -1,7 +1,8 @@
 //! What an update may change in a claim.
 
 use kratchet_catalog::gates::{RecoverVolumeExpansionFailure, RetroactiveDefaultStorageClass, VolumeAttributesClass};
-use kratchet_core::{Cursor, Difference, Reason, Value};
+use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::{Difference, Value};
 
 use super::spec::storage;
 use super::{CLASS_ANNOTATION, class_annotation, mirror_sources};

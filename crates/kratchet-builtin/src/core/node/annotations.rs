@@ -1,6 +1,7 @@
 //! The two old annotations of a Node that hold JSON.
 
-use kratchet_core::{Cursor, Map, Step, Value, read};
+use kratchet_core::Cursor;
+use kratchet_syntax::{Map, Step, Value, read};
 
 kratchet_core::rules! {
     /// The annotations `taints` and `preferAvoidPods` of `scheduler.alpha.kubernetes.io` hold JSON of the right shape.

@@ -4,7 +4,8 @@ mod annotations;
 mod status;
 
 use kratchet_core::formats::{DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME};
-use kratchet_core::{Cluster, Cursor, Reason, Subresource, Unique, Value, Write};
+use kratchet_core::{Cluster, Cursor, Reason, Subresource, Unique, Write};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::ip::{self, Network};

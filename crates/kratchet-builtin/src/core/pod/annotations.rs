@@ -1,7 +1,8 @@
 //! The annotations of a pod that the server reads.
 
 use kratchet_catalog::gates::PodDeletionCost;
-use kratchet_core::{Cursor, Reason, Value};
+use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::Value;
 use serde_json::Value as Json;
 
 use super::profiles::{self, APPARMOR_PREFIX, POD_SECCOMP, SECCOMP_PREFIX};

@@ -1,7 +1,8 @@
 //! The statuses of a Pod's containers.
 
 use kratchet_catalog::gates::{ContainerRestartRules, ImageVolumeWithDigest, RestartAllContainersOnContainerExits};
-use kratchet_core::{Cluster, Cursor, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Unique};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
 use super::security::unix_id;

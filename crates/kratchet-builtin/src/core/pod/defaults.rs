@@ -3,7 +3,8 @@
 use kratchet_catalog::gates::{
     DefaultHostNetworkHostPortsInPodTemplates, InPlacePodVerticalScaling, PodLevelResourcesFixDefaulting,
 };
-use kratchet_core::{Cluster, Value};
+use kratchet_core::Cluster;
+use kratchet_syntax::Value;
 
 use super::{CONTAINER_LISTS, eras, for_each_container, image, pod_resources};
 use crate::core::volume::{default_volume, downward};

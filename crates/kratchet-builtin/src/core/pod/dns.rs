@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::{ExpandedDNSConfig, RelaxedDNSSearchValidation};
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cursor, Format, Value};
+use kratchet_core::{Cursor, Format};
+use kratchet_syntax::Value;
 
 use super::security::is_word_with_underscores;
 use super::{eras, items_of};

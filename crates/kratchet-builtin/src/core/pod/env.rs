@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::RelaxedEnvironmentVariableValidation;
 use kratchet_core::formats::{DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cursor, Format, Unique, Value};
+use kratchet_core::{Cursor, Format, Unique};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
 use super::{all_containers, container_values, items_of};

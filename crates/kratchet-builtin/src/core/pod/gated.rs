@@ -1,7 +1,8 @@
 //! What a feature gate drops from a pod, where a line in the catalog's `gated/` cannot say it.
 
 use kratchet_catalog::{DROPPED_FIELD, gates};
-use kratchet_core::{Finding, Gate, Path, Reason, Releases, Run, Segment, Step, Subresource, Text, Unique, Value};
+use kratchet_core::{Finding, Gate, Reason, Releases, Run, Subresource, Unique};
+use kratchet_syntax::{Path, Segment, Step, Text, Value};
 
 use super::{CONTAINER_LISTS, eras, for_each_container};
 

@@ -1,7 +1,8 @@
 //! The namespaces that a pod shares with its host, and what follows from sharing them.
 
 use kratchet_catalog::gates::UserNamespacesHostNetworkSupport;
-use kratchet_core::{Cursor, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::Value;
 
 use super::{all_containers, is_in_pod, items_of};
 

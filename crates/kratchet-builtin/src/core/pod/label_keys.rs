@@ -4,7 +4,8 @@ use kratchet_catalog::gates::{
     MatchLabelKeysInPodAffinity, MatchLabelKeysInPodTopologySpread, MatchLabelKeysInPodTopologySpreadSelectorMerge,
 };
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cluster, Cursor, Policy, Step, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Policy, Unique};
+use kratchet_syntax::{Step, Value};
 use rustc_hash::FxHashMap;
 
 use super::affinity::{PREFERRED, REQUIRED, TO_PODS};

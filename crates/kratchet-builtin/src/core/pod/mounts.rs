@@ -1,6 +1,7 @@
 //! How a container uses the pod's volumes: as mounts, or as block devices.
 
-use kratchet_core::{Cursor, Unique, Value};
+use kratchet_core::{Cursor, Unique};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
 use crate::core::volume::Volumes;

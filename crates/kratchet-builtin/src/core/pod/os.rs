@@ -1,6 +1,7 @@
 //! What a pod cannot have on its operating system, and the host processes of Windows.
 
-use kratchet_core::{Cursor, Value};
+use kratchet_core::Cursor;
+use kratchet_syntax::Value;
 
 use super::{all_containers, container_values};
 

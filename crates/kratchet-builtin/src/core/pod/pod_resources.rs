@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use kratchet_catalog::gates::{PodLevelResources, PodLevelResourcesFixDefaulting};
-use kratchet_core::{Cluster, Cursor, Quantity, Reason, Step, Value};
+use kratchet_core::{Cluster, Cursor, Quantity, Reason};
+use kratchet_syntax::{Step, Value};
 
 use super::claims::ClaimNames;
 use super::{container_values, eras, is_sidecar, is_windows, resources};

@@ -1,7 +1,8 @@
 //! The ports of containers.
 
 use kratchet_core::formats::PORT_NAME;
-use kratchet_core::{Cursor, Reason, Unique, Value};
+use kratchet_core::{Cursor, Reason, Unique};
+use kratchet_syntax::Value;
 
 use super::items_of;
 use crate::shared::ip::port_number;

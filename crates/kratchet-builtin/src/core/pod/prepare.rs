@@ -1,7 +1,8 @@
 //! What the server changes in a Pod before it validates it.
 
 use kratchet_catalog::gates::{AppArmorFields, PodLevelResourcesFixDefaulting};
-use kratchet_core::{Cluster, Subresource, Value, Write};
+use kratchet_core::{Cluster, Subresource, Write};
+use kratchet_syntax::Value;
 
 use super::profiles::{APPARMOR_PREFIX, POD_SECCOMP, Profile, SECCOMP_PREFIX, annotation_key, are_annotated};
 use super::{CONTAINER_LISTS, container_values, eras, for_each_container, is_windows, label_keys, pod_resources, qos};

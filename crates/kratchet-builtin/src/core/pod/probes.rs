@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::PodLifecycleSleepActionAllowZero;
 use kratchet_core::formats::PORT_NAME;
-use kratchet_core::{Cursor, Format, Reason, Value};
+use kratchet_core::{Cursor, Format, Reason};
+use kratchet_syntax::Value;
 
 use super::items_of;
 use crate::shared::ip::port_number;

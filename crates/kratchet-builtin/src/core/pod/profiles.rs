@@ -1,7 +1,8 @@
 //! Seccomp and AppArmor profiles, which a pod names in fields or in the annotations that came before those.
 
 use kratchet_catalog::gates::AppArmorFields;
-use kratchet_core::{Cursor, Unique, Value};
+use kratchet_core::{Cursor, Unique};
+use kratchet_syntax::Value;
 
 use super::{all_containers, container_values, is_windows};
 use crate::core::volume::paths::DESCENDING_PATH;

@@ -1,7 +1,8 @@
 //! The quality-of-service class that follows from a pod's resources.
 
 use kratchet_catalog::gates::PodLevelResources;
-use kratchet_core::{Cluster, Quantity, Value};
+use kratchet_core::{Cluster, Quantity};
+use kratchet_syntax::Value;
 
 use super::eras;
 use super::pod_resources::amounts;

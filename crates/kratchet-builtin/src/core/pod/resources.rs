@@ -1,6 +1,7 @@
 //! The requests and limits of a container or a whole pod.
 
-use kratchet_core::{Cursor, Quantity, Step};
+use kratchet_core::{Cursor, Quantity};
+use kratchet_syntax::Step;
 
 use super::claims::{self, ClaimNames};
 use crate::shared::resources::{container_resource_name, is_huge_pages, is_overcommit_allowed, quantity_of};

@@ -1,7 +1,8 @@
 //! When a container starts again: after it has exited, or to be resized.
 
 use kratchet_catalog::gates::{InPlacePodVerticalScaling, RestartAllContainersOnContainerExits};
-use kratchet_core::{Cursor, Reason, Unique, Value};
+use kratchet_core::{Cursor, Reason, Unique};
+use kratchet_syntax::Value;
 
 use super::{eras, is_sidecar, items_of};
 

@@ -1,7 +1,8 @@
 //! The security contexts of a pod and of its containers.
 
 use kratchet_catalog::gates::SELinuxMount;
-use kratchet_core::{Cursor, Format, Unique, Value};
+use kratchet_core::{Cursor, Format, Unique};
+use kratchet_syntax::Value;
 
 use super::{container_values, host, profiles, windows};
 

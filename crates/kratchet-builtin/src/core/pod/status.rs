@@ -3,7 +3,8 @@
 use kratchet_catalog::gates::ClearingNominatedNodeNameAfterBinding;
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN, QUALIFIED_NAME};
 use kratchet_core::net::parse_ip;
-use kratchet_core::{Cursor, Reason, Unique, Value};
+use kratchet_core::{Cursor, Reason, Unique};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
 use super::{annotations, container_status, eras, items_of};

@@ -1,7 +1,8 @@
 //! The few parts of a Pod's spec that an update may change.
 
 use kratchet_catalog::gates::{InPlacePodVerticalScaling, PodSchedulingReadiness};
-use kratchet_core::{Cursor, Difference, Reason, Unique, Value};
+use kratchet_core::{Cursor, Reason, Unique};
+use kratchet_syntax::{Difference, Value};
 
 use super::affinity::REQUIRED;
 use super::{items_of, qos};

@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::AppArmorFields;
 use kratchet_core::formats::{DNS_LABEL, LABEL_VALUE};
-use kratchet_core::{Cursor, Position, Unique, Value};
+use kratchet_core::{Cursor, Unique};
+use kratchet_syntax::{Position, Value};
 
 use super::affinity::{PREFERRED, REQUIRED, pod_terms};
 use super::profiles::{APPARMOR_PREFIX, POD_SECCOMP, Profile, SECCOMP_PREFIX, annotation_key, are_annotated};

@@ -1,7 +1,8 @@
 //! The cluster IPs of a Service and their IP families.
 
 use kratchet_core::net::parse_ip;
-use kratchet_core::{Cursor, Reason, Unique, Value};
+use kratchet_core::{Cursor, Reason, Unique};
+use kratchet_syntax::Value;
 
 use super::Traits;
 use crate::shared::ip::{LISTED_IP, ratcheted_ip};

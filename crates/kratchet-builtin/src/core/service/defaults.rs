@@ -1,7 +1,8 @@
 //! What the server fills in, carries over and drops before it judges a Service.
 
 use kratchet_catalog::gates::{LoadBalancerIPMode, ServiceInternalTrafficPolicy};
-use kratchet_core::{Cluster, Subresource, Value, Write};
+use kratchet_core::{Cluster, Subresource, Write};
+use kratchet_syntax::Value;
 
 use super::{Traits, cluster_ips, node_ports, traffic};
 

@@ -8,7 +8,8 @@ mod warnings;
 
 use kratchet_catalog::gates::{AllowServiceLBStatusOnNonLB, LoadBalancerIPMode, MixedProtocolLBService};
 use kratchet_core::formats::{DNS_LABEL, DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN, QUALIFIED_NAME};
-use kratchet_core::{Cursor, Reason, Unique, Value, selector};
+use kratchet_core::{Cursor, Reason, Unique, selector};
+use kratchet_syntax::Value;
 
 use crate::Kind;
 use crate::shared::ip::{PROTOCOLS, port_number, port_number_or_name};

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use kratchet_core::{Cluster, Cursor, Reason, Unique, Value};
+use kratchet_core::{Cluster, Cursor, Reason, Unique};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
 use super::Traits;

@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::PreferSameTrafficDistribution;
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cluster, Cursor, Reason, Value};
+use kratchet_core::{Cluster, Cursor, Reason};
+use kratchet_syntax::Value;
 
 use super::Traits;
 use crate::shared::ip::{self, LISTED_IP};

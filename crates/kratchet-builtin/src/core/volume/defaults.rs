@@ -1,6 +1,7 @@
 //! The defaults of volumes and their sources.
 
-use kratchet_core::{Cluster, Value};
+use kratchet_core::Cluster;
+use kratchet_syntax::Value;
 
 use super::downward::default_selectors;
 use crate::core::claim;

@@ -2,7 +2,8 @@
 
 use kratchet_catalog::gates::{DownwardAPIHugePages, PodHostIPs};
 use kratchet_core::formats::QUALIFIED_NAME;
-use kratchet_core::{Cursor, Value, did_you_mean};
+use kratchet_core::{Cursor, did_you_mean};
+use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// A `fieldRef` names a field of the pod that a file, or an environment variable, can show.

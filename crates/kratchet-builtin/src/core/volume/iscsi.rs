@@ -1,6 +1,7 @@
 //! iSCSI targets and their names.
 
-use kratchet_core::{Cursor, Format, Value};
+use kratchet_core::{Cursor, Format};
+use kratchet_syntax::Value;
 
 use super::sources::secret_parts;
 

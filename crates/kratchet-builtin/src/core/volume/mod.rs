@@ -12,7 +12,8 @@ pub(crate) mod warnings;
 
 pub(crate) use defaults::{default_sources, default_volume};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cursor, Value, meta, selector};
+use kratchet_core::{Cursor, meta, selector};
+use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 use sources::Source;
 

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use cutter::Cutter;
-use kratchet_core::Position;
-use kratchet_core::read::Document;
+use kratchet_syntax::Position;
+use kratchet_syntax::read::Document;
 
 use crate::config::Patterns;
 use crate::input::{self, File, Source, Walk};

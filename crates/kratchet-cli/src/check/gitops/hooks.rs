@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use kratchet_core::Value;
+use kratchet_syntax::Value;
 use path_clean::PathClean;
 use rayon::prelude::*;
 

@@ -1,6 +1,7 @@
 //! A fault in a value that the server will never see as it is written says nothing about the write.
 
-use kratchet_core::{Finding, Outcome, Reason, Segment, Value};
+use kratchet_core::{Finding, Outcome, Reason};
+use kratchet_syntax::{Segment, Value};
 
 use super::sops::CIPHERTEXT;
 

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use kratchet_core::{Data, Value};
+use kratchet_syntax::{Data, Value};
 
 pub const CIPHERTEXT: &str = "ENC[AES256_GCM,";
 

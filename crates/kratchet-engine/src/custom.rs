@@ -1,0 +1,105 @@
+//! Finds the model of a custom resource, and what the server holds of its old object.
+
+use kratchet_core::{Finding, Model, Outcome, Reason, did_you_mean, pipeline};
+use kratchet_crd::{Definition, Version};
+use kratchet_syntax::Value;
+
+use crate::definitions::Custom;
+use crate::identity::group_and_version;
+use crate::kinds::{DEPRECATED, Resolved, UNSERVED};
+use crate::stored::{OLD_VERSION, Stored, is_stored};
+use crate::{World, finding_at};
+
+kratchet_core::rules! {
+    /// A custom resource can only be judged with a CustomResourceDefinition that the server accepts.
+    INVALID_CRD = "invalid-crd";
+}
+
+fn version_of<'a>(definition: &'a Definition, object: &Value) -> Option<&'a Version> {
+    let (_, name) = group_and_version(object);
+    definition.versions().iter().find(|version| version.name() == name)
+}
+
+impl World {
+    pub(crate) fn custom(&self, object: &Value) -> Option<&Custom> {
+        self.definitions.find(group_and_version(object).0, object.get("kind").str()).or_else(|| self.stand_in(object))
+    }
+
+    pub(crate) fn resolve_custom<'a>(&self, custom: &'a Custom, object: &Value) -> Result<Resolved<'a>, Box<Outcome>> {
+        let (kind, origin) = (object.get("kind").str(), &custom.current.origin);
+        let unknown = |why: &str| {
+            let message = format!("{kind} cannot be judged, since its CRD at {origin} {why}");
+            Box::new(Outcome::unknown(finding_at(object, &["kind"], &INVALID_CRD, Reason::Internal, message)))
+        };
+        let definition = match custom.current.read() {
+            Ok((_, refused)) if refused.contains(self.cluster.release) => return Err(unknown("is denied")),
+            Ok((definition, _)) => definition,
+            Err(why) => return Err(unknown(&format!("cannot be read: {why}"))),
+        };
+        let at_version = |rule, message| finding_at(object, &["apiVersion"], rule, Reason::NotSupported, message);
+        let Some(version) = version_of(definition, object).filter(|version| version.is_served()) else {
+            let served: Vec<_> = definition.versions().iter().filter(|it| it.is_served()).map(Version::name).collect();
+            let served = if served.is_empty() { "none".into() } else { served.join(", ") };
+            let message = format!("names a version that the CRD at {origin} does not serve; it serves {served}");
+            return Err(Box::new(Outcome::denied(at_version(&UNSERVED, message))));
+        };
+        Ok((version, version.deprecation().map(|notice| at_version(&DEPRECATED, notice.to_string()))))
+    }
+
+    /// Names a known CRD that an object without one may have meant.
+    pub(crate) fn near_custom_kind(&self, group: &str, kind: &str) -> String {
+        let mut kinds: Vec<_> = self.definitions.kinds().collect();
+        kinds.sort_unstable();
+        let in_group = did_you_mean(kind, kinds.iter().filter(|it| it.0 == group).map(|it| it.1));
+        if in_group.is_empty() {
+            did_you_mean(group, kinds.iter().filter(|it| it.1 == kind).map(|it| it.0))
+        } else {
+            in_group
+        }
+    }
+
+    /// `model` is the new object's. Without a webhook, conversion changes nothing but `apiVersion`.
+    pub(crate) fn recall_custom<'a>(
+        &self,
+        custom: &Custom,
+        model: &dyn Model,
+        old: &'a Value,
+        new: &Value,
+    ) -> Result<Stored<'a>, Box<Finding>> {
+        let current = custom.current.read().ok().map(|(definition, _)| definition);
+        let by_webhook = current.is_some_and(Definition::converts_by_webhook);
+        if by_webhook && old.get("apiVersion") != new.get("apiVersion") {
+            let message = format!(
+                "was {} in the old object, which only the CRD's webhook can convert",
+                old.get("apiVersion").brief()
+            );
+            return Err(Box::new(finding_at(new, &["apiVersion"], &OLD_VERSION, Reason::Internal, message)));
+        }
+        let (mut object, refusal) =
+            if is_stored(old) { (old.clone(), None) } else { self.create_custom(custom, model, old) };
+        let storage = current.and_then(|definition| definition.versions().iter().find(|it| it.is_storage()));
+        let storage = storage.filter(|it| !by_webhook && it.name() != group_and_version(new).1);
+        if let Some(storage) = storage.filter(|_| !is_stored(old)) {
+            object = pipeline::load(storage, object, &self.cluster);
+        }
+        object.copy_field("apiVersion", new);
+        let loaded = match storage {
+            Some(storage) => pipeline::load_converted(model, storage, object, &self.cluster),
+            None => pipeline::load(model, object, &self.cluster),
+        };
+        Ok(Stored::new(loaded, old, refusal))
+    }
+
+    /// An old manifest was created under the earlier CRD, if that is known and takes it.
+    fn create_custom(&self, custom: &Custom, model: &dyn Model, manifest: &Value) -> (Value, Option<Finding>) {
+        let create = |model: &dyn Model| {
+            let (object, outcome) = pipeline::create(model, manifest.clone(), &self.cluster);
+            (object, outcome.causes.into_iter().next())
+        };
+        let earlier = custom.earlier.as_ref().and_then(|edition| version_of(edition.read().ok()?.0, manifest));
+        earlier.map(|version| create(version)).filter(|(_, refusal)| refusal.is_none()).unwrap_or_else(|| {
+            let own = custom.current.read().ok().and_then(|(definition, _)| version_of(definition, manifest));
+            create(own.map_or(model, |version| version))
+        })
+    }
+}

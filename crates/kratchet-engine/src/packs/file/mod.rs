@@ -1,0 +1,186 @@
+//! A pack's file. Every file of a format that an earlier release read has to keep its meaning.
+
+mod checks;
+mod embedded;
+mod path;
+mod reporter;
+mod rule;
+mod source;
+
+use std::sync::Arc;
+
+use kratchet_catalog::Resource;
+use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
+use kratchet_core::{Cluster, Cursor, Model, Policy, Release, Rule, did_you_mean};
+use kratchet_syntax::{Value, read};
+use path::Shape;
+pub use reporter::run_check;
+use rule::PathRule;
+use source::Source;
+
+use super::{Hook, Pack, PackError};
+use crate::Definitions;
+
+const FORMAT: i64 = 1;
+
+const POLICIES: [(&str, Policy); 4] = [
+    ("Never", Policy::Never),
+    ("Unchanged", Policy::Unchanged),
+    ("InOldList", Policy::InOldList),
+    ("OldViolates", Policy::OldViolates),
+];
+
+impl Pack {
+    /// Loads a pack from YAML, and checks its paths and expressions against those of its CRDs that are known.
+    ///
+    /// `origin` names the file in faults. The ids and messages of its rules are never freed, so load a file once.
+    pub fn from_text(origin: &str, text: &str, definitions: &Definitions) -> Result<Self, PackError> {
+        let mut filled = read::documents(text)
+            .map(|document| (document, document.parse()))
+            .filter(|(_, parsed)| !parsed.as_ref().is_ok_and(|it| it.value.is_null()));
+        let Some((document, parsed)) = filled.next() else {
+            return Err(PackError::File(vec![format!("{origin}:1:1: the pack is empty")]));
+        };
+        let mut loader = Loader { source: Source::new(origin, document), definitions, rules: Vec::new() };
+        let pack = match parsed {
+            Ok(parsed) => {
+                for (dropped, position) in &parsed.dropped {
+                    let message = match dropped {
+                        read::Dropped::RepeatedKey(key) => format!("`{key}` is written twice"),
+                        read::Dropped::Rest => "the pack ends before this text; check the indentation".into(),
+                    };
+                    loader.source.fault(*position, message);
+                }
+                loader.pack(&parsed.value)
+            }
+            Err(error) => loader.source.fault(error.position, &error).and(None),
+        };
+        let mut faults = loader.source.into_faults();
+        faults.extend(filled.next().map(|(it, _)| format!("{origin}:{}:1: a pack is one document", it.first_line)));
+        pack.filter(|_| faults.is_empty()).ok_or(PackError::File(faults))
+    }
+}
+
+struct Loader<'a> {
+    source: Source<'a>,
+    definitions: &'a Definitions,
+    rules: Vec<&'static Rule>,
+}
+
+pub fn check_names() -> impl Iterator<Item = &'static str> {
+    checks::CHECKS.iter().map(|(name, _)| *name)
+}
+
+/// What is known of a kind in one version.
+struct Subject<'a> {
+    shape: Shape<'a>,
+    has_status: Option<bool>,
+}
+
+impl<'a> Loader<'a> {
+    fn pack(&mut self, top: &Value) -> Option<Pack> {
+        let format = top.get("packFormat");
+        match format.as_int() {
+            Some(FORMAT) => {}
+            Some(later) if later > FORMAT => {
+                let message = format_args!("this kratchet reads packFormat {FORMAT}; format {later} needs a newer one");
+                return self.source.fault(format.position, message).and(None);
+            }
+            _ => {
+                let position = format.position.or(top.position);
+                return self.source.fault(position, format_args!("a pack needs `packFormat: {FORMAT}`")).and(None);
+            }
+        }
+        self.source.fields(top, &["packFormat", "name", "kinds"]);
+        let name = self.source.name(top, "name", &DNS_SUBDOMAIN);
+        let hooks: Vec<Hook> = self.source.list(top, "kinds").iter().flat_map(|kind| self.kind(kind)).collect();
+        Some(Pack { rules: std::mem::take(&mut self.rules), ..Pack::new(name?, hooks) })
+    }
+
+    /// A hook for each of its versions.
+    fn kind(&mut self, entry: &Value) -> Vec<Hook> {
+        if !self.source.fields(entry, &["apiVersion", "kind", "rules"]) {
+            return Vec::new();
+        }
+        let (kind, api_versions) = (self.source.required_text(entry, "kind"), self.source.texts(entry, "apiVersion"));
+        let entries = self.source.list(entry, "rules");
+        let rules: Vec<_> = entries.iter().filter_map(|entry| Some((entry, self.rule(entry)?))).collect();
+        let mut hook = |api_version: &Value| {
+            let Subject { shape, has_status } = self.subject(api_version, entry.get("kind"))?;
+            let rules = rules.iter().filter_map(|(entry, rule)| PathRule::load(entry, rule, shape, &mut self.source));
+            Some(hook(api_version.str(), kind?, rules.collect(), has_status))
+        };
+        api_versions.iter().filter(|_| kind.is_some()).filter_map(&mut hook).collect()
+    }
+
+    fn subject(&mut self, api_version: &Value, kind: &Value) -> Option<Subject<'a>> {
+        if let Some(resource) = Resource::find(api_version.str(), kind.str()) {
+            return Some(Subject {
+                shape: Shape::BuiltIn(&resource.root),
+                has_status: Some(resource.has_status_in(Release::NEWEST)),
+            });
+        }
+        let (group, version) = api_version.str().split_once('/').unwrap_or(("", api_version.str()));
+        let Some(definition) = self.definitions.definition(group, kind.str()) else {
+            let built_in = Resource::all().iter().filter(|it| it.group() == group).map(|it| it.kind);
+            let mut namesakes: Vec<_> = self.definitions.kinds().filter(|it| it.0 == group).map(|it| it.1).collect();
+            namesakes.retain(|name| *name != kind.str());
+            namesakes.extend(built_in);
+            namesakes.sort_unstable();
+            let hint = did_you_mean(kind.str(), namesakes);
+            if group.contains('.') && hint.is_empty() {
+                return Some(Subject { shape: Shape::Unknown, has_status: None });
+            }
+            let message = format_args!("{} has no kind {}{hint}", api_version.str(), kind.str());
+            return self.source.fault(kind.position, message).and(None);
+        };
+        let Some(found) = definition.versions().iter().find(|it| it.name() == version) else {
+            let known: Vec<_> = definition.versions().iter().map(|it| it.name()).collect();
+            let message =
+                format_args!("the CRD of {} has no version {version}; it has {}", kind.str(), known.join(", "));
+            return self.source.fault(api_version.position, message).and(None);
+        };
+        Some(Subject {
+            shape: Shape::Custom(found.schema()),
+            has_status: Some(found.has_status(&Cluster::new(Release::NEWEST))),
+        })
+    }
+
+    /// Entries that share an id are one rule at several paths. A built-in rule may have the same id, since a later
+    /// release can add one.
+    fn rule(&mut self, entry: &Value) -> Option<&'static Rule> {
+        const KEYS: [&str; 9] = ["id", "path", "cel", "check", "message", "reason", "policy", "warning", "description"];
+        self.source.fields(entry, &KEYS).then_some(())?;
+        let policy = self.source.choice(entry, "policy", &POLICIES).unwrap_or(Policy::Never);
+        let is_warning = self.source.flag(entry, "warning");
+        let description = self.source.text(entry, "description").or(entry.get("message").as_str());
+        let (id, position) = (self.source.name(entry, "id", &DNS_LABEL)?, entry.get("id").position);
+        if let Some(rule) = self.rules.iter().find(|rule| rule.id == id) {
+            if (rule.policy, rule.is_warning) != (policy, is_warning) {
+                self.source.fault(position, format_args!("an earlier rule {id:?} has another `policy` or `warning`"));
+            }
+            return Some(rule);
+        }
+        let test = description.or(entry.get("cel").as_str()).unwrap_or(entry.get("check").str());
+        let documentation =
+            format!("{} {}", entry.get("path").str(), test.split_whitespace().collect::<Vec<_>>().join(" "));
+        let rule = Rule { is_warning, ..Rule::new(id.to_owned().leak(), documentation.leak()).forgive(policy) };
+        let rule = &*Box::leak(Box::new(rule));
+        self.rules.push(rule);
+        Some(rule)
+    }
+}
+
+/// A rule runs on the writes that can change its path.
+fn hook(api_version: &str, kind: &str, rules: Vec<PathRule>, has_status: Option<bool>) -> Hook {
+    let (of_status, others): (Vec<_>, Vec<_>) = rules.into_iter().partition(PathRule::is_about_status);
+    let status_rules = Arc::new(move |object: Cursor<'_>| of_status.iter().for_each(|rule| rule.run(object)));
+    let in_main_write = Arc::clone(&status_rules);
+    let hook = Hook::new(api_version, kind, move |object| {
+        others.iter().for_each(|rule| rule.run(object));
+        if !has_status.unwrap_or_else(|| object.member("status").is_unchanged()) {
+            in_main_write(object);
+        }
+    });
+    hook.status(move |object| status_rules(object))
+}

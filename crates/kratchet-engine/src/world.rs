@@ -1,0 +1,80 @@
+//! What one cluster holds, and the entry that judges a request in it.
+
+use std::sync::Arc;
+
+use kratchet_core::{Cluster, Finding, Outcome, Reason, Rule, Subresource};
+use kratchet_syntax::{Path, Segment, Value};
+
+use crate::webhooks::Webhooks;
+use crate::{Definitions, Way, limits};
+
+/// One cluster on one release. A clone shares what it holds, and so do threads.
+#[derive(Clone)]
+pub struct World {
+    pub cluster: Cluster,
+    pub definitions: Arc<Definitions>,
+    pub(crate) webhooks: Arc<Webhooks>,
+}
+
+/// A write. It is a create unless there is an old object.
+pub struct Request<'a> {
+    pub new: Value,
+    /// A stored object if it has a `resourceVersion`, and otherwise the manifest that was applied before.
+    pub old: Option<&'a Value>,
+    pub way: Way,
+    pub subresource: Subresource,
+}
+
+impl World {
+    pub fn new(cluster: Cluster) -> Self {
+        Self { cluster, definitions: Arc::default(), webhooks: Arc::default() }
+    }
+
+    pub fn with_definitions(self, definitions: Arc<Definitions>) -> Self {
+        Self { definitions, ..self }
+    }
+
+    /// The same world with these rules turned off.
+    pub fn ignoring(&self, rules: &[String]) -> Self {
+        Self { cluster: Cluster { ignored_rules: rules.to_vec(), ..self.cluster.clone() }, ..self.clone() }
+    }
+
+    pub fn judge(&self, request: Request<'_>) -> Outcome {
+        let size_warning = match limits::size(&request.new) {
+            Ok(warning) => warning,
+            Err(cause) => return Outcome::denied(*cause),
+        };
+        let gaps = self.gaps(&request.new);
+        let mut outcome = match self.resolve(&request.new) {
+            Ok((model, notice)) => {
+                let is_scale = request.subresource == Subresource::Scale;
+                let mut outcome = if is_scale { self.scale(model, request) } else { self.write(model, request) };
+                outcome.warnings.extend(notice.into_iter().chain(size_warning));
+                // What is denied stays so whatever went unchecked.
+                if outcome.causes.is_empty() { &mut outcome.doubts } else { &mut outcome.warnings }.extend(gaps);
+                outcome
+            }
+            Err(outcome) => *outcome,
+        };
+        outcome.set_aside(&self.cluster.ignored_rules);
+        outcome.tidy();
+        limits::cut_short(&mut outcome);
+        outcome
+    }
+}
+
+/// A finding at a field of the object, given by the names that lead to it.
+pub(crate) fn finding_at(
+    object: &Value,
+    names: &[&str],
+    rule: &'static Rule,
+    reason: Reason,
+    message: impl ToString,
+) -> Finding {
+    let (mut value, mut position) = (object, object.position);
+    for name in names {
+        value = value.get(name);
+        position = value.position.or(position);
+    }
+    Finding::new(rule, reason, Path(names.iter().map(|name| Segment::member(name)).collect()), position, message)
+}

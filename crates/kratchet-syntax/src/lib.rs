@@ -1,0 +1,10 @@
+//! From text to values that know where they were written. It knows YAML and JSON as kubectl reads them, and no kind.
+//!
+//! This crate is an internal part of `kratchet` and has no stable API of its own.
+
+mod path;
+pub mod read;
+mod value;
+
+pub use path::{Path, Segment, Step, Trail};
+pub use value::{Data, Difference, Map, Position, Text, Value, is_same_name};

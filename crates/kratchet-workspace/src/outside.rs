@@ -1,0 +1,122 @@
+//! What the workspace asks of the world outside. It can ask for anything; the other side decides what is granted.
+//!
+//! A path is absolute or leads from the working folder. It is the same path in the work tree and at the base.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use kratchet_core::Release;
+
+use crate::settings::Settings;
+
+/// One state of a repository: the work tree, or a commit.
+pub trait Tree: Files + Renderer {}
+
+impl<T: Files + Renderer> Tree for T {}
+
+/// The commit that a change is compared with.
+pub trait Base: Tree {
+    /// As the user named it.
+    fn reference(&self) -> &str;
+
+    /// The files that have moved since, each from and to, as [`Files::resolve`] spells them.
+    fn renames(&self) -> anyhow::Result<&[(PathBuf, PathBuf)]>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    /// A pipe or a device, which is read only where the user names it.
+    Other,
+}
+
+/// A name in a folder.
+pub struct Entry {
+    /// The folder as it was asked for, with the name.
+    pub path: PathBuf,
+    /// What it is or leads to. A link that dangles is `NotFound`, and one that may not be followed `PermissionDenied`.
+    pub kind: io::Result<FileKind>,
+    pub is_link: bool,
+}
+
+/// Text is UTF-8, or UTF-16 with a byte order mark. The path `-` is standard input.
+pub trait Files: Send + Sync {
+    /// Follows links, and fails as [`Entry::kind`] does.
+    fn kind(&self, path: &Path) -> io::Result<FileKind>;
+
+    /// In no order.
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>>;
+
+    fn read(&self, path: &Path) -> io::Result<String>;
+
+    /// The text as a stream of UTF-8, for a file of any size. Each call starts anew, on a pipe too.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>>;
+
+    /// One spelling of a path, so that paths can be compared: absolute, with links resolved as far as it exists.
+    fn resolve(&self, path: &Path) -> PathBuf;
+
+    /// The top of the repository that a path lies in, resolved.
+    fn top(&self, inside: &Path) -> PathBuf;
+
+    /// The URLs of that repository's remotes.
+    fn remotes(&self, inside: &Path) -> Vec<String>;
+
+    /// The settings file that is nearest to the working folder, as a relative path.
+    fn nearest_settings(&self) -> Option<PathBuf>;
+
+    /// Takes out of a file's settings what that file may not ask for, with a message for each. The rest is granted.
+    fn admit(&self, file: &Path, settings: &mut Settings) -> Vec<String>;
+
+    /// A schema from a server or from the cache. `None` if the server has nothing there.
+    fn download(&self, url: &str) -> anyhow::Result<Option<Vec<u8>>>;
+
+    fn is_file(&self, path: &Path) -> bool {
+        matches!(self.kind(path), Ok(FileKind::File))
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        matches!(self.kind(path), Ok(FileKind::Folder))
+    }
+}
+
+/// Helm and Kustomize. The arguments that the command line has for them are added on the other side.
+pub trait Renderer: Send + Sync {
+    /// What `helm template --include-crds` prints.
+    fn helm(&self, job: &HelmJob<'_>) -> Result<String, RenderError>;
+
+    /// What `kustomize build` prints.
+    fn kustomize(&self, job: &KustomizeJob<'_>) -> Result<String, RenderError>;
+}
+
+pub struct HelmJob<'a> {
+    /// A folder or an archive. What the command line names may also be anything else that Helm takes for a chart.
+    pub chart: &'a Path,
+    pub release_name: &'a str,
+    pub namespace: &'a str,
+    pub values: &'a [PathBuf],
+    /// From the settings.
+    pub arguments: &'a [String],
+    pub release: Release,
+    /// Both `GROUP/VERSION` and `GROUP/VERSION/KIND`.
+    pub api_versions: &'a [String],
+}
+
+pub struct KustomizeJob<'a> {
+    pub folder: &'a Path,
+    /// From the settings.
+    pub arguments: &'a [String],
+}
+
+/// Why nothing was rendered. No message holds a value from a file, since that may be a secret.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum RenderError {
+    /// The programs that would do, such as "kustomize or kubectl".
+    #[error("needs {0} on the PATH")]
+    NoProgram(&'static str),
+    /// What it would have to download, without any login or query.
+    #[error("needs {0}; let it be fetched with --allow-remote")]
+    NeedsRemote(String),
+    #[error("{0}")]
+    Failed(String),
+}
