@@ -83,7 +83,7 @@ fn compare(client: &Client, options: &Options) -> Result<Tally> {
     examples.iter().for_each(|it| vocabulary.learn(Site::root(it.guide(release)), &it.object));
     let lots = lots(&examples, &options.kinds)?;
     let cluster = Cluster { gates: options.server.feature_gates.clone(), ..Cluster::new(release) };
-    let sides = Sides { client, world: World::new(cluster) };
+    let sides = Sides { client, engine: World::new(cluster) };
     let (grammar, run) = (Grammar::new()?, fastrand::u16(..));
     let groups: Vec<String> = (0..options.threads).map(|worker| format!("parity-{run}-{worker}.example.com")).collect();
 
