@@ -1,3 +1,54 @@
 //! The workspace's traits on a real machine. This is the only place that decides what is trusted.
 //!
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
+
+mod base;
+mod download;
+mod files;
+pub mod interrupt;
+pub mod program;
+mod render;
+mod state;
+mod trust;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use base::Commit;
+pub use files::Disk;
+pub use state::State;
+pub use trust::Trust;
+
+/// The work tree. It remembers where folders lead, so make a new one for each run.
+pub type Host = State<Disk>;
+
+/// What the work tree and the base share.
+struct Machine {
+    grants: trust::Grants,
+    streams: files::Streams,
+    downloads: download::Downloads,
+    programs: render::Programs,
+}
+
+impl Host {
+    pub fn new(trust: Trust) -> Self {
+        let machine = Machine {
+            streams: files::Streams::default(),
+            downloads: download::Downloads::default(),
+            programs: render::Programs::default(),
+            grants: trust::Grants::new(trust),
+        };
+        Self::of(Disk, Arc::new(machine))
+    }
+
+    /// The merge base with `reference` of the repository around `inside`. Neither work tree nor index is touched.
+    pub fn base(&self, reference: &str, inside: &Path) -> anyhow::Result<State<Commit>> {
+        let commit = Commit::find(reference, &self.real(inside))?;
+        Ok(State::of(commit, self.machine.clone()))
+    }
+}
+
+/// Nothing here is left half changed by a thread that panics.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,88 @@
+//! A signal ends a command with a message, and leaves no child and no scratch folder behind.
+
+use std::path::{Path, PathBuf};
+use std::process::{self, Child, Command};
+use std::sync::Mutex;
+use std::{fs, io, thread};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+use tempfile::TempDir;
+
+use crate::lock;
+
+/// The handler keeps the lock, so that nothing new starts, and no thread reports a child that the handler ended.
+static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { groups: Vec::new(), folders: Vec::new() });
+
+struct Leftovers {
+    groups: Vec<Pid>,
+    folders: Vec<PathBuf>,
+}
+
+/// On SIGINT, SIGTERM or SIGHUP: cleans up, calls the function, and exits as a shell would report that signal.
+pub fn watch(on_interrupt: fn()) {
+    // Without the handler a signal still ends the process.
+    let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGHUP]) else { return };
+    thread::spawn(move || {
+        let Some(signal) = signals.forever().next() else { return };
+        let leftovers = lock(&LEFTOVERS);
+        leftovers.groups.iter().copied().for_each(end);
+        for folder in &leftovers.folders {
+            // Another thread may still be filling it.
+            let _ = (0..20).find(|_| fs::remove_dir_all(folder).is_ok());
+        }
+        on_interrupt();
+        process::exit(128 + signal);
+    });
+}
+
+fn end(group: Pid) {
+    let _ = kill_process_group(group, Signal::KILL);
+}
+
+/// A child with all that it starts. They end when this is dropped.
+pub(crate) struct Group(Pid);
+
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        let mut leftovers = lock(&LEFTOVERS);
+        let child = std::os::unix::process::CommandExt::process_group(command, 0).spawn()?;
+        let leader = Pid::from_child(&child);
+        leftovers.groups.push(leader);
+        Ok((child, Self(leader)))
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        end(self.0);
+        lock(&LEFTOVERS).groups.retain(|group| *group != self.0);
+    }
+}
+
+/// A folder that only this user can enter. It is removed when this is dropped.
+pub(crate) struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> io::Result<Self> {
+        let mut leftovers = lock(&LEFTOVERS);
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let parent = std::env::temp_dir().canonicalize()?;
+        let folder = tempfile::Builder::new().prefix("kratchet-").permissions(private).tempdir_in(parent)?;
+        leftovers.folders.push(folder.path().to_owned());
+        Ok(Self(folder))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut leftovers = lock(&LEFTOVERS);
+        let _ = fs::remove_dir_all(self.path());
+        leftovers.folders.retain(|folder| folder != self.0.path());
+    }
+}
