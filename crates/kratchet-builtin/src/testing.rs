@@ -49,10 +49,14 @@ fn run_case(base: &Value, crd: Option<&Definition>, case: &Value) -> Option<Stri
     cluster.gates = case.get("gates").entries().map(|(name, is_on)| (name.to_owned(), is_on.bool())).collect();
     let old = patched(base, case.get("old"));
     let new = patched(&old, case.get("new"));
-    let keep = if case.get("manifest").bool() { pipeline::store } else { pipeline::load };
+    let keep = |model, old, cluster| match case.get("manifest").bool() {
+        true => pipeline::create(model, old, cluster).0,
+        false => pipeline::load(model, old, cluster),
+    };
     let old = case.has("old").then(|| keep(model(&old, crd), old, &cluster));
     let subresource = if case.get("subresource").str() == "status" { Subresource::Status } else { Subresource::None };
-    let outcome = pipeline::judge(model(&new, crd), new, Write { cluster: &cluster, old: old.as_ref(), subresource });
+    let write = Write { cluster: &cluster, old: old.as_ref(), subresource };
+    let outcome = pipeline::judge(model(&new, crd), &mut new.clone(), write, pipeline::Arrival::default());
 
     let cause = |it: &Finding| format!("{} {}", it.reason.as_str().trim_start_matches("FieldValue"), it.field);
     let rule = |it: &Finding| it.rule.id.to_owned();

@@ -1,7 +1,7 @@
 //! What judging a write yields.
 
-use crate::Rule;
-use kratchet_syntax::{Path, Position};
+use crate::{Claim, Rule};
+use kratchet_syntax::{Path, Position, Value};
 
 /// The server's word for a kind of cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,13 +52,15 @@ pub struct Finding {
     pub position: Position,
     /// It objects to a change from the old object, not to the new object as such.
     pub is_about_change: bool,
+    /// The admission plugin that it comes from, by the server's name. Validation has none.
+    pub plugin: Option<&'static str>,
 }
 
 impl Finding {
     /// A finding at a place that the server spells as it is.
     pub fn new(rule: &'static Rule, reason: Reason, path: Path, position: Position, message: impl ToString) -> Self {
         let (field, message) = (path.to_string(), message.to_string());
-        Self { rule, reason, path, field, message, position, is_about_change: false }
+        Self { rule, reason, path, field, message, position, is_about_change: false, plugin: None }
     }
 }
 
@@ -92,6 +94,12 @@ pub struct Outcome {
     pub forgiven: Vec<Finding>,
     /// Findings of rules that the user has turned off.
     pub ignored: Vec<Finding>,
+    /// Why the object's controller will be refused a pod, job or claim. The verdict is still the server's.
+    pub stalls: Vec<Finding>,
+    /// The object as the server would return it, without a Secret's values. It is there only on request.
+    pub admitted: Option<Value>,
+    /// What it takes of the things that a cluster's objects share.
+    pub claims: Vec<Claim>,
 }
 
 impl Outcome {
@@ -113,7 +121,7 @@ impl Outcome {
 
     /// Moves the findings of the rules with these ids to `ignored`.
     pub fn set_aside(&mut self, rules: &[String]) {
-        for findings in [&mut self.causes, &mut self.doubts, &mut self.warnings] {
+        for findings in [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.stalls] {
             self.ignored.extend(findings.extract_if(.., |finding| rules.iter().any(|id| id == finding.rule.id)));
         }
     }
@@ -121,10 +129,18 @@ impl Outcome {
     /// Adds the findings of a later stage.
     pub fn append(&mut self, mut later: Self) {
         self.lists_mut().into_iter().zip(later.lists_mut()).for_each(|(own, more)| own.append(more));
+        self.claims.append(&mut later.claims);
     }
 
-    pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 5] {
-        [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.forgiven, &mut self.ignored]
+    pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 6] {
+        [
+            &mut self.causes,
+            &mut self.doubts,
+            &mut self.warnings,
+            &mut self.forgiven,
+            &mut self.ignored,
+            &mut self.stalls,
+        ]
     }
 
     /// Drops repeats, since the server checks some things twice, and orders each list as the document reads.

@@ -3,6 +3,7 @@
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
 pub mod apply;
+mod claim;
 mod cluster;
 mod cursor;
 mod finding;
@@ -22,6 +23,7 @@ mod suggest;
 pub mod time;
 pub mod url;
 
+pub use claim::{Claim, Shortage};
 pub use cluster::{Cluster, Gate};
 pub use cursor::{Cursor, Unique};
 pub use finding::{Finding, Outcome, Reason, Verdict};

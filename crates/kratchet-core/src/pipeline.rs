@@ -1,42 +1,33 @@
-//! The one path that every write takes: decode, default, prepare, rules.
+//! The one path that every write takes: decode, default, mutate, prepare, rules.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 
 use crate::formats::PATH_SEGMENT;
 use crate::{Cluster, Cursor, Layout, Model, Outcome, Rule, Run, Subresource, Write, meta};
 use kratchet_syntax::{Text, Value};
 
 /// What stands in for the values that the server would draw at random or read off its clock.
-const UID: &str = "00000000-0000-4000-8000-000000000000";
-const CREATED: &str = "2000-01-01T00:00:00Z";
-const NAME_SUFFIX: &str = "x7k2p";
+pub const UID: &str = "00000000-0000-4000-8000-000000000000";
+pub const CREATED: &str = "2000-01-01T00:00:00Z";
+pub const NAME_SUFFIX: &str = "x7k2p";
 
-/// Judges a POST (no old object) or a PUT. The old object is in hub form, as [`load`] and [`store`] return it.
-pub fn judge(model: &dyn Model, mut new: Value, write: Write<'_>) -> Outcome {
-    admit(model, &mut new, write)
+/// Admission's turn. It gets the decoded and defaulted object in the version of the request, and breaks to refuse it.
+pub type Mutation<'a> = &'a mut dyn FnMut(&mut Value) -> ControlFlow<()>;
+
+/// How an object reaches the rules. The default is the body of a request to a server without admission.
+#[derive(Default)]
+pub struct Arrival<'a> {
+    /// The object is what a server-side apply has merged.
+    pub is_applied: bool,
+    pub mutation: Option<Mutation<'a>>,
 }
 
-/// Like [`judge`], for what a server-side apply has merged.
-pub fn judge_applied(model: &dyn Model, mut merged: Value, write: Write<'_>) -> Outcome {
-    admit_mutated(model, &mut merged, write, true, None)
-}
-
-/// Like [`judge`], and leaves the object as the rules saw it: decoded, defaulted, prepared and in hub form.
-pub fn admit(model: &dyn Model, new: &mut Value, write: Write<'_>) -> Outcome {
-    admit_mutated(model, new, write, false, None)
-}
-
-/// A mutating webhook. It gets the decoded and defaulted object, in the version of the request.
-pub type Mutation<'a> = &'a dyn Fn(&mut Value);
-
-/// Like [`admit`], with a webhook between the defaults and the rules. `is_applied` is for a server-side apply.
-pub fn admit_mutated(
-    model: &dyn Model,
-    new: &mut Value,
-    write: Write<'_>,
-    is_applied: bool,
-    mutation: Option<Mutation<'_>>,
-) -> Outcome {
+/// Judges a POST (no old object) or a PUT. The old object is in hub form, as [`load`] and [`create`] return it.
+///
+/// Leaves the new object as the rules saw it: decoded, defaulted, mutated, prepared and in hub form.
+pub fn judge(model: &dyn Model, new: &mut Value, write: Write<'_>, arrival: Arrival<'_>) -> Outcome {
+    let Arrival { is_applied, mutation } = arrival;
     let api_version = Text::from(new.get("apiVersion").str());
     let broken_by = |old| broken_rules(&|it| model.validate(it), old, model.hub_layout(), &api_version, write);
     let probe = || write.old.map(broken_by).unwrap_or_default();
@@ -50,13 +41,11 @@ pub fn admit_mutated(
     if write.subresource == Subresource::Status && !is_applied {
         meta::same_object(run.cursor(new, write.old, None).field("metadata").field("uid"));
     }
-    if let Some(mutate) = mutation {
-        model.default(new, write.cluster);
-        place_in_namespace(model, new.child("metadata"));
-        mutate(new);
-    }
+    model.default(new, write.cluster);
+    place_in_namespace(model, new.child("metadata"));
+    let is_passed_on = run.cause_count() == 0 && mutation.is_none_or(|mutate| mutate(new).is_continue());
     prepare(model, new, write);
-    if run.cause_count() == 0 {
+    if is_passed_on {
         validate(model, run.cursor(new, write.old, model.hub_layout()));
     }
     run.finish()
@@ -84,10 +73,8 @@ pub fn review(new: &Value, write: Write<'_>, hides_values: bool, rules: &dyn Fn(
 }
 
 fn prepare(model: &dyn Model, object: &mut Value, write: Write<'_>) {
-    model.default(object, write.cluster);
     model.convert_to_hub(object, write.cluster);
     let metadata = object.child("metadata");
-    place_in_namespace(model, metadata);
     match write.old {
         None => begin_metadata(metadata),
         Some(old) => carry_metadata(metadata, old.get("metadata")),
@@ -190,15 +177,11 @@ pub fn load_converted(model: &dyn Model, storage: &dyn Model, mut stored: Value,
     stored
 }
 
-/// What the server would hold, in hub form, had it created this manifest.
-pub fn store(model: &dyn Model, manifest: Value, cluster: &Cluster) -> Value {
-    create(model, manifest, cluster).0
-}
-
-/// Like [`store`], with the verdict on that create.
+/// What the server would hold, in hub form, had it created this manifest, and the verdict on that create.
 pub fn create(model: &dyn Model, mut manifest: Value, cluster: &Cluster) -> (Value, Outcome) {
     manifest.detach();
-    let outcome = admit(model, &mut manifest, Write { cluster, old: None, subresource: Subresource::None });
+    let write = Write { cluster, old: None, subresource: Subresource::None };
+    let outcome = judge(model, &mut manifest, write, Arrival::default());
     model.allocate(&mut manifest, cluster);
     manifest.child("metadata").set("resourceVersion", "1");
     model.convert_from_hub(&mut manifest, cluster);

@@ -64,7 +64,7 @@ fn judge(rule: &'static Rule, old: Option<&str>, new: &str) -> (usize, usize) {
     let object = |numbers: &str| read::parse(&format!("{{metadata: {{name: a}}, numbers: {numbers}}}")).unwrap();
     let (cluster, old) = (Cluster::new("1.34".parse().unwrap()), old.map(object));
     let write = Write { cluster: &cluster, old: old.as_ref(), subresource: Subresource::None };
-    let outcome = pipeline::judge(&Numbers(rule), object(new), write);
+    let outcome = pipeline::judge(&Numbers(rule), &mut object(new), write, pipeline::Arrival::default());
     assert!(outcome.causes.iter().chain(&outcome.forgiven).all(|finding| finding.rule == rule));
     (outcome.causes.len(), outcome.forgiven.len())
 }

@@ -24,7 +24,8 @@ fn judge(crd: &Definition, release: &str, old: Option<&str>, new: &str) -> Outco
     let (model, cluster) = (&crd.versions()[0], Cluster::new(release.parse().unwrap()));
     let object = |spec: &str| yaml(&format!("{{apiVersion: a.io/v1, kind: A, metadata: {{name: a}}, spec: {spec}}}"));
     let old = old.map(|old| pipeline::load(model, object(old), &cluster));
-    pipeline::judge(model, object(new), Write { cluster: &cluster, old: old.as_ref(), subresource: Subresource::None })
+    let write = Write { cluster: &cluster, old: old.as_ref(), subresource: Subresource::None };
+    pipeline::judge(model, &mut object(new), write, pipeline::Arrival::default())
 }
 
 fn messages(findings: &[Finding]) -> Vec<&str> {

@@ -31,9 +31,9 @@ impl World {
         if count.as_int().is_none() {
             return refuse(&path, "it is not given as a whole number");
         }
-        let hooks = self.hooks(&new);
+        let chain = self.chain(model, &new);
         let stored = match self.recall(model, old, &new) {
-            Ok(stored) => hooks.as_created(model, stored),
+            Ok(stored) => chain.as_created(stored),
             Err(doubt) => return Outcome::unknown(*doubt),
         };
         let mut scaled = stored.served_form(model, &self.cluster).into_owned();
@@ -41,9 +41,9 @@ impl World {
         parents.iter().fold(&mut scaled, |parent, name| parent.child(name)).set(last, count.clone());
 
         let write = Write { cluster: &self.cluster, old: Some(&stored.hub_form), subresource: Subresource::None };
-        let mut outcome = pipeline::judge(model, scaled.clone(), write);
+        let mut outcome = pipeline::judge(model, &mut scaled.clone(), write, pipeline::Arrival::default());
         if outcome.causes.is_empty() {
-            outcome.append(hooks.scale(
+            outcome.append(self.hooks(&new).scale(
                 &scaled,
                 &path,
                 Write { subresource: Subresource::Scale, ..write },

@@ -1,15 +1,13 @@
-//! Runs the packs: as part of a whole write, or alone on what an admission request carries.
+//! The packs of a world: which hooks are for an object, and what they say to an admission request.
 
 use std::sync::Arc;
 
 use kratchet_catalog::Resource;
-use kratchet_core::pipeline::{self, Mutation};
-use kratchet_core::{Cluster, Cursor, Finding, Model, Outcome, Reason, Subresource, Write};
+use kratchet_core::{Cluster, Cursor, Finding, Outcome, Reason, Subresource, Write, pipeline};
 use kratchet_syntax::Value;
 
 use crate::definitions::Custom;
 use crate::identity::group_and_version;
-use crate::stored::Stored;
 use crate::{Definitions, Hook, Pack, World, finding_at};
 
 kratchet_core::rules! {
@@ -95,13 +93,13 @@ impl World {
     }
 
     pub(crate) fn hooks(&self, object: &Value) -> Hooks<'_> {
-        let all = self.packs().iter().flat_map(Pack::hooks).filter(|hook| is_for(hook, object)).collect();
+        let all = self.packs().iter().flat_map(Pack::hooks).filter(|hook| hook.is_for(object)).collect();
         Hooks { all, cluster: &self.cluster }
     }
 
     pub(crate) fn stand_in(&self, object: &Value) -> Option<&Custom> {
         let custom = self.webhooks.stand_ins.find(group_and_version(object).0, object.get("kind").str())?;
-        self.packs().iter().flat_map(Pack::hooks).any(|hook| is_for(hook, object)).then_some(custom)
+        self.packs().iter().flat_map(Pack::hooks).any(|hook| hook.is_for(object)).then_some(custom)
     }
 
     /// What the packs and CRDs at hand leave unjudged about an object.
@@ -124,7 +122,7 @@ impl World {
     /// A cluster would convert such an object and call the webhook all the same.
     fn uncovered_versions(&self, object: &Value) -> impl Iterator<Item = Finding> {
         let (group, kind) = (group_and_version(object).0, object.get("kind").str());
-        let misses = move |pack: &&Pack| pack.covers(group, kind) && !pack.hooks().iter().any(|it| is_for(it, object));
+        let misses = move |pack: &&Pack| pack.covers(group, kind) && !pack.hooks().iter().any(|it| it.is_for(object));
         self.packs().iter().filter(misses).map(move |pack| {
             let versions: Vec<_> = pack.hooks().iter().filter(|it| it.kind() == kind).map(Hook::version).collect();
             let message = format!(
@@ -138,41 +136,6 @@ impl World {
 }
 
 impl Hooks<'_> {
-    /// A whole write in the order of a cluster: mutation, the server's own checks, and the rules if those pass.
-    pub fn admit(&self, model: &dyn Model, mut new: Value, write: Write<'_>, is_applied: bool) -> Outcome {
-        let mutate = |object: &mut Value| self.mutate(object);
-        let mutation = self.mutates(write.subresource).then_some::<Mutation<'_>>(&mutate);
-        let mut outcome = pipeline::admit_mutated(model, &mut new, write, is_applied, mutation);
-        if outcome.causes.is_empty() && !self.all.is_empty() {
-            let served = |mut object: Value| {
-                model.convert_from_hub(&mut object, self.cluster);
-                object
-            };
-            let old = write.old.cloned().map(served);
-            outcome.append(self.validate(&served(new), Write { old: old.as_ref(), ..write }, model.hides_values()));
-        }
-        outcome
-    }
-
-    /// An old manifest went through the webhooks when it was created.
-    pub fn as_created<'a>(&self, model: &dyn Model, mut stored: Stored<'a>) -> Stored<'a> {
-        let Some(manifest) = stored.manifest.filter(|it| self.all.first().is_some_and(|hook| is_for(hook, it))) else {
-            return stored;
-        };
-        if self.mutates(Subresource::None) {
-            let mut object = stored.served_form(model, self.cluster).into_owned();
-            self.mutate(&mut object);
-            stored.hub_form = pipeline::load(model, object, self.cluster);
-        }
-        let create = Write { cluster: self.cluster, old: None, subresource: Subresource::None };
-        let outcome = match stored.refusal {
-            Some(_) => self.admit(model, manifest.clone(), create, false),
-            None => self.validate(&stored.served_form(model, self.cluster), create, model.hides_values()),
-        };
-        stored.refusal = outcome.causes.into_iter().next();
-        stored
-    }
-
     /// `path` leads to the replica count in `object`.
     pub fn scale(&self, object: &Value, path: &[&str], write: Write<'_>, scaled: Option<&Value>) -> Outcome {
         pipeline::review(object, write, false, &|object| {
@@ -181,15 +144,15 @@ impl Hooks<'_> {
         })
     }
 
-    fn mutates(&self, subresource: Subresource) -> bool {
+    pub fn mutates(&self, subresource: Subresource) -> bool {
         subresource == Subresource::None && self.all.iter().any(|hook| hook.defaults.is_some())
     }
 
-    fn mutate(&self, object: &mut Value) {
+    pub fn mutate(&self, object: &mut Value) {
         self.all.iter().filter_map(|hook| hook.defaults.as_ref()).for_each(|defaults| defaults(object, self.cluster));
     }
 
-    fn validate(&self, object: &Value, write: Write<'_>, hides_values: bool) -> Outcome {
+    pub fn validate(&self, object: &Value, write: Write<'_>, hides_values: bool) -> Outcome {
         let rules = |object: Cursor<'_>| {
             for hook in &self.all {
                 let rules = if object.is_status_write() { hook.status_rules.as_ref() } else { Some(&hook.rules) };
@@ -200,8 +163,10 @@ impl Hooks<'_> {
     }
 }
 
-fn is_for(hook: &Hook, object: &Value) -> bool {
-    hook.kind() == object.get("kind").str() && hook.api_version() == object.get("apiVersion").str()
+impl Hook {
+    pub(crate) fn is_for(&self, object: &Value) -> bool {
+        self.kind() == object.get("kind").str() && self.api_version() == object.get("apiVersion").str()
+    }
 }
 
 fn stand_in<'a>(kind: &Hook, versions: impl Iterator<Item = &'a Hook>) -> Value {

@@ -6,7 +6,7 @@ use kratchet_core::{Cluster, Finding, Outcome, Reason, Rule, Subresource};
 use kratchet_syntax::{Path, Segment, Value};
 
 use crate::webhooks::Webhooks;
-use crate::{Definitions, Way, limits};
+use crate::{Admission, Context, Definitions, Way, limits};
 
 /// One cluster on one release. A clone shares what it holds, and so do threads.
 #[derive(Clone)]
@@ -14,9 +14,12 @@ pub struct World {
     pub cluster: Cluster,
     pub definitions: Arc<Definitions>,
     pub(crate) webhooks: Arc<Webhooks>,
+    pub(crate) context: Context,
+    pub(crate) admission: Arc<Admission>,
 }
 
 /// A write. It is a create unless there is an old object.
+#[derive(Clone)]
 pub struct Request<'a> {
     pub new: Value,
     /// A stored object if it has a `resourceVersion`, and otherwise the manifest that was applied before.
@@ -27,11 +30,34 @@ pub struct Request<'a> {
 
 impl World {
     pub fn new(cluster: Cluster) -> Self {
-        Self { cluster, definitions: Arc::default(), webhooks: Arc::default() }
+        Self {
+            cluster,
+            definitions: Arc::default(),
+            webhooks: Arc::default(),
+            context: Context::default(),
+            admission: Arc::default(),
+        }
     }
 
     pub fn with_definitions(self, definitions: Arc<Definitions>) -> Self {
         Self { definitions, ..self }
+    }
+
+    /// Replaces what admission reads.
+    pub fn with_context(self, context: Context) -> Self {
+        Self { context, ..self }
+    }
+
+    pub fn with_admission(self, admission: Admission) -> Self {
+        Self { admission: Arc::new(admission), ..self }
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn admission(&self) -> &Admission {
+        &self.admission
     }
 
     /// The same world with these rules turned off.
@@ -39,7 +65,18 @@ impl World {
         Self { cluster: Cluster { ignored_rules: rules.to_vec(), ..self.cluster.clone() }, ..self.clone() }
     }
 
+    /// The server's answer, and what becomes of the object's children.
     pub fn judge(&self, request: Request<'_>) -> Outcome {
+        let mut outcome = self.despite_disputes(request, Self::answer);
+        if !outcome.causes.is_empty() {
+            (outcome.stalls, outcome.claims, outcome.admitted) = Default::default();
+        }
+        outcome.tidy();
+        limits::cut_short(&mut outcome);
+        outcome
+    }
+
+    fn answer(&self, request: Request<'_>) -> Outcome {
         let size_warning = match limits::size(&request.new) {
             Ok(warning) => warning,
             Err(cause) => return Outcome::denied(*cause),
@@ -57,8 +94,6 @@ impl World {
             Err(outcome) => *outcome,
         };
         outcome.set_aside(&self.cluster.ignored_rules);
-        outcome.tidy();
-        limits::cut_short(&mut outcome);
         outcome
     }
 }

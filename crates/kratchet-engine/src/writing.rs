@@ -2,11 +2,11 @@
 
 use kratchet_core::apply::server_side::{self, Scrutiny};
 use kratchet_core::apply::{Ownership, client_side};
-use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Verdict, Write, meta};
+use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Verdict, meta};
 use kratchet_syntax::{Map, Value};
 
+use crate::admission::Chain;
 use crate::stored::Stored;
-use crate::webhooks::Hooks;
 use crate::{Request, World, finding_at};
 
 kratchet_core::rules! {
@@ -23,7 +23,7 @@ kratchet_core::rules! {
 }
 
 /// Refusals that follow only from a manifest's lack of the status that a controller would have written.
-const NEEDS_STATUS: [&str; 1] = ["claim-resize-unbound"];
+pub(crate) const NEEDS_STATUS: [&str; 1] = ["claim-resize-unbound"];
 
 /// How a manifest is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,7 +47,7 @@ struct Writer<'a> {
     way: Way,
     subresource: Subresource,
     is_custom: bool,
-    hooks: Hooks<'a>,
+    chain: Chain<'a>,
 }
 
 impl World {
@@ -62,9 +62,9 @@ impl World {
             let message = format!("cannot be written through /status, since {why}");
             return Outcome::denied(finding_at(&new, &["status"], &STATUS_WRITE, Reason::NotFound, message));
         }
-        let (is_custom, hooks) = (self.custom(&new).is_some(), self.hooks(&new));
-        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom, hooks };
-        match old.map(|old| self.recall(model, old, &new).map(|stored| writer.hooks.as_created(model, stored))) {
+        let (is_custom, chain) = (self.custom(&new).is_some(), self.chain(model, &new).with_children());
+        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom, chain };
+        match old.map(|old| self.recall(model, old, &new).map(|stored| writer.chain.as_created(stored))) {
             None => writer.create(new),
             Some(Err(doubt)) => Outcome::unknown(*doubt),
             Some(Ok(stored)) => match &stored.refusal {
@@ -82,16 +82,14 @@ impl World {
         way: Way,
         subresource: Subresource,
     ) -> Outcome {
-        let (is_custom, hooks) = (self.custom(&new).is_some(), self.hooks(&new));
-        Writer { model, cluster: &self.cluster, way, subresource, is_custom, hooks }.update(new, stored)
+        let (is_custom, chain) = (self.custom(&new).is_some(), self.chain(model, &new));
+        Writer { model, cluster: &self.cluster, way, subresource, is_custom, chain }.update(new, stored)
     }
 }
 
 impl Writer<'_> {
     fn send(&self, body: Value, stored: Option<&Stored<'_>>, way: Way) -> Outcome {
-        let old = stored.map(|stored| &stored.hub_form);
-        let write = Write { cluster: self.cluster, old, subresource: self.subresource };
-        self.hooks.admit(self.model, body, write, way == Way::ServerSide)
+        self.chain.send(body, stored, self.subresource, way == Way::ServerSide)
     }
 
     /// Server-side apply keeps the nulls of a custom resource, which every other write drops.

@@ -222,7 +222,7 @@ mod tests {
     fn a_created_job_without_labels_is_read_back_with_the_generated_ones() {
         let manifest = read::parse("{apiVersion: batch/v1, kind: Job, metadata: {name: once}}").unwrap();
         let cluster = Cluster::new("1.34".parse().unwrap());
-        let stored = pipeline::store(BuiltIn::find("batch/v1", "Job").unwrap(), manifest, &cluster);
+        let (stored, _) = pipeline::create(BuiltIn::find("batch/v1", "Job").unwrap(), manifest, &cluster);
         assert_eq!(stored.get("metadata").get("labels").get("job-name").str(), "once");
     }
 }

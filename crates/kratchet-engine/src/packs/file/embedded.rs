@@ -39,9 +39,9 @@ impl Embedding {
     pub fn judge(&self, place: Cursor<'_>) -> Option<Outcome> {
         let (model, cluster) = (BuiltIn::find(self.api_version, self.kind)?, place.cluster());
         let old = Some(place.old_value()).filter(|old| self.sees_old && !old.is_null());
-        let old = old.map(|old| pipeline::store(model, self.around(old), cluster));
+        let old = old.map(|old| pipeline::create(model, self.around(old), cluster).0);
         let write = Write { cluster, old: old.as_ref(), subresource: Subresource::None };
-        let mut outcome = pipeline::judge(model, self.around(place.value()), write);
+        let mut outcome = pipeline::judge(model, &mut self.around(place.value()), write, pipeline::Arrival::default());
         let depth = self.path.len() + usize::from(self.path.contains(&"containers"));
         let is_part_of_pod = self.path.len() > 2;
         for findings in outcome.lists_mut() {

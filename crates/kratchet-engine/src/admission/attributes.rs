@@ -1,0 +1,97 @@
+//! What a step knows of a request besides the new object.
+
+use std::borrow::Cow;
+
+use kratchet_catalog::Resource;
+use kratchet_core::{Cluster, Model, Subresource};
+use kratchet_syntax::{Text, Value};
+
+use super::{User, serialize};
+use crate::identity::group_and_version;
+use crate::webhooks::Hooks;
+use crate::{Context, World};
+
+/// The kind and version that a request is for.
+pub(crate) struct Target<'a> {
+    pub model: &'a dyn Model,
+    pub group: Text,
+    pub version: Text,
+    pub kind: Text,
+    /// `None` for a custom kind.
+    pub built_in: Option<&'static Resource>,
+    pub hooks: Hooks<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Attributes<'a> {
+    pub world: &'a World,
+    pub target: &'a Target<'a>,
+    /// Empty for a cluster-scoped object, a Namespace included.
+    pub namespace: &'a str,
+    pub subresource: Subresource,
+    /// The stored object, in the version of the request. A create has none.
+    pub old: Option<&'a Value>,
+    /// The old object was made from a manifest, so its status and what the server drew for it are made up.
+    pub is_old_made_up: bool,
+    /// Who sends the request, if that is known. A child is sent by its controller's account.
+    pub user: Option<&'a User>,
+    /// A controller sends it. Its name and the values of the labels that the controller adds may be made up.
+    pub is_child: bool,
+}
+
+impl<'a> Target<'a> {
+    pub fn of(object: &Value, model: &'a dyn Model, world: &'a World) -> Self {
+        let ((group, version), kind) = (group_and_version(object), object.get("kind").str());
+        let (built_in, hooks) = (Resource::find(object.get("apiVersion").str(), kind), world.hooks(object));
+        Self { model, group: group.into(), version: version.into(), kind: kind.into(), built_in, hooks }
+    }
+
+    /// An object in hub form, in this version.
+    pub fn served<'v>(&self, hub_form: &'v Value, cluster: &Cluster) -> Cow<'v, Value> {
+        let mut object = Cow::Borrowed(hub_form);
+        if !self.model.is_hub() {
+            self.model.convert_from_hub(object.to_mut(), cluster);
+        }
+        object
+    }
+}
+
+impl<'a> Attributes<'a> {
+    pub fn cluster(&self) -> &'a Cluster {
+        &self.world.cluster
+    }
+
+    pub fn context(&self) -> &'a Context {
+        &self.world.context
+    }
+
+    pub fn is_create(&self) -> bool {
+        self.old.is_none()
+    }
+
+    /// Whether it is a write to the resource itself, of this kind.
+    pub fn writes(&self, group: &str, kind: &str) -> bool {
+        self.target.kind == kind && self.target.group == group && self.subresource == Subresource::None
+    }
+
+    pub fn creates(&self, group: &str, kind: &str) -> bool {
+        self.is_create() && self.writes(group, kind)
+    }
+
+    /// The name of the kind in a URL. It is empty for a kind that only a pack knows.
+    pub fn resource(&self) -> &'a str {
+        let Target { built_in, group, kind, .. } = self.target;
+        let custom = || Some(self.world.definitions.definition(group, kind)?.plural());
+        built_in.map(|it| it.plural).or_else(custom).unwrap_or_default()
+    }
+
+    /// The new or the old object as the server would serialize it. Positions are kept.
+    pub fn serialize(&self, object: &Value) -> Value {
+        serialize::serialized(object, self.cluster().release)
+    }
+
+    /// Fills in defaults, as the server does after a patch.
+    pub fn redefault(&self, object: &mut Value) {
+        self.target.model.default(object, self.cluster());
+    }
+}

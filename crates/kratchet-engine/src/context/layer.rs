@@ -1,0 +1,162 @@
+//! The objects of one source, and how they are read.
+
+use std::collections::BTreeMap;
+
+use kratchet_builtin::BuiltIn;
+use kratchet_catalog::UNKNOWN_FIELD;
+use kratchet_core::pipeline::{self, Arrival};
+use kratchet_core::{Finding, Model, Run, Subresource, Write};
+use kratchet_syntax::{Position, Text, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Entry, Kind, Memo, NAMESPACE};
+use crate::World;
+use crate::stored::is_stored;
+
+/// Objects of which none hides another. Of two with one identity, the later counts.
+#[derive(Default)]
+pub struct Layer {
+    kinds: Vec<(Text, Text, FxHashMap<Text, Shelf>)>,
+    coverage: Coverage,
+    /// The namespaces that a disputed object bears on. The empty name stands for all.
+    disputes: FxHashSet<Text>,
+}
+
+/// The objects of one kind in one namespace.
+type Shelf = BTreeMap<Text, Entry>;
+
+/// The groups and kinds of which a layer has every object that the cluster holds.
+#[derive(Clone, Debug, Default)]
+pub enum Coverage {
+    #[default]
+    Nothing,
+    Only(Vec<(String, String)>),
+    AllBut(Vec<(String, String)>),
+}
+
+/// Where an object of the context comes from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Source<'a> {
+    /// For messages, such as `team/quota.yaml:12`.
+    pub origin: &'a str,
+    /// For a namespaced object that names none. Empty means `default`.
+    pub default_namespace: &'a str,
+    /// It is from a snapshot or a cluster, even if it has no `resourceVersion`.
+    pub is_stored: bool,
+    /// Overlays disagree about it.
+    pub is_disputed: bool,
+}
+
+/// Why an object cannot be context, or a configuration cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ContextError {
+    pub position: Position,
+    pub message: String,
+}
+
+impl ContextError {
+    pub(crate) fn at(value: &Value, message: impl ToString) -> Self {
+        Self { position: value.position, message: message.to_string() }
+    }
+}
+
+impl Layer {
+    /// A manifest counts as the server would store it, and is an error if the server would refuse it.
+    pub fn add(&mut self, world: &World, object: &Value, source: Source<'_>) -> Result<(), ContextError> {
+        let default_namespace = Some(source.default_namespace).filter(|it| !it.is_empty()).unwrap_or("default");
+        let identity = world.identify(object, default_namespace);
+        if identity.kind.is_empty() || identity.name.is_empty() {
+            return Err(ContextError::at(object, "an object of the context needs a kind and a metadata.name"));
+        }
+        let is_stored = source.is_stored || is_stored(object);
+        let mut object = read(world, object, is_stored).map_err(|Finding { field, message, position, .. }| {
+            ContextError { position: position.or(object.position), message: format!("{identity}: {field} {message}") }
+        })?;
+        if !identity.namespace.is_empty() {
+            object.child("metadata").set("namespace", identity.namespace.clone());
+        }
+        let (origin, is_disputed) = (source.origin.into(), source.is_disputed);
+        self.insert(Entry { identity, object, origin, is_stored, is_disputed, memo: Memo::default() });
+        Ok(())
+    }
+
+    pub fn cover(&mut self, coverage: Coverage) {
+        self.coverage = coverage;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.kinds.is_empty() && matches!(self.coverage, Coverage::Nothing)
+    }
+
+    fn insert(&mut self, entry: Entry) {
+        let identity = entry.identity.clone();
+        if entry.is_disputed {
+            self.disputes.insert(if entry.kind() == NAMESPACE { &identity.name } else { &identity.namespace }.clone());
+        }
+        let place = self.place_of(entry.kind()).unwrap_or_else(|| {
+            self.kinds.push((identity.group, identity.kind, FxHashMap::default()));
+            self.kinds.len() - 1
+        });
+        self.kinds[place].2.entry(identity.namespace).or_default().insert(identity.name, entry);
+    }
+
+    fn place_of(&self, (group, kind): Kind<'_>) -> Option<usize> {
+        self.kinds.iter().position(|(its_group, its_kind, _)| its_kind == kind && its_group == group)
+    }
+
+    pub(super) fn shelf(&self, kind: Kind<'_>, namespace: &str) -> Option<&Shelf> {
+        self.kinds[self.place_of(kind)?].2.get(namespace)
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.kinds.iter().flat_map(|(_, _, shelves)| shelves.values()).flat_map(Shelf::values)
+    }
+
+    pub(super) fn covers(&self, (group, kind): Kind<'_>) -> bool {
+        let is_among = |kinds: &[(String, String)]| kinds.iter().any(|it| it.0 == group && it.1 == kind);
+        match &self.coverage {
+            Coverage::Nothing => false,
+            Coverage::Only(kinds) => is_among(kinds),
+            Coverage::AllBut(kinds) => !is_among(kinds),
+        }
+    }
+
+    pub(super) fn has_dispute_in(&self, namespace: &str) -> bool {
+        !self.disputes.is_empty() && (self.disputes.contains(namespace) || self.disputes.contains(""))
+    }
+}
+
+/// An object of a kind without a known CRD is taken as it is.
+fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Finding> {
+    let cluster = &world.cluster;
+    let built_in = BuiltIn::find(given.get("apiVersion").str(), given.get("kind").str());
+    let mut object = given.clone();
+    let model: &dyn Model = match (world.resolve(given), built_in) {
+        (Ok((model, _)), _) => model,
+        // A cluster that holds it serves it, whatever its flags are taken to be.
+        (Err(_), Some(model)) if is_stored => model,
+        (Err(refusal), _) => {
+            object.detach();
+            return refusal.causes.into_iter().next().map_or(Ok(object), Err);
+        }
+    };
+    let causes = if is_stored {
+        let mut run = Run::new(cluster, "");
+        (run.is_stored, run.hides_values) = (true, model.hides_values());
+        model.decode(&mut object, None, &run);
+        // A newer cluster has more fields.
+        run.finish().causes.into_iter().filter(|cause| *cause.rule != UNKNOWN_FIELD).collect()
+    } else {
+        let write = Write { cluster, old: None, subresource: Subresource::None };
+        pipeline::judge(model, &mut object, write, Arrival::default()).causes
+    };
+    match causes.into_iter().next() {
+        Some(cause) => Err(cause),
+        None if is_stored => Ok(pipeline::load(model, given.clone(), cluster)),
+        None => {
+            object.detach();
+            Ok(object)
+        }
+    }
+}
