@@ -1,6 +1,6 @@
 //! One change at one place of an object.
 
-use kratchet_syntax::{Data, Path, Position, Segment, Value};
+use kratchet_syntax::{Path, Position, Segment, Value, ViewMut};
 
 use crate::witness::value_at;
 
@@ -29,12 +29,12 @@ impl Edit {
             Segment::Field(name) | Segment::Key(name) => value.get_mut(name),
             Segment::Index(index) => value.as_list_mut()?.get_mut(*index),
         })?;
-        match (&mut parent.data, last, self.value.clone()) {
-            (Data::Map(map), Segment::Field(name) | Segment::Key(name), Some(value)) => map.insert(name, value),
-            (Data::Map(map), Segment::Field(name) | Segment::Key(name), None) => drop(map.remove(name)?),
-            (Data::List(items), Segment::Index(index), Some(value)) if *index == items.len() => items.push(value),
-            (Data::List(items), Segment::Index(index), Some(value)) => *items.get_mut(*index)? = value,
-            (Data::List(items), Segment::Index(index), None) if *index < items.len() => drop(items.remove(*index)),
+        match (parent.view_mut(), last, self.value.clone()) {
+            (ViewMut::Map(map), Segment::Field(name) | Segment::Key(name), Some(value)) => map.insert(name, value),
+            (ViewMut::Map(map), Segment::Field(name) | Segment::Key(name), None) => drop(map.remove(name)?),
+            (ViewMut::List(items), Segment::Index(index), Some(value)) if *index == items.len() => items.push(value),
+            (ViewMut::List(items), Segment::Index(index), Some(value)) => *items.get_mut(*index)? = value,
+            (ViewMut::List(items), Segment::Index(index), None) if *index < items.len() => drop(items.remove(*index)),
             _ => return None,
         }
         Some(changed)

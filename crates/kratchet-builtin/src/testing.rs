@@ -5,17 +5,17 @@ use std::path::Path;
 
 use kratchet_core::{Cluster, Finding, Model, Subresource, Write, pipeline};
 use kratchet_crd::Definition;
-use kratchet_syntax::{Data, Map, Value, read};
+use kratchet_syntax::{Map, Value, View, read};
 
 use crate::BuiltIn;
 
 /// A JSON merge patch, in which a map with numbers for keys edits the items of a list.
 fn patched(base: &Value, patch: &Value) -> Value {
     let index = |key: &str| key.parse::<usize>().ok();
-    match (&base.data, &patch.data) {
+    match (base.view(), patch.view()) {
         _ if !patch.is_set() => base.clone(),
-        (Data::List(items), Data::Map(edits)) if edits.iter().all(|(key, _)| index(key).is_some()) => {
-            let mut items = items.clone();
+        (View::List(items), View::Map(edits)) if edits.iter().all(|(key, _)| index(key).is_some()) => {
+            let mut items = items.to_vec();
             for (key, edit) in edits.iter() {
                 match items.get_mut(index(key).unwrap()) {
                     Some(item) => *item = patched(item, edit),
@@ -24,7 +24,7 @@ fn patched(base: &Value, patch: &Value) -> Value {
             }
             items.into()
         }
-        (_, Data::Map(edits)) => {
+        (_, View::Map(edits)) => {
             let kept = base.entries().filter(|(key, _)| !patch.has(key)).map(|(key, value)| (key, value.clone()));
             let edits = edits.iter().filter(|(_, edit)| !edit.is_null());
             kept.chain(edits.map(|(key, edit)| (key, patched(base.get(key), edit)))).collect::<Map>().into()

@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use compact_str::{ToCompactString, format_compact};
 use kratchet_core::{Finding, Gate, Quantity, Reason, Releases, Run, did_you_mean, time};
-use kratchet_syntax::{Data, Map, Trail, Value};
+use kratchet_syntax::{Map, Trail, Value, View, ViewMut};
 
 use crate::{Field, Node, Shape, Struct, divisor};
 
@@ -61,49 +61,53 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     /// Tells whether the value is the zero value of its Go type.
     fn value(&self, node: &Node, value: &mut Value, trail: &Trail<'_>) -> bool {
-        match (node.shape, &mut value.data) {
-            (Shape::String, Data::Str(text)) => text.is_empty(),
-            (Shape::Struct(shape), Data::Map(map)) => self.fields(shape, map, trail),
-            (Shape::List(item), Data::List(items)) => {
+        match (node.shape, value.view_mut()) {
+            (Shape::String, ViewMut::Str(text)) => text.is_empty(),
+            (Shape::Struct(shape), ViewMut::Map(map)) => self.fields(shape, map, trail),
+            (Shape::List(item), ViewMut::List(items)) => {
                 for (index, value) in items.iter_mut().enumerate() {
                     self.value(item, value, &trail.index(index));
                 }
                 items.is_empty()
             }
-            (Shape::Map(values), Data::Map(map)) => {
+            (Shape::Map(values), ViewMut::Map(map)) => {
                 for (key, value) in map.iter_mut() {
                     self.value(values, value, &trail.key(key));
                 }
                 map.is_empty()
             }
-            (Shape::Bool, Data::Bool(flag)) => !*flag,
-            (Shape::Int64 | Shape::Float, Data::Int(number)) => *number == 0,
-            (Shape::Int32 | Shape::IntOrString, Data::Int(number)) if i32::try_from(*number).is_ok() => *number == 0,
-            (Shape::Int32, Data::Int(number)) if self.run.is_applied => {
-                *number = (*number as i32).into();
+            (Shape::Bool, ViewMut::Bool(flag)) => !flag,
+            (Shape::Int64 | Shape::Float, ViewMut::Int(number)) => number == 0,
+            (Shape::Int32 | Shape::IntOrString, ViewMut::Int(number)) if i32::try_from(number).is_ok() => number == 0,
+            (Shape::Int32, ViewMut::Int(number)) if self.run.is_applied => {
+                let number = number as i32;
+                value.assign(number);
                 let message = format_args!("does not fit in 32 bits, and server-side apply stores it as {number}");
                 self.run.warn(Finding::new(&WRAPPED_NUMBER, Reason::Invalid, trail.path(), value.position, message));
-                *number == 0
+                number == 0
             }
-            (Shape::Float, Data::Float(_)) | (Shape::IntOrString, Data::Str(_)) => false,
+            (Shape::Float, ViewMut::Float(_)) | (Shape::IntOrString, ViewMut::Str(_)) => false,
             // A schema's `items: true` reads as no schema.
-            (Shape::Either(_, Node { shape: Shape::List(_), .. }), Data::Bool(_) | Data::Int(_) | Data::Str(_)) => {
-                value.data = Data::List(Vec::new());
+            (
+                Shape::Either(_, Node { shape: Shape::List(_), .. }),
+                ViewMut::Bool(_) | ViewMut::Int(_) | ViewMut::Str(_),
+            ) => {
+                value.assign(Vec::new());
                 true
             }
             (Shape::Either(object, other), data) => {
-                let node = if matches!(data, Data::Map(_)) { object } else { other };
+                let node = if matches!(data, ViewMut::Map(_)) { object } else { other };
                 Decoder { is_strict: false, ..*self }.value(node, value, trail)
             }
-            (shape, Data::Null) => {
-                value.data = zero(shape);
+            (shape, ViewMut::Null) => {
+                value.assign(zero(shape));
                 true
             }
             (Shape::Raw, _) => false,
-            (shape, data) => match respelled(shape, data) {
+            (shape, _) => match respelled(shape, value.view()) {
                 Some(text) => {
                     let is_zero = text.is_empty() || (text == "0" && matches!(shape, Shape::Quantity));
-                    *data = Data::Str(text);
+                    value.assign(text);
                     is_zero
                 }
                 None => {
@@ -125,13 +129,13 @@ impl Decoder<'_> {
             };
             if matches!(field.node.shape, Shape::Quantity)
                 && name == "divisor"
-                && let Some(text) = divisor::odd_spelling(&value.data)
+                && let Some(text) = divisor::odd_spelling(value.view())
             {
-                value.data = Data::Str(text);
+                value.assign(text);
             } else if value.is_null() || (self.value(&field.node, value, &trail) && !field.is_pointer) {
                 value.unset();
             } else if field.gate.is_some() && self.is_dropped(field, value, &trail) {
-                value.data = Data::Null;
+                value.assign(Value::null());
                 value.unset();
             }
             is_zero &= !value.is_set();
@@ -172,14 +176,14 @@ impl Decoder<'_> {
     fn wrong_type(&self, shape: Shape, value: &Value, trail: &Trail<'_>) {
         let is_shown = !self.run.hides_values && !value.is_collection();
         let found: &dyn Display = if is_shown { &value.brief() } else { &value.type_name() };
-        let message = match (shape, &value.data) {
-            (Shape::String | Shape::Bytes, Data::Bool(_) | Data::Int(_) | Data::Float(_)) => {
+        let message = match (shape, value.view()) {
+            (Shape::String | Shape::Bytes, View::Bool(_) | View::Int(_) | View::Float(_)) => {
                 format!("must be a string, but reads as {found}; put it in quotes")
             }
-            (Shape::Bool | Shape::Int32 | Shape::Int64, Data::Str(text)) if is_bare_value(text) => {
+            (Shape::Bool | Shape::Int32 | Shape::Int64, View::Str(text)) if is_bare_value(text) => {
                 format!("must be {}, but is a string; take the quotes away", expectation(shape))
             }
-            (Shape::Bytes, Data::Str(_)) => "must be base64, with its padding and without spaces".into(),
+            (Shape::Bytes, View::Str(_)) => "must be base64, with its padding and without spaces".into(),
             _ => format!("must be {} (got {found})", expectation(shape)),
         };
         self.run.deny(Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message));
@@ -201,26 +205,26 @@ fn is_bare_value(text: &str) -> bool {
 }
 
 /// What `null` becomes in a list or a map.
-fn zero(shape: Shape) -> Data {
+fn zero(shape: Shape) -> Value {
     match shape {
-        Shape::String | Shape::Bytes => Data::Str("".into()),
-        Shape::Bool => Data::Bool(false),
-        Shape::Int32 | Shape::Int64 | Shape::Float | Shape::IntOrString => Data::Int(0),
-        Shape::Quantity => Data::Str("0".into()),
-        Shape::Struct(_) | Shape::Map(_) => Data::Map(Map::new()),
-        Shape::List(_) => Data::List(Vec::new()),
-        Shape::Time | Shape::MicroTime | Shape::Raw | Shape::Either(..) => Data::Null,
+        Shape::String | Shape::Bytes => "".into(),
+        Shape::Bool => false.into(),
+        Shape::Int32 | Shape::Int64 | Shape::Float | Shape::IntOrString => 0.into(),
+        Shape::Quantity => "0".into(),
+        Shape::Struct(_) | Shape::Map(_) => Value::empty_map(),
+        Shape::List(_) => Vec::new().into(),
+        Shape::Time | Shape::MicroTime | Shape::Raw | Shape::Either(..) => Value::null(),
     }
 }
 
 /// The one spelling of a quantity, a time or bytes; `None` if the value is none. Go's zero time is empty.
-fn respelled(shape: Shape, data: &Data) -> Option<kratchet_syntax::Text> {
+fn respelled(shape: Shape, data: View<'_>) -> Option<kratchet_syntax::Text> {
     let quantity = |text: &str| Quantity::parse(text).map(|quantity| quantity.to_compact_string());
     match (shape, data) {
-        (Shape::Quantity, Data::Str(text)) => quantity(text.trim_matches(' ')),
-        (Shape::Quantity, Data::Int(number)) => Some(Quantity::from_int(*number).to_compact_string()),
-        (Shape::Quantity, Data::Float(number)) => quantity(&format!("{number:e}")),
-        (Shape::Time | Shape::MicroTime, Data::Str(text)) => {
+        (Shape::Quantity, View::Str(text)) => quantity(text.trim_matches(' ')),
+        (Shape::Quantity, View::Int(number)) => Some(Quantity::from_int(number).to_compact_string()),
+        (Shape::Quantity, View::Float(number)) => quantity(&format!("{number:e}")),
+        (Shape::Time | Shape::MicroTime, View::Str(text)) => {
             const ZERO_TIME: i64 = -62_135_596_800;
             let digits = if matches!(shape, Shape::Time) { 0 } else { 6 };
             let fraction = text.split_once(['.', ',']).map(|(_, rest)| rest.bytes().take_while(u8::is_ascii_digit));
@@ -228,10 +232,10 @@ fn respelled(shape: Shape, data: &Data) -> Option<kratchet_syntax::Text> {
                 time::parse_rfc3339(text).filter(|_| digits == 0 || fraction.is_some_and(|it| it.count() == 6))?;
             Some(if time.as_second() == ZERO_TIME { "".into() } else { format_compact!("{time:.digits$}") })
         }
-        (Shape::Bytes, Data::Str(text)) => {
+        (Shape::Bytes, View::Str(text)) => {
             Some(BASE64.encode(BASE64.decode(text.replace(['\r', '\n'], "")).ok()?).into())
         }
-        (Shape::Bytes, Data::List(items)) => {
+        (Shape::Bytes, View::List(items)) => {
             let byte = |item: &Value| if item.is_null() { Some(0) } else { u8::try_from(item.as_int()?).ok() };
             Some(BASE64.encode(items.iter().map(byte).collect::<Option<Vec<u8>>>()?).into())
         }

@@ -1,15 +1,15 @@
 //! The one quantity whose spelling decides a verdict: the `divisor` of a `resourceFieldRef`.
 
 use kratchet_core::Quantity;
-use kratchet_syntax::{Data, Text};
+use kratchet_syntax::{Text, View};
 
 /// The divisor as written, if it amounts to one unit and the server would not print it as that unit.
 ///
 /// The server keeps the notation (`1024` never becomes `1Ki`), and keeps the very text of a number that is a bare 1.
-pub(crate) fn odd_spelling(data: &Data) -> Option<Text> {
+pub(crate) fn odd_spelling(data: View<'_>) -> Option<Text> {
     let text: Text = match data {
-        Data::Str(text) => text.trim_matches(' ').into(),
-        Data::Int(number) => compact_str::format_compact!("{number}"),
+        View::Str(text) => text.trim_matches(' ').into(),
+        View::Int(number) => compact_str::format_compact!("{number}"),
         _ => return None,
     };
     let (amount, usual) = Quantity::parse(&text).map(|amount| (amount, amount.to_string()))?;

@@ -1,6 +1,6 @@
 //! A compiled expression.
 
-use kratchet_syntax::{Data, Position, Value};
+use kratchet_syntax::Value;
 
 use crate::environment::Environment;
 use crate::error::{CompileError, EvalError};
@@ -102,7 +102,7 @@ impl Program {
                 Some(Literal::String(text)) => Some(Value::from(text.as_str())),
                 Some(Literal::Int(number)) => Some(Value::from(*number)),
                 Some(Literal::Uint(number)) => i64::try_from(*number).ok().map(Value::from),
-                Some(Literal::Double(number)) => Some(Value::new(Data::Float(*number), Position::NONE)),
+                Some(Literal::Double(number)) => Some(Value::float(*number)),
                 _ => None,
             });
         });

@@ -2,7 +2,7 @@
 
 use kratchet_catalog::{FIELD_TYPE, UNKNOWN_FIELD};
 use kratchet_core::{Finding, Reason, Run, did_you_mean};
-use kratchet_syntax::{Data, Map, Text, Trail, Value};
+use kratchet_syntax::{Map, Text, Trail, Value, ViewMut};
 
 use crate::layout::{METADATA, TEXT};
 use crate::{Additional, Schema, Type};
@@ -26,14 +26,16 @@ pub(crate) fn decode(schema: &Schema, value: &mut Value, unknown: Unknown, trail
         other => other,
     };
     let takes_fields = !schema.is_int_or_string && schema.kind.is_none_or(|kind| kind == Type::Object);
-    match (&mut value.data, schema.items.as_deref()) {
-        (Data::Map(map), _) if takes_fields || unknown != Unknown::Refused => fields(schema, map, unknown, trail, run),
-        (Data::List(items), Some(item_schema)) => {
+    match (value.view_mut(), schema.items.as_deref()) {
+        (ViewMut::Map(map), _) if takes_fields || unknown != Unknown::Refused => {
+            fields(schema, map, unknown, trail, run)
+        }
+        (ViewMut::List(items), Some(item_schema)) => {
             for (index, item) in items.iter_mut().enumerate() {
                 decode(item_schema, item, unknown, &trail.index(index), run);
             }
         }
-        (Data::Map(_) | Data::List(_), _) if unknown == Unknown::Refused => {
+        (ViewMut::Map(_) | ViewMut::List(_), _) if unknown == Unknown::Refused => {
             // To the server these are unknown fields, but the user's mistake is the type.
             let found = value.type_name();
             if drop_fields(value) {
@@ -78,7 +80,7 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
                 if !run.is_full() {
                     run.deny(unknown_field(schema, name, value, &trail));
                 }
-                value.data = Data::Null;
+                value.assign(Value::null());
                 value.unset();
             }
             None => {}
@@ -88,9 +90,9 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
 
 /// Empties every object in a value that has no schema, and tells whether one had a field.
 fn drop_fields(value: &mut Value) -> bool {
-    match &mut value.data {
-        Data::Map(map) => !std::mem::take(map).is_empty(),
-        Data::List(items) => items.iter_mut().map(drop_fields).filter(|had_fields| *had_fields).count() > 0,
+    match value.view_mut() {
+        ViewMut::Map(map) => !std::mem::take(map).is_empty(),
+        ViewMut::List(items) => items.iter_mut().map(drop_fields).filter(|had_fields| *had_fields).count() > 0,
         _ => false,
     }
 }

@@ -3,7 +3,7 @@
 use kratchet_catalog::{FIELD_TYPE, gates};
 use kratchet_cel::Budget;
 use kratchet_core::{Cursor, Finding, Reason, Run};
-use kratchet_syntax::{Data, Trail, Value};
+use kratchet_syntax::{Trail, Value, View, ViewMut};
 
 use crate::decode::{Unknown, decode};
 use crate::openapi::{self, Subject};
@@ -40,7 +40,7 @@ fn fill_counting(schema: &Schema, value: &mut Value, added: &mut usize) {
         default.clone()
     };
     if let Some(default) = schema.default.as_ref().filter(|_| value.is_null() && !schema.is_nullable) {
-        value.data = copy(default).data;
+        value.assign(copy(default));
     }
     if !schema.holds.defaults {
         return;
@@ -52,13 +52,15 @@ fn fill_counting(schema: &Schema, value: &mut Value, added: &mut usize) {
             }
         }
     }
-    match (&mut value.data, schema.items.as_deref()) {
-        (Data::Map(map), _) => {
-            let open = map.iter_mut().filter(|(_, it)| matches!(it.data, Data::Null | Data::List(_) | Data::Map(_)));
+    match (value.view_mut(), schema.items.as_deref()) {
+        (ViewMut::Map(map), _) => {
+            let open = map.iter_mut().filter(|(_, it)| matches!(it.view(), View::Null | View::List(_) | View::Map(_)));
             let children = open.filter_map(|(name, it)| Some((schema.child(name)?, it)));
             children.for_each(|(child, it)| fill_counting(child, it, added));
         }
-        (Data::List(items), Some(item_schema)) => items.iter_mut().for_each(|it| fill_counting(item_schema, it, added)),
+        (ViewMut::List(items), Some(item_schema)) => {
+            items.iter_mut().for_each(|it| fill_counting(item_schema, it, added))
+        }
         _ => {}
     }
 }

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use kratchet_core::Cursor;
-use kratchet_syntax::{Data, Step, Text, Value};
+use kratchet_syntax::{Step, Text, Value, View};
 use rustc_hash::FxHashMap;
 
 use crate::{ListType, Schema};
@@ -21,7 +21,7 @@ impl<'a> Identity<'a> {
     }
 
     fn is_complete(self) -> bool {
-        self.parts().all(|part| !matches!(part.data, Data::Null | Data::List(_) | Data::Map(_)))
+        self.parts().all(|part| !matches!(part.view(), View::Null | View::List(_) | View::Map(_)))
     }
 }
 
@@ -74,12 +74,12 @@ pub(crate) fn members<'a>(
 /// Equality as ratcheting sees it. The order of a keyed list does not count, and a field that the schema does not
 /// declare counts as changed, unless it lies in a list without keys.
 pub(crate) fn is_unchanged(schema: &Schema, new: &Value, old: &Value) -> bool {
-    match (&new.data, &old.data, schema.items.as_deref()) {
-        (Data::Map(new_map), Data::Map(old_map), _) => {
+    match (new.view(), old.view(), schema.items.as_deref()) {
+        (View::Map(new_map), View::Map(old_map), _) => {
             let is_same = |(name, new)| schema.child(name).is_some_and(|it| is_unchanged(it, new, old.get(name)));
             old.is_set() && new_map.len() == old_map.len() && new_map.iter().all(is_same)
         }
-        (Data::List(new_items), Data::List(old_items), Some(item)) if matches!(schema.list_type, ListType::Map(_)) => {
+        (View::List(new_items), View::List(old_items), Some(item)) if matches!(schema.list_type, ListType::Map(_)) => {
             let partner = partners(schema, old);
             new_items.len() == old_items.len()
                 && new_items.iter().all(|new| partner(new).is_some_and(|old| is_unchanged(item, new, old)))

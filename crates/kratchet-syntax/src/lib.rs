@@ -7,4 +7,5 @@ pub mod read;
 mod value;
 
 pub use path::{Path, Segment, Step, Trail};
-pub use value::{Data, Difference, Map, Position, Text, Value, is_same_name};
+use value::Data;
+pub use value::{Difference, Map, Position, Text, Value, View, ViewMut, is_same_name};

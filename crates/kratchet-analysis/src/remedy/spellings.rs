@@ -2,7 +2,7 @@
 
 use kratchet_core::net;
 use kratchet_crd::{Bound, Schema, Type};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 /// The length of a label's value, and of a DNS label.
 const LABEL_LENGTH: usize = 63;
@@ -11,12 +11,12 @@ const LABEL_LENGTH: usize = 63;
 pub(super) fn equivalent(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
     let mut found = Vec::new();
     let wanted = schema.and_then(|schema| schema.kind);
-    match (&value.data, wanted) {
-        (Data::Int(_) | Data::Float(_) | Data::Bool(_), Some(Type::String)) => found.push(value.to_string().into()),
-        (Data::Str(text), Some(Type::Integer | Type::Number | Type::Boolean)) => {
+    match (value.view(), wanted) {
+        (View::Int(_) | View::Float(_) | View::Bool(_), Some(Type::String)) => found.push(value.to_string().into()),
+        (View::Str(text), Some(Type::Integer | Type::Number | Type::Boolean)) => {
             found.extend(kratchet_syntax::read::parse_json(text.trim()));
         }
-        (Data::List(items), Some(kind)) if kind != Type::Array && items.len() == 1 => found.extend(items.clone()),
+        (View::List(items), Some(kind)) if kind != Type::Array && items.len() == 1 => found.extend(items.to_vec()),
         _ => {}
     }
     if wanted == Some(Type::Array) && !value.is_null() && value.as_list().is_none() {

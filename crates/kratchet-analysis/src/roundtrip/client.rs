@@ -1,7 +1,7 @@
 //! What `encoding/json` writes after reading an object into a Go type.
 
 use kratchet_go::types::{Codec, Field, StructId, Structs, Type};
-use kratchet_syntax::{Data, Map, Value};
+use kratchet_syntax::{Map, Value, View};
 
 use super::spelling;
 
@@ -102,10 +102,10 @@ impl Writer<'_> {
         let is_nil = !read.is_set() || read.is_null();
         let scalar = |value: Value, zero: Value| Some(Written { is_zero: value == zero, value });
         let present = |value: Value| Some(Written { value, is_zero: false });
-        match (kind, &read.data) {
+        match (kind, read.view()) {
             (Type::Unknown(_), _) => Some(Written { value: read.clone(), is_zero: is_nil }),
-            (Type::Struct(id), data) if is_nil || matches!(data, Data::Map(_)) => Some(self.structure(*id, read)),
-            (Type::Codec(Codec::Duration), Data::Null) if read.is_set() => None,
+            (Type::Struct(id), data) if is_nil || matches!(data, View::Map(_)) => Some(self.structure(*id, read)),
+            (Type::Codec(Codec::Duration), View::Null) if read.is_set() => None,
             (Type::Codec(Codec::RawMessage), _) if read.is_set() => present(read.clone()),
             _ if is_nil => Some(Written { value: zero(kind), is_zero: true }),
             (Type::Codec(codec), _) => {
@@ -115,17 +115,17 @@ impl Writer<'_> {
             }
             (Type::Any, _) => present(read.clone()),
             (Type::Pointer(target), _) => present(self.write(target, read).value),
-            (Type::Bool, Data::Bool(_)) | (Type::String, Data::Str(_)) => scalar(read.clone(), zero(kind)),
-            (Type::Int { least, most }, Data::Int(number)) if (least..=most).contains(&number) => {
+            (Type::Bool, View::Bool(_)) | (Type::String, View::Str(_)) => scalar(read.clone(), zero(kind)),
+            (Type::Int { least, most }, View::Int(number)) if (*least..=*most).contains(&number) => {
                 scalar(read.clone(), zero(kind))
             }
             (Type::Float64, _) => scalar(read.as_float()?.into(), zero(kind)),
             (Type::Float32, _) => scalar(spelling::narrowed(read.as_float()?)?.into(), zero(kind)),
             (Type::Bytes, _) => present(spelling::base64(read)?.into()),
-            (Type::Slice(item), Data::List(items)) => {
+            (Type::Slice(item), View::List(items)) => {
                 present(items.iter().map(|it| self.write(item, it).value).collect::<Vec<_>>().into())
             }
-            (Type::Map(entry), Data::Map(map)) => {
+            (Type::Map(entry), View::Map(map)) => {
                 present(map.iter().map(|(key, it)| (key, self.write(entry, it).value)).collect::<Map>().into())
             }
             _ => None,

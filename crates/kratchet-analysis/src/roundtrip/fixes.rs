@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kratchet_engine::{Definitions, World};
 use kratchet_go::types::{Codec, Field, StructId, Type};
-use kratchet_syntax::{Data, Segment, Value};
+use kratchet_syntax::{Segment, Value, View};
 
 use super::bench::{Bench, Verdict};
 use super::sites::{Role, Site};
@@ -183,11 +183,11 @@ fn in_schema(bench: &Bench<'_>, site: &Site<'_>, stuck: &Value) -> Vec<Proposal>
         let cost = "every object shows the field from then on, so absent no longer differs from that value";
         proposals.push(keyword("default", "default", default, cost));
     }
-    let bound = match &value.data {
-        Data::Int(0) => Some("minimum"),
-        Data::Str(_) if value.is_empty() => Some("minLength"),
-        Data::List(_) if value.is_empty() => Some("minItems"),
-        Data::Map(_) if value.is_empty() => Some("minProperties"),
+    let bound = match value.view() {
+        View::Int(0) => Some("minimum"),
+        View::Str(_) if value.is_empty() => Some("minLength"),
+        View::List(_) if value.is_empty() => Some("minItems"),
+        View::Map(_) if value.is_empty() => Some("minProperties"),
         _ => None,
     };
     let cost = if bound == Some("minimum") {

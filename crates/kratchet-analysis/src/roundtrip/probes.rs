@@ -1,7 +1,7 @@
 //! The values of one site that a Go client may change.
 
 use kratchet_go::types::{Codec, Type};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 use super::sites::{Role, Site};
 use super::{Client, WrittenBack};
@@ -33,7 +33,7 @@ pub fn changed(site: &Site<'_>, client: &Client<'_>) -> Vec<Probe> {
         let (is_readable, taken) = (back.unreadable.is_none(), as_taken(site, &back.value));
         // A change inside a struct is that of a field further down.
         let is_inside = matches!(kind.map(Type::without_pointers), Some(Type::Struct(_)))
-            && matches!((&value.data, back.value.if_set().map(|it| &it.data)), (Data::Map(_), Some(Data::Map(_))));
+            && matches!((value.view(), back.value.if_set().map(Value::view)), (View::Map(_), Some(View::Map(_))));
         if !is_inside && (!is_readable || *taken != value) && probes.iter().all(|known| known.value != value) {
             probes.push(Probe {
                 may_be_refused: is_readable && (taken.is_set() || site.is_watched),

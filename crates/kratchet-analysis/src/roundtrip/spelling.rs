@@ -6,7 +6,7 @@ use kratchet_core::Quantity;
 use kratchet_core::openapi_formats::parse_go_duration;
 use kratchet_core::time::parse_rfc3339;
 use kratchet_go::types::{Codec, Type};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 const ZERO_TIME: &str = "0001-01-01T00:00:00Z";
 const BILLION: u64 = 1_000_000_000;
@@ -37,13 +37,13 @@ pub fn plain(kind: &Type) -> Value {
 }
 
 pub fn respelled(codec: Codec, read: &Value) -> Option<Value> {
-    match (codec, &read.data) {
-        (Codec::Raw | Codec::RawMessage, _) | (Codec::IntOrString, Data::Str(_)) => Some(read.clone()),
-        (Codec::IntOrString, Data::Int(number)) => i32::try_from(*number).ok().map(Value::from),
-        (Codec::Quantity, Data::Int(_) | Data::Float(_)) => quantity(&read.to_string()).map(Value::from),
-        (Codec::Quantity, Data::Str(text)) => quantity(text.trim()).map(Value::from),
-        (Codec::Duration, Data::Str(text)) => Some(duration(parse_go_duration(text)?).into()),
-        (Codec::Time | Codec::MicroTime | Codec::StandardTime, Data::Str(text)) => time(codec, text),
+    match (codec, read.view()) {
+        (Codec::Raw | Codec::RawMessage, _) | (Codec::IntOrString, View::Str(_)) => Some(read.clone()),
+        (Codec::IntOrString, View::Int(number)) => i32::try_from(number).ok().map(Value::from),
+        (Codec::Quantity, View::Int(_) | View::Float(_)) => quantity(&read.to_string()).map(Value::from),
+        (Codec::Quantity, View::Str(text)) => quantity(text.trim()).map(Value::from),
+        (Codec::Duration, View::Str(text)) => Some(duration(parse_go_duration(text)?).into()),
+        (Codec::Time | Codec::MicroTime | Codec::StandardTime, View::Str(text)) => time(codec, text),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use kratchet_core::{Finding, Outcome, Subresource};
 use kratchet_crd::Schema;
 use kratchet_engine::{Held, Way};
-use kratchet_syntax::{Data, Path, Segment, Value};
+use kratchet_syntax::{Path, Segment, Value, View};
 
 use super::{is_same_fault, real_causes};
 use crate::edit::{Edit, child_path, places, shared_steps};
@@ -86,11 +86,11 @@ fn others(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
     if let Some(schema) = schema.filter(|schema| !schema.choices.is_empty()) {
         return schema.choices.iter().filter(|choice| *choice != value).take(2).cloned().collect();
     }
-    match &value.data {
-        Data::Bool(flag) => vec![(!flag).into()],
-        Data::Int(number) => vec![number.saturating_add(1).into(), number.saturating_sub(1).into()],
-        Data::Float(number) => vec![(number / 2.0).into()],
-        Data::Str(text) => vec![format!("{text}0").into()],
+    match value.view() {
+        View::Bool(flag) => vec![(!flag).into()],
+        View::Int(number) => vec![number.saturating_add(1).into(), number.saturating_sub(1).into()],
+        View::Float(number) => vec![(number / 2.0).into()],
+        View::Str(text) => vec![format!("{text}0").into()],
         _ => Vec::new(),
     }
 }

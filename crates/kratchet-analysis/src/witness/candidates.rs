@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use kratchet_core::Release;
 use kratchet_crd::{Bounds, Schema, Type};
-use kratchet_syntax::{Data, Text, Value};
+use kratchet_syntax::{Text, Value, View};
 use rustc_hash::FxBuildHasher;
 
 use super::{Hints, lengths, sample, samples, sized_list, sized_map, strings};
@@ -60,14 +60,14 @@ pub(crate) fn seems_to_fit(schema: &Schema, value: &Value) -> bool {
         schema.minimum.is_none_or(|it| number > it.limit || (number == it.limit && !it.is_exclusive))
             && schema.maximum.is_none_or(|it| number < it.limit || (number == it.limit && !it.is_exclusive))
     };
-    let has_shape = match &value.data {
-        Data::Null => schema.is_nullable,
-        Data::Bool(_) => takes(schema, Type::Boolean),
-        Data::Int(number) => takes(schema, Type::Integer) && is_in_range(*number as f64),
-        Data::Float(number) => takes(schema, Type::Number) && number.is_finite() && is_in_range(*number),
-        Data::Str(text) => takes(schema, Type::String) && strings::fits(schema, text),
-        Data::List(_) => takes(schema, Type::Array) && is_within(schema.item_count),
-        Data::Map(_) => {
+    let has_shape = match value.view() {
+        View::Null => schema.is_nullable,
+        View::Bool(_) => takes(schema, Type::Boolean),
+        View::Int(number) => takes(schema, Type::Integer) && is_in_range(number as f64),
+        View::Float(number) => takes(schema, Type::Number) && number.is_finite() && is_in_range(number),
+        View::Str(text) => takes(schema, Type::String) && strings::fits(schema, text),
+        View::List(_) => takes(schema, Type::Array) && is_within(schema.item_count),
+        View::Map(_) => {
             let is_given = |name: &Text| value.has(name) || schema.child(name).is_some_and(|it| it.default.is_some());
             takes(schema, Type::Object) && is_within(schema.property_count) && schema.required.iter().all(is_given)
         }

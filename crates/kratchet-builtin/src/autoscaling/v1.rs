@@ -4,7 +4,7 @@
 
 use kratchet_catalog::Resource;
 use kratchet_core::{Reason, Run};
-use kratchet_syntax::{Data, Map, Trail, Value, read};
+use kratchet_syntax::{Map, Trail, Value, ViewMut, read};
 
 use super::metrics;
 use crate::kind::Conversion;
@@ -115,9 +115,9 @@ fn respell_names(value: &mut Value) {
         let moved = SOURCES.iter().flat_map(|(source, moves)| moves.iter().map(|(name, _)| name).chain([source]));
         NAMES.iter().chain(moved).find(|name| name.eq_ignore_ascii_case(key)).copied()
     };
-    match &mut value.data {
-        Data::List(items) => items.iter_mut().for_each(respell_names),
-        Data::Map(map) => {
+    match value.view_mut() {
+        ViewMut::List(items) => items.iter_mut().for_each(respell_names),
+        ViewMut::Map(map) => {
             let mut respelled = Map::new();
             for (key, mut child) in std::mem::take(map).into_entries().filter(|(_, child)| !child.is_null()) {
                 let Some(name) = known(&key) else { continue };

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::{Cluster, Cursor, Reason};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::Value;
 use serde::de::IgnoredAny;
 
 use super::config_map::{decoded_size, keys, size, stays_immutable};
@@ -28,15 +28,13 @@ pub(super) static KIND: Kind = Kind::new("v1", "Secret", &SECRET, validate)
 
 fn defaults(secret: &mut Value, _: &Cluster) {
     secret.default("type", "Opaque");
-    let Some(Value { data: Data::Map(strings), position, .. }) =
-        secret.remove("stringData").filter(|it| !it.is_empty())
-    else {
+    let Some(strings) = secret.remove("stringData").filter(|it| it.as_map().is_some() && !it.is_empty()) else {
         return;
     };
     let data = secret.child("data");
-    data.position = data.position.or(position);
+    data.position = data.position.or(strings.position);
     let encoded = strings.into_entries().map(|(key, mut value)| {
-        value.data = Data::Str(BASE64_STANDARD.encode(value.str()).into());
+        value.assign(BASE64_STANDARD.encode(value.str()));
         (key, value)
     });
     if let Some(map) = data.as_map_mut() {

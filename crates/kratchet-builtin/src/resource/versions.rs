@@ -1,6 +1,6 @@
 //! How v1alpha3 and v1beta1 differ from v1: a request has no `exactly`, and a device has `basic`.
 
-use kratchet_syntax::{Data, Map, Value};
+use kratchet_syntax::{Map, Value};
 
 use super::{ALPHA, HUB};
 use crate::kind::Conversion;
@@ -43,7 +43,7 @@ pub(super) fn convert_devices(slice: &mut Value, conversion: Conversion) {
         for (_, capacity) in device.get_mut("capacity").and_then(Value::as_map_mut).into_iter().flat_map(Map::iter_mut)
         {
             if conversion.from == ALPHA {
-                capacity.data = Value::from([("value", capacity.clone())]).data;
+                capacity.assign([("value", capacity.clone())]);
             } else if conversion.to == ALPHA {
                 *capacity = capacity.remove("value").unwrap_or_else(|| "0".into());
             }
@@ -79,5 +79,5 @@ fn take_all_but(parent: &mut Value, kept: &[&str]) -> Value {
             stays
         });
     }
-    Value::new(Data::Map(taken), parent.position)
+    Value::new(taken, parent.position)
 }

@@ -2,7 +2,7 @@
 
 use kratchet_core::formats::QUALIFIED_NAME;
 use kratchet_core::{Cursor, Quantity};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::Value;
 
 const CONTAINER_RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 const MEASURED_RESOURCES: [&str; 8] = [
@@ -34,7 +34,7 @@ pub fn default_resource_list(list: &mut Value) {
         if amount.str().ends_with(['n', 'u'])
             && let Some(quantity) = Quantity::parse(amount.str())
         {
-            amount.data = Data::Str(quantity.rounded_to_millis().to_string().into());
+            amount.assign(quantity.rounded_to_millis().to_string());
         }
     }
 }

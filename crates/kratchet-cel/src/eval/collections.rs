@@ -1,6 +1,6 @@
 //! Lists and maps, whether they stand in the input or an expression has built them.
 
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 use super::{Fault, Outcome, Run, Val};
 use crate::escape::escape;
@@ -87,13 +87,13 @@ impl<'a> Key<'a> {
     }
 
     pub fn of_json(value: &'a Value) -> Option<Self> {
-        Self::exact(match &value.data {
-            Data::Null => Val::Null,
-            Data::Bool(flag) => Val::Bool(*flag),
-            Data::Int(number) => Val::Int(*number),
-            Data::Float(number) => Val::Double(*number),
-            Data::Str(text) => Val::Str(text),
-            Data::List(_) | Data::Map(_) => return None,
+        Self::exact(match value.view() {
+            View::Null => Val::Null,
+            View::Bool(flag) => Val::Bool(flag),
+            View::Int(number) => Val::Int(number),
+            View::Float(number) => Val::Double(number),
+            View::Str(text) => Val::Str(text),
+            View::List(_) | View::Map(_) => return None,
         })
     }
 }
@@ -170,6 +170,6 @@ pub(super) fn property<'a>(
     object: &'a kratchet_syntax::Map,
     (name, schema): (&str, &'a Schema),
 ) -> Outcome<'a, Option<Val<'a>>> {
-    let value = object.get(name).filter(|value| !matches!(value.data, Data::Null));
+    let value = object.get(name).filter(|value| !matches!(value.view(), View::Null));
     value.map(|value| Val::of_input(run, value, schema)).transpose()
 }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use kratchet_core::openapi_formats::{parse_bytes, parse_duration};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 use super::{Fault, List, Map, Outcome, Run};
 use crate::library::{Amount, NamedFormat, Time};
@@ -57,12 +57,12 @@ impl<'a> Val<'a> {
     #[inline]
     pub fn of_input(run: &Run<'a>, value: &'a Value, schema: &'a Schema) -> Outcome<'a> {
         use Shape::{IntOrString, Plain};
-        Ok(match (&value.data, schema.shape()) {
-            (Data::Str(text), Plain(Type::String) | IntOrString) => Self::Str(text),
-            (Data::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(*number),
-            (Data::Bool(flag), Plain(Type::Bool)) => Self::Bool(*flag),
-            (Data::Map(map), Shape::Object(_) | Shape::Map { .. }) => Self::Map(Map::Input(map, schema)),
-            (Data::List(_), Shape::List(..)) => Self::List(List::Input(value, schema)),
+        Ok(match (value.view(), schema.shape()) {
+            (View::Str(text), Plain(Type::String) | IntOrString) => Self::Str(text),
+            (View::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(number),
+            (View::Bool(flag), Plain(Type::Bool)) => Self::Bool(flag),
+            (View::Map(map), Shape::Object(_) | Shape::Map { .. }) => Self::Map(Map::Input(map, schema)),
+            (View::List(_), Shape::List(..)) => Self::List(List::Input(value, schema)),
             _ => return Self::converted(run, value, schema),
         })
     }
@@ -70,15 +70,15 @@ impl<'a> Val<'a> {
     fn converted(run: &Run<'a>, value: &'a Value, schema: &'a Schema) -> Outcome<'a> {
         use Shape::Plain;
         run.work(value.str().len())?;
-        let converted = match (&value.data, schema.shape()) {
-            (Data::Null, _) if schema.is_nullable() => Some(Self::Null),
+        let converted = match (value.view(), schema.shape()) {
+            (View::Null, _) if schema.is_nullable() => Some(Self::Null),
             (_, Plain(Type::Dyn | Type::Any | Type::List(_) | Type::Map(..))) => Some(Self::of_json(value, schema)),
             (_, Shape::Untyped) => Some(Self::Untyped(value)),
             (_, Plain(Type::Double)) => value.as_float().map(Self::Double),
-            (Data::Str(text), Plain(Type::Duration)) => parse_duration(text).map(Self::Duration),
-            (Data::Str(text), Plain(Type::Timestamp)) => Time::of_date_time(text).map(Self::Timestamp),
-            (Data::Str(text), Shape::Date) => Time::parse(&[text, "T00:00:00Z"].concat()).map(Self::Timestamp),
-            (Data::Str(text), Plain(Type::Bytes)) => {
+            (View::Str(text), Plain(Type::Duration)) => parse_duration(text).map(Self::Duration),
+            (View::Str(text), Plain(Type::Timestamp)) => Time::of_date_time(text).map(Self::Timestamp),
+            (View::Str(text), Shape::Date) => Time::parse(&[text, "T00:00:00Z"].concat()).map(Self::Timestamp),
+            (View::Str(text), Plain(Type::Bytes)) => {
                 parse_bytes(text).map(|bytes| run.keep_slice(&bytes)).transpose()?.map(Self::Bytes)
             }
             _ => None,
@@ -87,14 +87,14 @@ impl<'a> Val<'a> {
     }
 
     fn of_json(value: &'a Value, schema: &'a Schema) -> Self {
-        match &value.data {
-            Data::Null => Self::Null,
-            Data::Bool(it) => Self::Bool(*it),
-            Data::Int(it) => Self::Int(*it),
-            Data::Float(it) => Self::Double(*it),
-            Data::Str(it) => Self::Str(it),
-            Data::List(_) => Self::List(List::Input(value, schema)),
-            Data::Map(map) => Self::Map(Map::Input(map, schema)),
+        match value.view() {
+            View::Null => Self::Null,
+            View::Bool(it) => Self::Bool(it),
+            View::Int(it) => Self::Int(it),
+            View::Float(it) => Self::Double(it),
+            View::Str(it) => Self::Str(it),
+            View::List(_) => Self::List(List::Input(value, schema)),
+            View::Map(map) => Self::Map(Map::Input(map, schema)),
         }
     }
 

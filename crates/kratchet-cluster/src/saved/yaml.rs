@@ -1,6 +1,6 @@
 //! Writes a value as YAML with sorted keys and unfolded lines, so that a change makes a small diff.
 
-use kratchet_syntax::{Data, Value, read};
+use kratchet_syntax::{Value, View, read};
 use libyaml_safer::{Emitter, Encoding, Error, Event, MappingStyle, ScalarStyle, SequenceStyle};
 
 pub fn write(value: &Value) -> anyhow::Result<String> {
@@ -17,14 +17,14 @@ pub fn write(value: &Value) -> anyhow::Result<String> {
 }
 
 fn add(value: &Value, events: &mut Vec<Event>) {
-    match &value.data {
-        Data::Str(text) => events.push(string(text)),
-        Data::List(items) => {
+    match value.view() {
+        View::Str(text) => events.push(string(text)),
+        View::List(items) => {
             events.push(Event::sequence_start(None, None, true, SequenceStyle::Block));
             items.iter().for_each(|item| add(item, events));
             events.push(Event::sequence_end());
         }
-        Data::Map(map) => {
+        View::Map(map) => {
             let mut entries: Vec<_> = map.iter().collect();
             entries.sort_unstable_by_key(|(key, _)| *key);
             events.push(Event::mapping_start(None, None, true, MappingStyle::Block));

@@ -3,7 +3,7 @@
 use super::namesakes::{self, Lists};
 use super::{Pool, interleave};
 use crate::{Finding, Layout, Reason, Rule, Run, meta};
-use kratchet_syntax::{Data, Map, Trail, Value};
+use kratchet_syntax::{Map, Trail, Value, View};
 
 crate::rules! {
     /// To change a list that it merges by a key, client-side apply needs that key in every item, old and new.
@@ -39,8 +39,8 @@ pub fn apply(layout: &dyn Layout, stored: &Value, previous: &Value, manifest: &V
 impl Remarks {
     fn merge(&mut self, layout: Option<&dyn Layout>, sides: [&Value; 3], trail: &Trail<'_>) -> Value {
         let ([stored, previous, manifest], patch) = (sides, layout.map(Layout::patch).unwrap_or_default());
-        let data = match (&stored.data, &manifest.data) {
-            (Data::Map(stored_map), Data::Map(applied)) if !patch.replaces => {
+        let data = match (stored.view(), manifest.view()) {
+            (View::Map(stored_map), View::Map(applied)) if !patch.replaces => {
                 let keeps_others = !patch.retains_keys || applied.iter().all(|(_, value)| value.is_null());
                 let is_kept = |name: &str| keeps_others && !manifest.has(name) && !previous.has(name);
                 let kept = stored_map.iter().filter(|(name, _)| is_kept(name)).map(|(name, it)| (name, it.clone()));
@@ -51,13 +51,13 @@ impl Remarks {
                     let member = layout.and_then(|layout| layout.member(name));
                     (name, self.merge(member, [stored.get(name), previous.get(name), value], &trail.field(name)))
                 });
-                Data::Map(Map::of_distinct(stored_map.capacity(), applied.chain(kept)))
+                Value::from(Map::of_distinct(stored_map.capacity(), applied.chain(kept)))
             }
-            (Data::List(stored), Data::List(applied)) if patch.merges_items => {
+            (View::List(stored), View::List(applied)) if patch.merges_items => {
                 let (layout, previous) = (layout.and_then(Layout::item), previous.items());
                 let lists = Lists { layout, key: patch.key, stored, previous, applied };
                 self.require_keys(lists, manifest, trail);
-                Data::List(self.merge_items(lists, trail))
+                Value::from(self.merge_items(lists, trail))
             }
             _ => return manifest.clone(),
         };
@@ -96,7 +96,7 @@ impl Remarks {
         for group in groups.iter().filter(|group| group.is_ambiguous()) {
             let (mut left, mut differs) = (group.outcome().into_iter(), false);
             for &place in &group.places {
-                let item = left.next().map(|item| Value::new(item.data, lists.applied[place].position));
+                let item = left.next().map(|item| Value::new(item, lists.applied[place].position));
                 let item = item.unwrap_or_else(|| Value::absent().clone());
                 differs |= item != merged[place].1;
                 merged[place].1 = item;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::client_side::LAST_APPLIED;
-use kratchet_syntax::{Data, Map, Value, read};
+use kratchet_syntax::{Map, Value, View, read};
 
 /// Parts of a stored object, each in the form of a manifest.
 #[derive(Debug)]
@@ -45,8 +45,8 @@ fn overlap(owned: &Value, manifest: &Value) -> usize {
 /// and an item of a set `v:VALUE`.
 fn extract(value: &Value, sets: &[&Value]) -> Value {
     let names_children = sets.iter().any(|set| set.entries().any(|(key, _)| key != "."));
-    match &value.data {
-        Data::Map(map) => {
+    match value.view() {
+        View::Map(map) => {
             let member = |(name, child)| {
                 let key = format!("f:{name}");
                 let inner: Vec<&Value> = sets.iter().filter_map(|set| set.get(&key).if_set()).collect();
@@ -54,7 +54,7 @@ fn extract(value: &Value, sets: &[&Value]) -> Value {
             };
             map.iter().filter_map(member).collect::<Map>().into()
         }
-        Data::List(items) if names_children => extract_items(items, sets).into(),
+        View::List(items) if names_children => extract_items(items, sets).into(),
         _ => value.clone(),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Ownership, Pool, interleave};
 use crate::{Cluster, Finding, Layout, ListKey, Merge, Reason, Run, Scalar, Unique};
-use kratchet_syntax::{Data, Map, Trail, Value};
+use kratchet_syntax::{Map, Trail, Value, View};
 
 crate::rules! {
     /// Server-side apply needs the items of a keyed list to have keys and those of a set to be scalars, all different.
@@ -61,15 +61,15 @@ impl Inspector {
             return self.faults.push(Finding::new(&TYPES, Reason::TypeInvalid, trail.path(), value.position, message));
         }
         let is_relevant = |child: &Value| checks_types || child.is_collection();
-        match &value.data {
-            Data::Map(map) => {
+        match value.view() {
+            View::Map(map) => {
                 for (name, child) in map.iter().filter(|(_, child)| is_relevant(child)) {
                     if let Some(member) = layout.member(name) {
                         self.value(member, child, &trail.field(name));
                     }
                 }
             }
-            Data::List(items) => {
+            View::List(items) => {
                 if let Some(keys) = list_keys(&layout.merge()).filter(|_| self.scrutiny != Scrutiny::Types) {
                     self.keys(keys, items, trail);
                 }
@@ -113,14 +113,14 @@ impl Inspector {
 }
 
 fn mismatch(merge: &Merge<'_>, value: &Value) -> Option<&'static str> {
-    match (merge, &value.data) {
-        (_, Data::Null)
+    match (merge, value.view()) {
+        (_, View::Null)
         | (Merge::Untyped | Merge::Opaque, _)
-        | (Merge::Scalar(Scalar::String | Scalar::Any), Data::Str(_))
-        | (Merge::Scalar(Scalar::Number | Scalar::Any), Data::Int(_) | Data::Float(_))
-        | (Merge::Scalar(Scalar::Boolean | Scalar::Any), Data::Bool(_))
-        | (Merge::Fields | Merge::AtomicMap, Data::Map(_))
-        | (Merge::AtomicList | Merge::Set | Merge::Keyed(_), Data::List(_)) => None,
+        | (Merge::Scalar(Scalar::String | Scalar::Any), View::Str(_))
+        | (Merge::Scalar(Scalar::Number | Scalar::Any), View::Int(_) | View::Float(_))
+        | (Merge::Scalar(Scalar::Boolean | Scalar::Any), View::Bool(_))
+        | (Merge::Fields | Merge::AtomicMap, View::Map(_))
+        | (Merge::AtomicList | Merge::Set | Merge::Keyed(_), View::List(_)) => None,
         (Merge::Scalar(Scalar::String), _) => Some("a string"),
         (Merge::Scalar(Scalar::Number), _) => Some("a number"),
         (Merge::Scalar(Scalar::Boolean), _) => Some("a boolean"),
@@ -158,9 +158,9 @@ impl Sides<'_> {
 
 /// Whether applying a value makes its manager the owner of anything. An empty list that merges by item does not.
 fn claims(layout: Option<&dyn Layout>, value: &Value) -> bool {
-    match (layout, &value.data) {
-        (Some(layout), Data::List(items)) if items.is_empty() => list_keys(&layout.merge()).is_none(),
-        (Some(layout), Data::Map(map)) if !map.is_empty() && layout.merge() == Merge::Fields => {
+    match (layout, value.view()) {
+        (Some(layout), View::List(items)) if items.is_empty() => list_keys(&layout.merge()).is_none(),
+        (Some(layout), View::Map(map)) if !map.is_empty() && layout.merge() == Merge::Fields => {
             map.iter().any(|(name, member)| layout.is_entry(name) || claims(layout.member(name), member))
         }
         _ => value.is_set(),
@@ -171,19 +171,19 @@ fn merge_value(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Value {
     let Sides { stored, previous, manifest, .. } = sides;
     let replaced = || manifest.if_set().unwrap_or(stored).clone();
     let is_same_type =
-        manifest.is_null() || std::mem::discriminant(&stored.data) == std::mem::discriminant(&manifest.data);
+        manifest.is_null() || std::mem::discriminant(&stored.view()) == std::mem::discriminant(&manifest.view());
     if !stored.is_collection() || stored.is_empty() || !is_same_type || !(manifest.is_set() || previous.is_set()) {
         return replaced();
     }
     let merge = layout.map_or(Merge::Untyped, Layout::merge);
-    let data = match (&stored.data, &merge, list_keys(&merge)) {
-        (Data::Map(_), Merge::Fields | Merge::Untyped, _) => Data::Map(merge_fields(layout, sides)),
-        (Data::List(_), _, Some(keys)) => Data::List(merge_items(layout.and_then(Layout::item), keys, sides)),
+    let data = match (stored.view(), &merge, list_keys(&merge)) {
+        (View::Map(_), Merge::Fields | Merge::Untyped, _) => Value::from(merge_fields(layout, sides)),
+        (View::List(_), _, Some(keys)) => Value::from(merge_items(layout.and_then(Layout::item), keys, sides)),
         _ => return replaced(),
     };
     // An object or list that loses its last entry becomes null. Only 1.36.0 to 1.36.2 keep it empty.
     let merged = Value::new(data, manifest.position);
-    if merged.is_empty() { Value::new(Data::Null, manifest.position) } else { merged }
+    if merged.is_empty() { Value::new(Value::null(), manifest.position) } else { merged }
 }
 
 fn merge_fields(layout: Option<&dyn Layout>, sides: Sides<'_>) -> Map {

@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use super::Cursor;
 use super::report::Choices;
 use crate::{Format, Reason};
-use kratchet_syntax::Data;
+use kratchet_syntax::View;
 
 impl<'a> Cursor<'a> {
     /// Must be set; a string or a list must also not be empty.
     #[inline]
     pub fn required(self) -> bool {
-        let is_blank = matches!(self.value().data, Data::Str(_) | Data::List(_)) && self.is_empty();
+        let is_blank = matches!(self.value().view(), View::Str(_) | View::List(_)) && self.is_empty();
         let is_there = self.is_set() && !is_blank;
         if !is_there {
             self.missing(if self.value().is_null() {

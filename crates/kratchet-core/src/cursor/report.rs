@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::Cursor;
 use crate::{Finding, Reason};
-use kratchet_syntax::{Data, Difference};
+use kratchet_syntax::{Difference, View};
 
 impl Cursor<'_> {
     /// A finding at this place under the current rule.
@@ -23,7 +23,7 @@ impl Cursor<'_> {
     /// Reports a cause, and adds the value to the message if it is a scalar.
     #[cold]
     pub fn fail_with_value(self, reason: Reason, message: impl Display) {
-        if self.run().hides_values || matches!(self.value().data, Data::Null | Data::List(_) | Data::Map(_)) {
+        if self.run().hides_values || matches!(self.value().view(), View::Null | View::List(_) | View::Map(_)) {
             self.fail(reason, message);
         } else {
             self.fail(reason, format_args!("{message} (got {})", self.value().brief()));

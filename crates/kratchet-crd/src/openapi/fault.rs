@@ -1,7 +1,7 @@
 //! The rule, the reason and the message for each keyword.
 
 use kratchet_core::{Cursor, Format, Policy, Reason, Rule, did_you_mean};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 use super::ALTERNATIVES;
 use super::scalars::truncated;
@@ -151,15 +151,15 @@ fn operand(number: f64, value: &Value) -> String {
 
 fn wrong_type(schema: &Schema, value: &Value) -> String {
     let reads_bare = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
-    match (schema.kind, &value.data) {
-        (Some(Type::String), Data::Bool(_) | Data::Int(_) | Data::Float(_)) => {
+    match (schema.kind, value.view()) {
+        (Some(Type::String), View::Bool(_) | View::Int(_) | View::Float(_)) => {
             format!("must be a string, but reads as {}; put it in quotes", value.brief())
         }
-        (Some(Type::Boolean | Type::Integer | Type::Number), Data::Str(text)) if reads_bare(text) => {
+        (Some(Type::Boolean | Type::Integer | Type::Number), View::Str(text)) if reads_bare(text) => {
             format!("must be {}, but is a string; take the quotes away", schema.expectation())
         }
-        (_, Data::Null) => format!("must be {}, but is null; give it a value or leave it out", schema.expectation()),
-        (_, Data::List(_) | Data::Map(_)) => {
+        (_, View::Null) => format!("must be {}, but is null; give it a value or leave it out", schema.expectation()),
+        (_, View::List(_) | View::Map(_)) => {
             format!("must be {}, but is {}", schema.expectation(), value.type_name())
         }
         _ => format!("must be {} (got {})", schema.expectation(), value.brief()),

@@ -5,7 +5,7 @@ mod scalars;
 
 use fault::Fault;
 use kratchet_core::Cursor;
-use kratchet_syntax::{Data, Step, Text};
+use kratchet_syntax::{Step, Text, View};
 
 use crate::effort::Effort;
 use crate::{Additional, Bounds, Schema, matching};
@@ -90,13 +90,13 @@ impl<'a> Walk<'a> {
         if !schema.choices.is_empty() && !schema.choices.iter().any(|it| scalars::is_choice(place.value(), it)) {
             score += self.fault(place, Fault::Choice(&schema.choices));
         }
-        score += match &place.value().data {
-            Data::Null => return score,
-            Data::Bool(_) => Score::default(),
-            Data::Int(_) | Data::Float(_) => self.number(schema, place),
-            Data::Str(text) => self.string(schema, place, text),
-            Data::List(_) => self.list(schema, place),
-            Data::Map(_) => self.object(schema, place),
+        score += match place.value().view() {
+            View::Null => return score,
+            View::Bool(_) => Score::default(),
+            View::Int(_) | View::Float(_) => self.number(schema, place),
+            View::Str(text) => self.string(schema, place, text),
+            View::List(_) => self.list(schema, place),
+            View::Map(_) => self.object(schema, place),
         };
         score += Score::of(4);
         if !(schema.any_of.is_empty() && schema.one_of.is_empty() && schema.all_of.is_empty() && schema.not.is_none()) {

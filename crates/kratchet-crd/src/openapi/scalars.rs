@@ -1,7 +1,7 @@
 //! Types, strings and numbers, with the conversions that Go makes on the way.
 
 use kratchet_core::{Cursor, Format, Release};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 use super::fault::{self, Fault};
 use super::{Score, Subject, Walk};
@@ -39,16 +39,16 @@ impl<'a> Walk<'a> {
         let (is_typed, has_format) = (is_either || schema.kind.is_some(), self.format(schema).is_some());
         // With a format, the server takes a string or a list for any type but a number.
         let is_lax = has_format && !takes(Type::Integer) && !takes(Type::Number);
-        let fits = match &place.value().data {
-            Data::Null if is_typed && !schema.is_nullable => return self.fault(place, Fault::Type(schema)),
-            Data::Null => return Score::of(1),
+        let fits = match place.value().view() {
+            View::Null if is_typed && !schema.is_nullable => return self.fault(place, Fault::Type(schema)),
+            View::Null => return Score::of(1),
             _ if !is_typed && !has_format => return Score::default(),
-            Data::Str(_) => takes(Type::String) || is_lax,
-            Data::List(_) => takes(Type::Array) || is_lax,
-            Data::Map(_) => takes(Type::Object),
-            Data::Bool(_) => takes(Type::Boolean),
-            Data::Int(_) => takes(Type::Integer) || takes(Type::Number),
-            Data::Float(number) => takes(Type::Number) || (takes(Type::Integer) && is_nearly_whole(*number)),
+            View::Str(_) => takes(Type::String) || is_lax,
+            View::List(_) => takes(Type::Array) || is_lax,
+            View::Map(_) => takes(Type::Object),
+            View::Bool(_) => takes(Type::Boolean),
+            View::Int(_) => takes(Type::Integer) || takes(Type::Number),
+            View::Float(number) => takes(Type::Number) || (takes(Type::Integer) && is_nearly_whole(number)),
         };
         if fits { Score::of(2) } else { Score { checks: 1, ..self.fault(place, Fault::Type(schema)) } }
     }
@@ -162,12 +162,12 @@ fn matches(pattern: &LazyPattern, text: &str, place: Cursor<'_>) -> bool {
 
 /// The server converts the value to the type of each choice. So `null` is never one, and 65 is `"A"`.
 pub(super) fn is_choice(value: &Value, choice: &Value) -> bool {
-    match (&value.data, &choice.data) {
-        (Data::Str(text), Data::Str(other)) => text == other,
-        (Data::Null, _) => false,
-        (Data::Float(number), Data::Int(other)) => truncated(*number) == *other,
-        (Data::Int(code), Data::Str(other)) => {
-            let character = u32::try_from(*code).ok().and_then(char::from_u32);
+    match (value.view(), choice.view()) {
+        (View::Str(text), View::Str(other)) => text == other,
+        (View::Null, _) => false,
+        (View::Float(number), View::Int(other)) => truncated(number) == other,
+        (View::Int(code), View::Str(other)) => {
+            let character = u32::try_from(code).ok().and_then(char::from_u32);
             other.chars().eq([character.unwrap_or(char::REPLACEMENT_CHARACTER)])
         }
         _ => value == choice,

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use kratchet_core::openapi_formats;
-use kratchet_syntax::{Data, Text, Value};
+use kratchet_syntax::{Text, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Additional, Bound, Bounds, Holds, LazyPattern, ListType, Properties, Schema, Type};
@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
             },
             properties: self.properties(source.get("properties")),
             additional: match source.get("additionalProperties") {
-                Value { data: Data::Bool(flag), .. } => Additional::Flag(*flag),
+                flag if flag.as_bool().is_some() => Additional::Flag(flag.bool()),
                 values => self.optional(values).map_or(Additional::Unset, Additional::Values),
             },
             required: names("required"),

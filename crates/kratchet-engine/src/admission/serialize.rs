@@ -2,7 +2,7 @@
 
 use kratchet_catalog::{Node, Resource, Shape, Struct};
 use kratchet_core::Release;
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, ViewMut};
 
 /// Decoding unsets every zero value, and some of them are written all the same. A custom resource stays as it is.
 pub(crate) fn serialized(object: &Value, release: Release) -> Value {
@@ -14,10 +14,10 @@ pub(crate) fn serialized(object: &Value, release: Release) -> Value {
 }
 
 fn fill(node: &Node, value: &mut Value, release: Release) {
-    match (node.shape, &mut value.data) {
-        (Shape::Struct(shape), Data::Map(_)) => fill_struct(shape, value, release),
-        (Shape::List(item), Data::List(items)) => items.iter_mut().for_each(|it| fill(item, it, release)),
-        (Shape::Map(values), Data::Map(map)) => map.iter_mut().for_each(|(_, it)| fill(values, it, release)),
+    match (node.shape, value.view_mut()) {
+        (Shape::Struct(shape), ViewMut::Map(_)) => fill_struct(shape, value, release),
+        (Shape::List(item), ViewMut::List(items)) => items.iter_mut().for_each(|it| fill(item, it, release)),
+        (Shape::Map(values), ViewMut::Map(map)) => map.iter_mut().for_each(|(_, it)| fill(values, it, release)),
         _ => {}
     }
 }

@@ -92,9 +92,13 @@ impl Respelled {
     }
 
     fn position(&self, position: Position) -> Position {
-        let Some(offset) = position.offset() else { return position };
+        position.offset().map_or(position, |offset| position.moved_to(self.offset(offset)))
+    }
+
+    /// Where a byte of this text lies in the original.
+    pub fn offset(&self, offset: usize) -> usize {
         let passed = &self.ends[..self.ends.partition_point(|(end, _)| *end <= offset)];
-        passed.last().map_or(position, |(end, original_end)| Position::at(original_end + offset - end))
+        passed.last().map_or(offset, |(end, original_end)| original_end + offset - end)
     }
 }
 

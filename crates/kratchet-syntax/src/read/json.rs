@@ -48,7 +48,7 @@ impl Reader<'_> {
                 number.ok_or_else(|| SyntaxError::new("this number is too large", position))?.data
             }
         };
-        Ok(Value::new(data, position))
+        Ok(Value::of(data, position))
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Value>, SyntaxError> {
@@ -68,7 +68,7 @@ impl Reader<'_> {
         while let Some(key) = next {
             let quote = self.text.as_bytes()[before_key..].iter().position(|byte| *byte == b'"').unwrap_or(0);
             let value = self.value(depth + 1)?;
-            entries.push((key, Value::new(value.data, Position::at(before_key + quote))));
+            entries.push((key, Value::of(value.data, Position::at(before_key + quote).of_key())));
             before_key = self.jiter.current_index();
             next = self.jiter.next_key()?.map(Text::from);
         }

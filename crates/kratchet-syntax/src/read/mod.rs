@@ -6,13 +6,16 @@ mod guard;
 mod json;
 mod list;
 mod outline;
+mod place;
 mod scalar;
+mod spans;
 mod split;
 mod yaml;
 
 pub use bookmark::Bookmark;
 pub use guard::hush_parser;
-pub use list::Listing;
+pub use list::{Cutter, Listing};
+pub use spans::{Form, Span, Spans};
 pub use split::{Documents, documents};
 
 use crate::{Position, Text, Value};
@@ -106,11 +109,9 @@ impl Document<'_> {
         }
     }
 
-    /// The line in the stream and the column in characters, both from 1.
+    /// The line in the stream and the column in characters, both from 1. For many positions, ask [`Spans`].
     pub fn locate(&self, position: Position) -> (usize, usize) {
-        let before = &self.text[..self.offset(position)];
-        let (first_column, line) = before.rsplit_once('\n').map_or((self.first_column, before), |(_, line)| (1, line));
-        (self.first_line + count_lines(before), first_column + line.chars().count())
+        place::after((self.first_line, self.first_column), self.text, 0..self.offset(position))
     }
 
     /// Where a position lies in the text. One before the text, as an alias can give, lies at its start.
@@ -123,15 +124,11 @@ impl Document<'_> {
         let before = &self.text[..self.offset(position)];
         // The item keeps its dash and indentation.
         let bare = before.trim_end_matches([' ', '-']);
-        let cut = if bare.ends_with('\n') { bare.len() } else { before.len() };
+        let cut = if bare.ends_with(['\n', '\r']) { bare.len() } else { before.len() };
         let (first_line, first_column) = self.locate(Position::at(self.start + cut));
         let rest = Self { text: &self.text[cut..], first_line, first_column, start: self.start + cut, ..*self };
         (Self { text: &self.text[..cut], ..*self }, rest)
     }
-}
-
-fn count_lines(text: &str) -> usize {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// The first value in a YAML or JSON text.

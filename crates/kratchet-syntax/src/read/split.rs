@@ -1,6 +1,7 @@
 //! Cuts a stream into documents without parsing their YAML.
 
-use super::{Document, Syntax, count_lines, json};
+use super::place::count_lines;
+use super::{Document, Syntax, json};
 
 /// The documents of a stream, in order.
 pub struct Documents<'a> {
@@ -18,7 +19,7 @@ impl<'a> Documents<'a> {
     fn take(&mut self, length: usize, syntax: Syntax) -> Document<'a> {
         let (text, rest) = self.rest.split_at(length);
         let document = Document { text, first_line: self.line, first_column: 1, start: 0, syntax };
-        (self.rest, self.line) = (rest, self.line + count_lines(text));
+        (self.rest, self.line) = (rest, self.line + count_lines(text.as_bytes()));
         document
     }
 }
@@ -44,6 +45,8 @@ impl<'a> Iterator for Documents<'a> {
         if self.rest.trim_start().is_empty() {
             return None;
         }
+        // Files that were joined keep their byte order marks, which the parser would leave out of its offsets.
+        self.rest = self.rest.strip_prefix('\u{feff}').unwrap_or(self.rest);
         let separator = memchr::memmem::find(self.rest.as_bytes(), b"\n---");
         Some(self.take(separator.map_or(self.rest.len(), |newline| newline + 1), Syntax::Yaml))
     }

@@ -100,7 +100,7 @@ impl Builder<'_> {
             EventData::SequenceEnd | EventData::MappingEnd => return Ok(None),
             _ if depth > MAX_DEPTH => return Err(SyntaxError::too_deep(position)),
             EventData::Scalar { value, tag, style, .. } if value == "<<" && means_merge(tag.as_deref(), *style) => {
-                let mut merge_key = Value::new(Data::Str("<<".into()), position);
+                let mut merge_key = Value::of(Data::Str("<<".into()), position);
                 merge_key.unset();
                 return Ok(Some(merge_key));
             }
@@ -123,7 +123,7 @@ impl Builder<'_> {
         if matches!(data, Data::Float(number) if !number.is_finite()) {
             return Err(SyntaxError::new("JSON has no infinity or NaN; quote the value", position));
         }
-        let value = Value::new(data, position);
+        let value = Value::of(data, position);
         if let Some(anchor) = anchor.take() {
             charge(&mut self.expansion, &value, depth, position)?;
             self.anchors.insert(anchor, value.clone());
@@ -133,7 +133,7 @@ impl Builder<'_> {
 
     #[inline(always)]
     fn value(&mut self, depth: usize) -> Result<Option<Value>, SyntaxError> {
-        Ok(self.node(depth)?.map(|node| Value::new(node.data, node.position)))
+        Ok(self.node(depth)?.map(|node| Value::of(node.data, node.position)))
     }
 
     #[inline(always)]
@@ -155,7 +155,7 @@ impl Builder<'_> {
         let unknown = || SyntaxError::new("this alias names no anchor earlier in the same document", position);
         let value = self.anchors.get(anchor).ok_or_else(unknown)?;
         charge(&mut self.expansion, value, depth, position)?;
-        Ok(Value::new(value.data.clone(), position))
+        Ok(Value::of(value.data.clone(), position))
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Value>, SyntaxError> {
@@ -174,7 +174,7 @@ impl Builder<'_> {
             let value = self.node(depth + 1)?.unwrap_or(Value::null());
             if key.is_set() {
                 let name = scalar::key_text(key.data).ok_or_else(|| SyntaxError::new(BAD_KEY, key.position))?;
-                entries.push((name, Value::new(value.data, key.position)));
+                entries.push((name, Value::of(value.data, key.position.of_key())));
             } else {
                 has_merge = true;
                 merge(&mut entries, value)?;

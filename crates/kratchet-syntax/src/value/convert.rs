@@ -5,14 +5,16 @@ use std::fmt;
 use super::{Data, Map, Position, Text, Value};
 
 impl From<Data> for Value {
+    #[inline]
     fn from(data: Data) -> Self {
-        Self::new(data, Position::NONE)
+        Self::of(data, Position::NONE)
     }
 }
 
 macro_rules! value_from {
     ($($source:ty => $variant:ident),*) => {$(
         impl From<$source> for Value {
+            #[inline]
             fn from(source: $source) -> Self {
                 Data::$variant(source.into()).into()
             }

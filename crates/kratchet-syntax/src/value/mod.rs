@@ -3,37 +3,20 @@
 mod convert;
 mod difference;
 mod map;
+mod position;
+mod view;
 
 pub use difference::Difference;
 pub use map::{Map, is_same_name};
+pub use position::Position;
+pub use view::{View, ViewMut};
 
 /// A string that is stored inline when it is short, as nearly all keys and values are.
 pub type Text = compact_str::CompactString;
 
-/// Where a value was written in its document: at its key, or at itself in a list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position(u32);
-
-impl Position {
-    /// The position of what no document holds, such as a default.
-    pub const NONE: Self = Self(0);
-
-    pub fn at(offset: usize) -> Self {
-        Self(u32::try_from(offset + 1).unwrap_or(0))
-    }
-
-    /// The byte offset in the document.
-    pub fn offset(self) -> Option<usize> {
-        (self.0 as usize).checked_sub(1)
-    }
-
-    pub fn or(self, other: Self) -> Self {
-        if self == Self::NONE { other } else { self }
-    }
-}
-
+/// How a value is stored, which no other crate knows.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Data {
+pub(crate) enum Data {
     Null,
     Bool(bool),
     Int(i64),
@@ -49,7 +32,7 @@ pub enum Data {
 /// then compares, iterates and prints as missing, but stays in the tree so that a cause can point at its line.
 #[derive(Clone, Debug)]
 pub struct Value {
-    pub data: Data,
+    pub(crate) data: Data,
     pub position: Position,
     is_set: bool,
 }
@@ -57,8 +40,19 @@ pub struct Value {
 static ABSENT: Value = Value { data: Data::Null, position: Position::NONE, is_set: false };
 
 impl Value {
-    pub const fn new(data: Data, position: Position) -> Self {
+    /// A set value with this content, written at this position.
+    #[inline]
+    pub fn new(content: impl Into<Self>, position: Position) -> Self {
+        Self::of(content.into().data, position)
+    }
+
+    pub(crate) const fn of(data: Data, position: Position) -> Self {
         Self { data, position, is_set: true }
+    }
+
+    /// A number that stays a float even if it is whole.
+    pub const fn float(number: f64) -> Self {
+        Self::of(Data::Float(number), Position::NONE)
     }
 
     /// What [`get`](Self::get) returns for a missing field.
@@ -67,17 +61,23 @@ impl Value {
     }
 
     pub const fn null() -> Self {
-        Self::new(Data::Null, Position::NONE)
+        Self::of(Data::Null, Position::NONE)
     }
 
     pub const fn empty_map() -> Self {
-        Self::new(Data::Map(Map::new()), Position::NONE)
+        Self::of(Data::Map(Map::new()), Position::NONE)
     }
 
     /// Whether the value is there: a non-nil pointer, or a plain field that is not its zero value.
     #[inline]
     pub fn is_set(&self) -> bool {
         self.is_set
+    }
+
+    /// Changes the content, but neither the position nor whether it is set.
+    #[inline]
+    pub fn assign(&mut self, content: impl Into<Self>) {
+        self.data = content.into().data;
     }
 
     pub fn unset(&mut self) {
@@ -162,6 +162,10 @@ impl Value {
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
         self.as_map().unwrap_or(Map::empty()).iter()
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = (Text, Self)> {
+        if let Data::Map(map) = self.data { map } else { Map::new() }.into_entries()
     }
 
     /// The bytes of a string, the items of a list or the entries of a map.

@@ -19,7 +19,7 @@ pub(super) fn defaults(service: &mut Value, cluster: &Cluster) {
     }
     // The server keeps the spaces around a range, but ignores them wherever it reads or compares one.
     for range in spec.items_mut("loadBalancerSourceRanges") {
-        range.data = Value::from(range.str().trim()).data;
+        range.assign(Value::from(range.str().trim()));
     }
     if Traits(spec).is_load_balancer() {
         spec.default("allocateLoadBalancerNodePorts", true);

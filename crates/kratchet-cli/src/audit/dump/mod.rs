@@ -1,15 +1,12 @@
 //! Reads dumps of any size in batches of a few megabytes.
 
-mod cutter;
-
 use std::fs;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use cutter::Cutter;
 use kratchet_syntax::Position;
-use kratchet_syntax::read::Document;
+use kratchet_syntax::read::{Cutter, Document};
 
 use crate::config::Patterns;
 use crate::input::{self, File, Source, Walk};

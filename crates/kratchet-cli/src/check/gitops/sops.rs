@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::Value;
 
 pub const CIPHERTEXT: &str = "ENC[AES256_GCM,";
 
@@ -19,7 +19,7 @@ pub fn stand_in_for_decryption(object: &mut Value) -> bool {
             let values = object.get_mut(field).and_then(Value::as_map_mut).into_iter().flat_map(|map| map.iter_mut());
             for (_, value) in values.filter(|(_, value)| value.str().starts_with(CIPHERTEXT)) {
                 let json = format!("{{\"sops\":{}}}", fingerprint(value.str()));
-                value.data = Data::Str(if field == "data" { STANDARD.encode(json) } else { json }.into());
+                value.assign(if field == "data" { STANDARD.encode(json) } else { json });
             }
         }
     }

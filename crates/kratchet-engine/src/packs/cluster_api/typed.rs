@@ -5,7 +5,7 @@
 use kratchet_core::openapi_formats::parse_go_duration;
 use kratchet_core::time::parse_rfc3339;
 use kratchet_core::{Cursor, Reason};
-use kratchet_syntax::{Data, Value};
+use kratchet_syntax::{Value, View};
 
 use super::Era;
 
@@ -134,9 +134,9 @@ fn omit(name: &str, value: &mut Value, era: Era) {
         omit(field, value, era);
         let per_unit = if era == Era::Of2022 { 1 } else { 1_000_000_000 };
         if let Some(nanoseconds) = DURATIONS.contains(&field).then(|| parse_go_duration(value.str())).flatten() {
-            value.data = Data::Str((nanoseconds / per_unit).to_string().into());
+            value.assign((nanoseconds / per_unit).to_string());
         } else if let Some(time) = TIMES.contains(&field).then(|| parse_rfc3339(value.str())).flatten() {
-            value.data = Data::Str(time.as_second().to_string().into());
+            value.assign(time.as_second().to_string());
         }
         if is_omitted(name, field, value, era) {
             value.unset();
@@ -145,18 +145,18 @@ fn omit(name: &str, value: &mut Value, era: Era) {
 }
 
 fn is_omitted(parent: &str, field: &str, value: &Value, era: Era) -> bool {
-    match &value.data {
-        Data::Null => true,
-        Data::Bool(false) | Data::Int(0) => era != Era::V1beta2 && !POINTERS.contains(&field),
-        Data::Str(text) if text.is_empty() => match era {
+    match value.view() {
+        View::Null => true,
+        View::Bool(false) | View::Int(0) => era != Era::V1beta2 && !POINTERS.contains(&field),
+        View::Str(text) if text.is_empty() => match era {
             Era::Of2022 => !matches!(parent, "users" | "partitions" | "filesystems") && field != "maxSurge",
             _ => field != "maxSurge",
         },
-        Data::Str(seconds) if field == "retryPeriod" => seconds == "0",
-        Data::List(items) if items.is_empty() => {
+        View::Str(seconds) if field == "retryPeriod" => seconds == "0",
+        View::List(items) if items.is_empty() => {
             era == Era::Of2022 || (parent, field) != ("nodeRegistration", "taints")
         }
-        Data::Map(map) if map.is_empty() => MAPS.contains(&field) || (era != Era::Of2022 && field != "controlPlane"),
+        View::Map(map) if map.is_empty() => MAPS.contains(&field) || (era != Era::Of2022 && field != "controlPlane"),
         _ => false,
     }
 }

@@ -196,12 +196,12 @@ impl<'a> Shape<'a> {
 
 impl Sort {
     pub fn of(value: &Value) -> Self {
-        match value.data {
-            kratchet_syntax::Data::Str(_) => Self::Text,
-            kratchet_syntax::Data::Int(_) | kratchet_syntax::Data::Float(_) => Self::Number,
-            kratchet_syntax::Data::Bool(_) => Self::Flag,
-            kratchet_syntax::Data::List(_) => Self::List,
-            kratchet_syntax::Data::Map(_) | kratchet_syntax::Data::Null => Self::Object,
+        match value.view() {
+            kratchet_syntax::View::Str(_) => Self::Text,
+            kratchet_syntax::View::Int(_) | kratchet_syntax::View::Float(_) => Self::Number,
+            kratchet_syntax::View::Bool(_) => Self::Flag,
+            kratchet_syntax::View::List(_) => Self::List,
+            kratchet_syntax::View::Map(_) | kratchet_syntax::View::Null => Self::Object,
         }
     }
 

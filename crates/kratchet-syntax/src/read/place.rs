@@ -1,0 +1,24 @@
+//! Lines and columns. A line ends with a line feed, a carriage return, or both.
+
+use std::ops::Range;
+
+use memchr::{memchr_iter, memrchr2};
+
+/// A line, and a column in characters.
+pub(super) type Place = (usize, usize);
+
+/// The place at the end of a stretch of the text, given that at its start.
+pub(super) fn after((line, column): Place, text: &str, stretch: Range<usize>) -> Place {
+    let splits_line_end = text[..stretch.end].ends_with('\r') && text[stretch.end..].starts_with('\n');
+    let passed = &text[stretch];
+    let passed = passed.strip_suffix('\r').filter(|_| splits_line_end).unwrap_or(passed);
+    match memrchr2(b'\n', b'\r', passed.as_bytes()) {
+        Some(last) => (line + count_lines(passed.as_bytes()), passed[last..].chars().count()),
+        None => (line, column + passed.chars().count()),
+    }
+}
+
+pub(super) fn count_lines(text: &[u8]) -> usize {
+    let bare_returns = memchr_iter(b'\r', text).filter(|offset| text.get(offset + 1) != Some(&b'\n'));
+    memchr_iter(b'\n', text).count() + bare_returns.count()
+}
