@@ -4,6 +4,7 @@
 
 pub mod diff;
 pub mod edit;
+pub mod lifted;
 pub mod remedy;
 pub mod roundtrip;
 pub mod trial;

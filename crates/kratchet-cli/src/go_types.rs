@@ -7,6 +7,7 @@ use kratchet_analysis::trial::Clients;
 use kratchet_crd::{Definition, Version};
 use kratchet_engine::Definitions;
 use kratchet_go::types::{Reader, Structs, Type};
+use kratchet_host::{Host, Trust};
 
 use crate::report;
 
@@ -29,7 +30,8 @@ impl<'a> GoTypes<'a> {
         definitions: &'a Definitions,
         errors: &mut Vec<anyhow::Error>,
     ) -> anyhow::Result<Self> {
-        let mut reader = Reader::of(folders).context("--types")?;
+        let host = Host::new(Trust { paths: folders.to_vec(), ..Trust::default() });
+        let mut reader = Reader::of(&host, folders).context("--types")?;
         let mut kinds: Vec<_> = definitions.kinds().collect();
         kinds.sort_unstable();
         let (mut roots, mut untyped) = (Vec::new(), Vec::new());

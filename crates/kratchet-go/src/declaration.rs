@@ -56,7 +56,7 @@ impl SourceFile {
         self.roots().flat_map(descendants).filter(|node| node.kind() == "comment").map(|node| self.comment(node))
     }
 
-    fn comment(&self, node: Node<'_>) -> Comment<'_> {
+    pub(crate) fn comment(&self, node: Node<'_>) -> Comment<'_> {
         Comment { text: self.text_of(node), line: line_of(node) }
     }
 
@@ -119,6 +119,11 @@ impl<'f> Declaration<'f> {
     /// Without a method's type.
     pub fn identifier(&self) -> &str {
         self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// Where it starts, or its group.
+    pub fn keyword_line(&self) -> usize {
+        line_of(self.outer)
     }
 
     /// The line of the first fault in it, or in its group.

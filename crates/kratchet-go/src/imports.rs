@@ -3,14 +3,14 @@
 use crate::SourceFile;
 use crate::file::descendants;
 
-pub(crate) struct Import<'f> {
+pub struct Import<'f> {
     /// Also `.` and `_`.
     pub alias: Option<&'f str>,
     pub path: &'f str,
 }
 
 impl SourceFile {
-    pub(crate) fn imports(&self) -> Vec<Import<'_>> {
+    pub fn imports(&self) -> Vec<Import<'_>> {
         let declarations = self.top_level().filter(|node| node.kind() == "import_declaration");
         let specs = declarations.flat_map(descendants).filter(|node| node.kind() == "import_spec");
         let import = |spec| {

@@ -1,8 +1,8 @@
 //! Finds the folder of an imported package, as the `go` command would without a network.
 
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use crate::Sources;
 
 /// The main module, which decides the version of every other.
 #[derive(Default)]
@@ -15,25 +15,26 @@ pub(crate) struct Module {
 
 impl Module {
     /// By the nearest `go.mod` and `go.work` from `folder` upward.
-    pub fn around(folder: &Path) -> Self {
+    pub fn around(sources: &dyn Sources, folder: &Path) -> Self {
         let mut module = Self::default();
-        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        let nearest = |name| folder.ancestors().find_map(|top| Some((top, fs::read_to_string(top.join(name)).ok()?)));
+        let folder = sources.canonical(folder);
+        let nearest = |name| folder.ancestors().find_map(|top| Some((top, sources.text(&top.join(name)).ok()?)));
         for (top, text) in ["go.mod", "go.work"].into_iter().filter_map(nearest) {
             module.vendor.push(top.join("vendor"));
-            module.read(top, &text);
+            module.read(sources, top, &text);
         }
         module
     }
 
-    fn read(&mut self, top: &Path, text: &str) {
+    fn read(&mut self, sources: &dyn Sources, top: &Path, text: &str) {
+        let in_cache = |name, version| sources.module_cache().join(cache_name(name, version));
         let mut directives = directives(text);
         directives.sort_by_key(|words| words.first() == Some(&"replace"));
         for words in directives {
             match words[..] {
                 ["module", name] => self.local.push((name.to_owned(), top.to_owned())),
                 ["use", folder] => {
-                    let text = fs::read_to_string(top.join(folder).join("go.mod")).unwrap_or_default();
+                    let text = sources.text(&top.join(folder).join("go.mod")).unwrap_or_default();
                     let name = self::directives(&text).into_iter().find(|words| words.first() == Some(&"module"));
                     self.local.extend(name.and_then(|words| Some((words.get(1)?.to_string(), top.join(folder)))));
                 }
@@ -47,14 +48,18 @@ impl Module {
         }
     }
 
-    pub fn folder_of(&self, import: &str) -> Option<PathBuf> {
+    pub fn folder_of(&self, sources: &dyn Sources, import: &str) -> Option<PathBuf> {
         let inside = |modules: &[(String, PathBuf)]| {
             let holding = modules.iter().filter(|(name, _)| Path::new(import).starts_with(name));
             let (name, top) = holding.max_by_key(|(name, _)| name.len())?;
             Some(top.join(Path::new(import).strip_prefix(name).ok()?))
         };
         let vendored = self.vendor.iter().map(|vendor| vendor.join(import));
-        inside(&self.local).into_iter().chain(vendored).chain(inside(&self.cached)).find(|folder| folder.is_dir())
+        inside(&self.local)
+            .into_iter()
+            .chain(vendored)
+            .chain(inside(&self.cached))
+            .find(|folder| sources.has_folder(folder))
     }
 }
 
@@ -73,12 +78,8 @@ fn directives(text: &str) -> Vec<Vec<&str>> {
     found
 }
 
-fn in_cache(name: &str, version: &str) -> PathBuf {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-    let go_path = variable("GOPATH").and_then(|list| env::split_paths(&list).next());
-    let go_path = go_path.unwrap_or_else(|| env::home_dir().unwrap_or_default().join("go"));
-    let cache = variable("GOMODCACHE").map_or_else(|| go_path.join("pkg/mod"), PathBuf::from);
+fn cache_name(name: &str, version: &str) -> String {
     // The cache also lives on file systems that ignore case.
     let escaped = |it: char| it.is_ascii_uppercase().then_some('!').into_iter().chain([it.to_ascii_lowercase()]);
-    cache.join(format!("{name}@{version}").chars().flat_map(escaped).collect::<String>())
+    format!("{name}@{version}").chars().flat_map(escaped).collect()
 }

@@ -1,13 +1,12 @@
 //! The files of one package. Most of them are generated code, so each is parsed only if its text may hold an answer.
 
 use std::cell::OnceCell;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
-use crate::SourceFile;
+use crate::{SourceFile, Sources};
 
 /// The methods by which a type takes its encoding into its own hands.
 pub(crate) const CODECS: [&str; 4] = ["MarshalJSON", "UnmarshalJSON", "MarshalText", "UnmarshalText"];
@@ -16,6 +15,8 @@ pub(crate) const IS_ZERO: &str = "IsZero";
 pub(crate) struct Package {
     pub name: String,
     pub files: Vec<File>,
+    /// Why a file is missing from these. It may have held any type's methods.
+    pub fault: Option<String>,
 }
 
 pub(crate) struct File {
@@ -34,16 +35,22 @@ pub(crate) struct Parsed {
 }
 
 impl Package {
-    pub fn read(folder: &Path) -> Self {
+    pub fn read(sources: &dyn Sources, folder: &Path) -> Self {
         let is_source = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.ends_with(".go") && !name.ends_with("_test.go") && !name.starts_with(['.', '_'])
         };
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_source).collect();
+        let (mut texts, mut fault) = (Vec::new(), None);
+        let files = sources.entries(folder).into_iter().flatten().filter(|(_, is_folder)| !is_folder);
+        let mut paths: Vec<PathBuf> = files.map(|(path, _)| path).filter(is_source).collect();
         paths.sort();
-        let read = |path: PathBuf| Some((String::from_utf8_lossy(&fs::read(&path).ok()?).into_owned(), Some(path)));
-        Self::of(paths.into_iter().filter_map(read).filter(|(text, _)| !is_ignored(text)))
+        for path in paths {
+            match sources.text(&path) {
+                Ok(text) => texts.extend((!is_ignored(&text)).then_some((text, Some(path)))),
+                Err(error) => fault = Some(format!("cannot read {}: {error}", path.display())),
+            }
+        }
+        Self { fault, ..Self::of(texts) }
     }
 
     pub fn of(texts: impl IntoIterator<Item = (String, Option<PathBuf>)>) -> Self {
@@ -51,7 +58,7 @@ impl Package {
             |(text, path): (String, _)| File { candidates: type_names(&text), path, text, parsed: OnceCell::new() };
         let files: Vec<File> = texts.into_iter().map(file).collect();
         let clause = files.iter().flat_map(|file| file.text.lines()).find_map(|line| line.strip_prefix("package "));
-        Self { name: clause.map(first_word).unwrap_or_default().to_owned(), files }
+        Self { name: clause.map(first_word).unwrap_or_default().to_owned(), files, fault: None }
     }
 
     /// The file that seems to declare a type, even if that does not parse.

@@ -3,8 +3,10 @@
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
 mod base;
+mod clone;
 mod download;
 mod files;
+mod go;
 pub mod interrupt;
 pub mod program;
 mod render;

@@ -7,14 +7,13 @@ use super::*;
 
 /// What a struct with this one field `F` writes for each input; `-` is absent, and `!` unreadable.
 fn written(field: &str, options: &str, inputs: &[&str]) -> Vec<String> {
-    let folder = tempfile::tempdir().unwrap();
     let text = format!(
         "package p\nimport (\nm \"k8s.io/apimachinery/pkg/apis/meta/v1\"\n\"k8s.io/apimachinery/pkg/api/resource\"\n\
          \"k8s.io/apimachinery/pkg/util/intstr\"\n\"time\"\n)\n\
          type Pair struct {{ A int8; B bool }}\ntype Root struct {{ F {field} `json:\"f,{options}\"` }}"
     );
-    std::fs::write(folder.path().join("types.go"), text).unwrap();
-    let mut reader = Reader::of(&[folder.path().to_owned()]).unwrap();
+    let sources = std::collections::BTreeMap::from([("/api/types.go".into(), text)]);
+    let mut reader = Reader::of(&sources, &["/api".into()]).unwrap();
     let root = reader.root("example.com", "v1", "Root").unwrap().unwrap();
     let structs = reader.finish();
     let write = |input: &&str| {

@@ -1,24 +1,14 @@
 //! `kratchet lifted`: Go code that was copied from upstream, against what upstream has done since.
 
-mod baseline;
-mod compare;
-mod copies;
-mod finding;
-mod history;
-mod original;
-mod repository;
 mod show;
-mod upstreams;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{anyhow, bail};
-use baseline::Baseline;
-use compare::{Comparison, Outcome};
-use copies::Lifted;
-use finding::Finding;
-use upstreams::Upstreams;
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kratchet_analysis::lifted::{Accept, Checked, Finding, Job};
+use kratchet_host::{Host, Trust};
 
 use crate::Status;
 use crate::report::{self, Format, Report, counted};
@@ -26,12 +16,12 @@ use crate::report::{self, Format, Report, counted};
 /// Finds Go code, copied from upstream, that has missed a change there
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The Go files with `// +lifted:source=` markers; subfolders are searched too
+    /// The Go files with `// +lifted:source=` markers or "copied from" comments; subfolders are searched too
     #[arg(value_name = "DIR")]
     tree: PathBuf,
 
     /// A git clone, bare or not, of a repository that markers name; repeatable
-    #[arg(long, value_name = "OWNER/REPO=PATH", value_parser = upstreams::parse_upstream)]
+    #[arg(long, value_name = "OWNER/REPO=PATH", value_parser = parse_upstream)]
     upstream: Vec<(String, PathBuf)>,
 
     /// What to compare the pins with: REF for every clone, or OWNER/REPO=REF for one; repeatable [default: HEAD]
@@ -39,7 +29,7 @@ pub struct Arguments {
     refs: Vec<String>,
 
     /// The findings that fail the run; the others are warnings
-    #[arg(long, value_name = "FINDINGS", value_delimiter = ',')]
+    #[arg(long, value_name = "FINDINGS", value_delimiter = ',', value_parser = finding_parser())]
     #[arg(default_value = "upstream-changed,upstream-removed,source-not-found")]
     fail_on: Vec<Finding>,
 
@@ -70,102 +60,61 @@ pub struct Arguments {
     output: Format,
 }
 
-impl Arguments {
-    fn writes_baseline(&self) -> bool {
-        self.update_baseline || !self.accept.is_empty()
-    }
-
-    fn accepts(&self, name: &str) -> bool {
-        self.update_baseline || self.accept.iter().any(|it| it == name)
-    }
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let baseline = match &arguments.baseline {
-        Some(path) if path.exists() || !arguments.writes_baseline() => Baseline::read(path)?,
-        _ => Baseline::default(),
+    let job = Job {
+        tree: &arguments.tree,
+        clones: &arguments.upstream,
+        refs: &arguments.refs,
+        fail_on: &arguments.fail_on,
+        baseline: arguments.baseline.as_deref(),
+        accept: if arguments.update_baseline { Accept::All } else { Accept::Named(&arguments.accept) },
+        lists_commits: !arguments.no_commits,
     };
-    let upstreams = Upstreams::open(&arguments.upstream, &arguments.refs)?;
-    let mut errors = Vec::new();
-    let copies = copies::find(&arguments.tree, &mut errors);
-    if copies.is_empty() && errors.is_empty() {
-        bail!("no Go file in {} has a `// +lifted:source=` marker", arguments.tree.display());
-    }
-    if let Some(name) = arguments.accept.iter().find(|name| copies.iter().all(|copy| copy.name != **name)) {
-        bail!("--accept: no lifted declaration is called {name}");
-    }
-    let settle = |copy: &Lifted, it: &mut Comparison| {
-        let is_accepted = |finding: &Finding| {
-            baseline.has(copy, it, *finding) || arguments.accepts(&copy.name) && arguments.fail_on.contains(finding)
-        };
-        (it.accepted, it.findings) = it.findings.iter().copied().partition(is_accepted);
-        let has_drift = it.findings.iter().any(|finding| finding.is_drift());
-        it.are_commits_wanted = has_drift && !arguments.no_commits;
-    };
-    let outcomes = compare::all(&copies, &upstreams, &settle);
-    errors.extend(once_each(&copies, &outcomes, |it| it.as_ref().err()).into_iter().map(|text| anyhow!(text)));
-    errors.iter().for_each(report::complain);
-    for gap in once_each(&copies, &outcomes, |it| it.as_ref().ok()?.history_gap.as_ref()) {
-        report::remark(&format!("{gap}; no commits are listed"));
-    }
-    match &arguments.baseline {
-        // What could not be checked this time keeps its entries.
-        Some(path) if arguments.writes_baseline() => {
-            baseline.updated(&copies, &outcomes, |name| !errors.is_empty() || !arguments.accepts(name)).write(path)?;
-        }
-        _ if errors.is_empty() => baseline.unused(&copies, &outcomes).into_iter().for_each(|(file, name)| {
-            report::remark(&format!("the baseline's entry for {name} in {file} no longer applies"));
-        }),
-        _ => {}
-    }
-    print(&copies, &outcomes, arguments, &errors)
-}
+    let clones = arguments.upstream.iter().map(|(_, folder)| folder);
+    let paths = clones.chain([&arguments.tree]).chain(&arguments.baseline).cloned().collect();
+    let survey = job.run(&Host::new(Trust { paths, ..Trust::default() }))?;
+    survey.errors.iter().for_each(report::complain);
+    survey.remarks.iter().for_each(|remark| report::remark(remark));
 
-/// A missing clone is the problem of a hundred markers, and is told for the first.
-fn once_each(copies: &[Lifted], outcomes: &[Outcome], problem: fn(&Outcome) -> Option<&String>) -> Vec<String> {
-    let mut by_problem: BTreeMap<&String, Vec<&Lifted>> = BTreeMap::new();
-    for (copy, problem) in copies.iter().zip(outcomes).filter_map(|(copy, it)| Some((copy, problem(it)?))) {
-        by_problem.entry(problem).or_default().push(copy);
-    }
-    let tell = |(problem, copies): (&String, Vec<&Lifted>)| {
-        let (first, others) = copies.split_first()?;
-        let also = if others.is_empty() { String::new() } else { format!(" (also for {} more)", others.len()) };
-        Some(format!("{}:{}: {problem}{also}", first.file.name, first.marker_line))
-    };
-    by_problem.into_iter().filter_map(tell).collect()
-}
-
-fn print(
-    copies: &[Lifted],
-    outcomes: &[Outcome],
-    arguments: &Arguments,
-    errors: &[anyhow::Error],
-) -> anyhow::Result<Status> {
-    let fails = |finding: &Finding| arguments.fail_on.contains(finding);
     let mut report = Report::new(arguments.output);
-    for (copy, outcome) in copies.iter().zip(outcomes) {
+    for Checked { copy, outcome } in &survey.checked {
         if arguments.output == Format::Jsonl {
             report.line(&show::Line::of(copy, outcome))?;
         } else if let Ok(compared) = outcome {
-            let diagnostics = compared.findings.iter().map(|it| show::diagnostic(copy, compared, *it, fails(it)));
-            report.subject(&copy.file.name, &copy.name, &diagnostics.collect::<Vec<_>>())?;
+            let diagnose = |it: &Finding| show::diagnostic(copy, compared, *it, job.fails(copy, *it));
+            report.subject(&copy.file.name, &copy.name, &compared.findings.iter().map(diagnose).collect::<Vec<_>>())?;
         }
     }
-    report.finish(&summary(outcomes), errors)?;
-    Ok(Status::of(outcomes.iter().flatten().flat_map(|it| &it.findings).any(fails), errors))
+    report.finish(&summary(&survey.checked), &survey.errors)?;
+    Ok(Status::of(survey.has_failures, &survey.errors))
 }
 
-fn summary(outcomes: &[Outcome]) -> String {
+fn parse_upstream(text: &str) -> anyhow::Result<(String, PathBuf)> {
+    let is_name = |name: &str| name.split('/').count() == 2 && !name.split('/').any(str::is_empty);
+    let (name, path) = text
+        .split_once('=')
+        .filter(|(name, path)| is_name(name) && !path.is_empty())
+        .context("expected OWNER/REPO=PATH, such as kubernetes/kubernetes=../kubernetes")?;
+    Ok((name.to_lowercase(), path.into()))
+}
+
+fn finding_parser() -> impl TypedValueParser<Value = Finding> {
+    let named = |name: String| Finding::ALL.into_iter().find(|it| it.name() == name).context("no such finding");
+    PossibleValuesParser::new(Finding::ALL.map(Finding::name)).try_map(named)
+}
+
+fn summary(checked: &[Checked]) -> String {
+    let compared = || checked.iter().flat_map(|it| &it.outcome);
     let mut counts = BTreeMap::new();
-    for finding in outcomes.iter().flatten().flat_map(|it| &it.findings) {
+    for finding in compared().flat_map(|it| &it.findings) {
         *counts.entry(finding.name()).or_insert(0) += 1;
     }
     let others = [
-        ("accepted", outcomes.iter().flatten().map(|it| it.accepted.len()).sum()),
-        ("not checked", outcomes.iter().filter(|it| it.is_err()).count()),
+        ("accepted", compared().map(|it| it.accepted.len()).sum()),
+        ("not checked", checked.iter().filter(|it| it.outcome.is_err()).count()),
     ];
     let present = counts.into_iter().chain(others).filter(|(_, count)| *count > 0);
     let parts: Vec<String> = present.map(|(word, count)| format!("{count} {word}")).collect();
     let parts = if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") };
-    format!("{}: {parts}", counted(outcomes.len(), "lifted declaration"))
+    format!("{}: {parts}", counted(checked.len(), "lifted declaration"))
 }

@@ -1,13 +1,10 @@
 //! A comparison as a line of JSON, or as diagnostics.
 
+use kratchet_analysis::lifted::outside::Commit;
+use kratchet_analysis::lifted::{Claim, Comparison, Finding, Lifted, Original, Outcome, identifier};
 use serde::Serialize;
 use similar::TextDiff;
 
-use super::compare::{Comparison, Outcome};
-use super::copies::Lifted;
-use super::finding::Finding;
-use super::history::Commit;
-use super::original::{Original, identifier};
 use crate::report::{Diagnostic, Excerpt, Severity, counted};
 
 #[derive(Serialize)]
@@ -81,15 +78,16 @@ fn wording(copy: &Lifted, comparison: &Comparison, finding: Finding) -> (&'stati
             ("has no original", format!("nothing has this name in {source}; if it was renamed, give its lines there"))
         }
         Finding::SourceNotFound => ("has no original", format!("there is no such file as {source}")),
-        Finding::UndeclaredChange => (
-            "differs from its original",
-            format!("compare with {original}; if that is meant, add `// +lifted:changed`"),
-        ),
+        Finding::UndeclaredChange => {
+            let way = if copy.claim == Claim::Marker { "add `// +lifted:changed`" } else { "say \"adapted from\"" };
+            ("differs from its original", format!("compare with {original}; if that is meant, {way}"))
+        }
+        Finding::StalePin => ("has a stale pin", format!("it has every change since {original}; move the pin forward")),
         Finding::NeedlessChanged => ("equals its original", "remove `// +lifted:changed`".to_owned()),
         Finding::StaleLines => ("has stale line numbers", format!("{original} stands at {lines}")),
         Finding::Unpinned => (
             "is not pinned",
-            "its marker names the commit that it is compared with, so no change can show; name the one copied".into(),
+            "its address names the commit that it is compared with, so no change can show; name the one copied".into(),
         ),
     }
 }

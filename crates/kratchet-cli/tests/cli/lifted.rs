@@ -254,3 +254,71 @@ fn a_tree_without_markers_is_an_error() {
     let ran = sea.run("");
     assert!(ran.status == 2 && ran.stderr.contains("no Go file in copy has"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_copy_that_has_the_change_has_only_a_stale_pin() {
+    let sea = Sea::with_drift();
+    sea.copy(&[("v1/tide/tide.go", &HEIGHT.replace("Sin", "Cos"))]);
+    let ran = sea.run("-o jsonl");
+    assert_eq!((ran.status, findings(&ran)), (0, vec!["Height [stale-pin]".to_owned()]));
+    sea.edit("tide/tide.go", "math.Cos", "big.Cos", "Take another package");
+    sea.write("sea/tide/tide.go", &sea.read("sea/tide/tide.go").replace("\"math\"", "\"math/big\""));
+    sea.commit("Import it");
+    sea.git("tag v2 main~2");
+    sea.copy(&[("v2/tide/tide.go", &HEIGHT.replace("Sin", "Cos"))]);
+    assert_eq!(findings(&sea.run("-o jsonl")), ["Height [upstream-changed]"]);
+}
+
+#[test]
+fn plain_comments_name_originals_too() {
+    let sea = Sea::with_drift();
+    let write = |name: &str, text: &str| {
+        let text = text.replace("URL", "https://github.com/blue/sea/blob/v1/tide/tide.go");
+        sea.write(&format!("copy/{name}.go"), &text);
+    };
+    write("a", "package copy\n\n// Level is adapted from\n// URL#L11-L13.\nfunc Level() {}\n\nfunc Flood() {}\n");
+    write("b", "// This file was copied from URL\n\npackage copy\nfunc Own() {}\nfunc Ebb() int { return 0 }\n");
+    write("c", "package copy\n// Sort goes based on the hour. See URL#L11\nfunc Sort() {}\n");
+    write("d", "package copy\n// Copied from https://github.com/red/sea/blob/v1/a.go\nfunc Red() {}\n");
+    write("tide", "package copy\n// See URL\nfunc Height() {}\n");
+    let ran = sea.run("-o jsonl");
+    let expected = ["Level [upstream-changed]", "Ebb [undeclared-change]", "Sort [source-not-found]", "Red []"];
+    assert_eq!((ran.status, findings(&ran)), (1, expected.map(String::from).into()));
+    assert!(ran.stderr.contains("copy/d.go:2: no clone of red/sea"), "{}", ran.stderr);
+    write("a", "package copy\n");
+    assert_eq!(sea.run("").status, 0);
+    assert_eq!(sea.0.run("lifted copy").status, 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_leads_out_of_the_repository() {
+    let (sea, outside) = (Sea::with_drift(), Sandbox::with(&[("secret.go", "// +lifted:source=secret\nvar A int")]));
+    for (link, target) in [("copy/link.go", "secret.go"), ("b.json", "written")] {
+        std::os::unix::fs::symlink(outside.path().join(target), sea.0.path().join(link)).unwrap();
+    }
+    sea.0.git("init").git("add copy b.json");
+    let ran = sea.run("-o jsonl");
+    assert!(ran.stderr.contains("copy/link.go: a link leads out"), "{}", ran.stderr);
+    assert_eq!((ran.status, findings(&ran).len()), (2, 1));
+    assert_eq!(sea.run("--baseline b.json --update-baseline").status, 2);
+    assert!(!outside.path().join("written").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_settings_of_a_clone_run_no_program() {
+    let sea = Sea::with_drift();
+    let mark = sea.0.path().join("ran");
+    let program = format!("touch {}; false", mark.display());
+    sea.git("config uploadpack.allowFilter true");
+    sea.git("clone -q --bare --no-local --filter=blob:none . ../partial");
+    sea.git_with(&["-C", "../partial", "config", "remote.origin.uploadpack", &program]);
+    let ran = sea.0.run("lifted copy --upstream blue/sea=partial");
+    assert!(ran.status == 2 && ran.stderr.contains("without --filter"), "{}", ran.stderr);
+    sea.write("sea/.git/info/attributes", "* diff=own");
+    for key in ["core.fsmonitor", "core.pager", "diff.external", "diff.own.command", "diff.own.textconv"] {
+        sea.git_with(&["config", key, &program]);
+    }
+    assert_eq!((subjects(&sea.run("-o jsonl")).len(), mark.exists()), (1, false));
+}

@@ -17,19 +17,6 @@ pub struct Member {
     pub is_embedded: bool,
 }
 
-/// The name and the options under `json` in a tag, which is given as its literal.
-pub fn json_tag(literal: &str) -> (String, Vec<String>) {
-    let tag = match literal.strip_prefix('"') {
-        Some(quoted) => quoted.replace("\\\"", "\""),
-        None => literal.trim_matches('`').to_owned(),
-    };
-    let mut parts = tag.split('"');
-    let mut pairs = std::iter::from_fn(|| Some((parts.next()?, parts.next()?)));
-    let value = pairs.find(|(key, _)| key.trim_start() == "json:").map_or("", |(_, value)| value);
-    let mut words = value.split(',').map(str::to_owned);
-    (words.next().unwrap_or_default(), words.collect())
-}
-
 /// Of the fields with one name the shallowest wins, then the tagged one; with a tie none is encoded.
 pub fn flatten(all: &[Declared], id: StructId) -> Struct {
     let mut flat = Struct { place: all[id.0].place.clone(), ..Struct::default() };

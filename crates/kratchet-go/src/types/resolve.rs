@@ -6,19 +6,19 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
-use super::fields::{Declared, Member, json_tag};
+use super::fields::{Declared, Member};
 use super::{Field, Place, StructId, Type, usual};
-use crate::SourceFile;
 use crate::file::{children, line_of};
 use crate::imports::Import;
 use crate::module::Module;
 use crate::package::{CODECS, File, IS_ZERO, Package};
+use crate::{SourceFile, Sources, StructField};
 
 /// Types nest less deeply than this, unless they are made to exhaust the stack.
 const DEEPEST: usize = 200;
 
-#[derive(Default)]
-pub struct Resolver {
+pub struct Resolver<'s> {
+    pub sources: &'s dyn Sources,
     pub structs: Vec<Declared>,
     /// By folder; by import path for an outline.
     packages: FxHashMap<PathBuf, Rc<Loaded>>,
@@ -61,9 +61,14 @@ fn unknown(why: String) -> Resolved {
     Type::Unknown(why.into()).into()
 }
 
-impl Resolver {
+impl<'s> Resolver<'s> {
+    pub fn new(sources: &'s dyn Sources) -> Self {
+        Self { sources, structs: Vec::new(), packages: FxHashMap::default(), named: FxHashMap::default(), depth: 0 }
+    }
+
     pub fn package_in(&mut self, folder: &Path, import: &str) -> Rc<Loaded> {
-        self.load(folder.canonicalize().unwrap_or_else(|_| folder.to_owned()), import, || Package::read(folder))
+        let sources = self.sources;
+        self.load(sources.canonical(folder), import, || Package::read(sources, folder))
     }
 
     fn load(&mut self, key: PathBuf, import: &str, read: impl FnOnce() -> Package) -> Rc<Loaded> {
@@ -76,7 +81,7 @@ impl Resolver {
 
     fn imported(&mut self, module: &Module, import: &str) -> Option<Rc<Loaded>> {
         let outline = |text: &str| Package::of([(text.to_owned(), None)]);
-        match module.folder_of(import) {
+        match module.folder_of(self.sources, import) {
             Some(folder) => Some(self.package_in(&folder, import)),
             None => usual::outline(import).map(|text| self.load(import.into(), import, || outline(text))),
         }
@@ -87,6 +92,9 @@ impl Resolver {
         if let Some(known) = self.named.get(&key).cloned().or_else(|| Some(usual::known(&loaded.import, name)?.into()))
         {
             return known;
+        }
+        if let Some(fault) = &loaded.package.fault {
+            return unknown(fault.clone());
         }
         let full_name = format!("{}.{name}", loaded.package.name);
         let Some((file, source, spec)) = loaded.package.find(name) else {
@@ -199,26 +207,23 @@ impl Resolver {
     fn structure(&mut self, scope: Scope<'_>, node: Node<'_>, id: StructId) -> Resolved {
         let mut whole = Resolved::from(Type::Struct(id));
         let mut members = Vec::new();
-        for declaration in children(node).into_iter().flat_map(children) {
-            let Some(written) = declaration.child_by_field_name("type") else { continue };
-            let names: Vec<_> = declaration.children_by_field_name("name", &mut declaration.walk()).collect();
-            let names: Vec<&str> =
-                names.into_iter().filter(Node::is_named).map(|it| scope.source.text_of(it)).collect();
-            let (tag, options) = json_tag(scope.source.field_text(declaration, "tag").unwrap_or_default());
+        for declared in scope.source.struct_fields(node) {
+            let mut words = declared.tag("json").unwrap_or_default().split(',');
+            let (tag, options) = (words.next().unwrap_or_default(), words.collect::<Vec<_>>());
+            let StructField { names, spelling, written, .. } = &declared;
             let (is_embedded, is_left_out) = (names.is_empty(), tag == "-" && options.is_empty());
             if !is_embedded && (is_left_out || !names.iter().copied().any(is_exported)) {
                 continue;
             }
-            let mut resolved = self.resolve(scope, written);
-            let spelling = scope.source.text_of(written);
+            let mut resolved = self.resolve(scope, *written);
             if is_embedded && resolved.has_codec {
                 whole = Resolved { has_codec: true, ..resolved.clone() };
             }
             whole.has_is_zero |= is_embedded && resolved.has_is_zero;
-            if declaration.child(0).is_some_and(|first| first.kind() == "*") {
+            if declared.is_embedded_pointer {
                 resolved.kind = Type::Pointer(resolved.kind.into());
             }
-            let has = |option: &str| options.iter().any(|it| it == option);
+            let has = |option: &str| options.contains(&option);
             let is_scalar = matches!(
                 resolved.kind.without_pointers(),
                 Type::Bool | Type::Int { .. } | Type::Float32 | Type::Float64 | Type::String
@@ -231,29 +236,29 @@ impl Resolver {
             let is_struct = matches!(resolved.kind.without_pointers(), Type::Struct(_) | Type::Unknown(_));
             let own_name = spelling.rsplit('.').next().filter(|_| is_embedded && !is_left_out);
             let encoded =
-                names.into_iter().chain(own_name).filter(|name| is_exported(name) || is_embedded && is_struct);
+                names.iter().copied().chain(own_name).filter(|name| is_exported(name) || is_embedded && is_struct);
             members.extend(encoded.map(|name| Member {
                 is_tagged: !tag.is_empty(),
                 is_embedded,
                 field: Field {
-                    json_name: if tag.is_empty() { name.to_owned() } else { tag.clone() },
+                    json_name: if tag.is_empty() { name } else { tag }.to_owned(),
                     kind: resolved.kind.clone(),
-                    spelling: spelling.to_owned(),
+                    spelling: (*spelling).to_owned(),
                     omits_empty: has("omitempty"),
                     omits_zero: has("omitzero"),
                     behind: Vec::new(),
-                    place: scope.place(declaration),
+                    place: scope.place(declared.line),
                 },
             }));
         }
-        self.structs[id.0] = Declared { members, place: scope.place(node) };
+        self.structs[id.0] = Declared { members, place: scope.place(line_of(node)) };
         whole
     }
 }
 
 impl Scope<'_> {
-    fn place(&self, node: Node<'_>) -> Option<Place> {
-        self.file.path.clone().map(|file| Place { file, line: line_of(node) })
+    fn place(&self, line: usize) -> Option<Place> {
+        self.file.path.clone().map(|file| Place { file, line })
     }
 }
 

@@ -2,13 +2,9 @@ use super::*;
 
 /// The fields of `Root` in `api/v1`, each as its name and a sketch of its type.
 fn fields(files: &[(&str, &str)]) -> Vec<String> {
-    let top = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = top.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    let mut reader = Reader::of(&[top.path().join("api")]).unwrap();
+    let file = |(name, text): &(&str, &str)| (PathBuf::from("/top").join(name), (*text).to_owned());
+    let sources: std::collections::BTreeMap<_, _> = files.iter().map(file).collect();
+    let mut reader = Reader::of(&sources, &["/top/api".into()]).unwrap();
     let Some(Type::Struct(id)) = reader.root("example.com", "v1", "Root").unwrap() else { panic!("no struct") };
     let sketch = |field: &Field| {
         let options =

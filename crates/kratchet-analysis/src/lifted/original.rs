@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use anyhow::bail;
 use kratchet_go::{Declaration, SourceFile, Tokens};
 
-use super::repository::{Entry, Revision};
-use super::upstreams::Span;
+use super::outside::Entry;
+use super::upstreams::{Revision, Span};
 
 /// A declaration as it stands upstream in one commit.
 #[derive(Clone)]
@@ -39,15 +39,15 @@ struct LazyFile {
 
 impl<'a> Originals<'a> {
     pub fn of(span: &'a Span<'a>, path: &str) -> anyhow::Result<Self> {
-        let Span { repository, pin, current } = span;
+        let Span { history, pin, current } = span;
         let lazy = |entry| LazyFile { entry, text: OnceCell::new(), parsed: OnceCell::new() };
-        let pinned = repository.folder_of(&pin.commit, path)?.into_iter().find(|entry| entry.path == path);
+        let pinned = history.folder_of(&pin.commit, path)?.into_iter().find(|entry| entry.path == path);
         let mut paths = vec![path.to_owned()];
-        let mut entries = repository.folder_of(&current.commit, path)?;
+        let mut entries = history.folder_of(&current.commit, path)?;
         if pinned.is_some() && !entries.iter().any(|entry| entry.path == path) {
-            paths.extend(repository.moves(&pin.commit, &current.commit, path)?);
+            paths.extend(span.moves(path)?);
             if let [_, .., last] = &paths[..] {
-                entries.splice(..0, repository.folder_of(&current.commit, last)?);
+                entries.splice(..0, history.folder_of(&current.commit, last)?);
             }
         }
         entries.retain(|entry| paths.contains(&entry.path) || entry.path.ends_with(".go"));
@@ -91,7 +91,7 @@ impl<'a> Originals<'a> {
 
 impl LazyFile {
     fn text(&self, span: &Span<'_>) -> anyhow::Result<&String> {
-        get_or_try(&self.text, || Ok(span.repository.blob(&self.entry.blob)?))
+        get_or_try(&self.text, || span.history.blob(&self.entry.blob))
     }
 
     fn parsed(&self, span: &Span<'_>) -> anyhow::Result<&SourceFile> {

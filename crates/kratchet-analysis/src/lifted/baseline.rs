@@ -1,16 +1,18 @@
 //! The findings that someone has read and accepted. Every later release has to read version 1 as it is read here.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use kratchet_workspace::outside::Files;
 use ring::digest;
 use serde::{Deserialize, Serialize};
 
-use super::compare::{Comparison, Outcome};
+use super::Checked;
+use super::compare::Comparison;
 use super::copies::Lifted;
 use super::finding::Finding;
-use crate::input::read_text;
 
 const VERSION: u64 = 1;
 
@@ -46,9 +48,12 @@ struct Heading {
 }
 
 impl Baseline {
-    pub fn read(path: &Path) -> anyhow::Result<Self> {
+    pub fn read(files: &dyn Files, path: &Path, may_be_new: bool) -> anyhow::Result<Self> {
         let read = || {
-            let text = read_text(path)?;
+            let text = match files.read(path) {
+                Err(error) if may_be_new && error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+                read => read?,
+            };
             let Heading { version } = serde_json::from_str(&text)?;
             ensure!(version == VERSION, "it has version {version}, and this kratchet reads version {VERSION}");
             let stored: Stored = serde_json::from_str(&text)?;
@@ -57,10 +62,9 @@ impl Baseline {
         read().with_context(|| format!("cannot read the baseline {}", path.display()))
     }
 
-    pub fn write(&self, path: &Path) -> anyhow::Result<()> {
+    pub fn text(&self) -> serde_json::Result<String> {
         let accepted = self.0.iter().map(|(key, note)| Entry { key: key.clone(), note: note.clone() }).collect();
-        let text = serde_json::to_string_pretty(&Stored { version: VERSION, accepted })? + "\n";
-        std::fs::write(path, text).with_context(|| format!("cannot write the baseline {}", path.display()))
+        Ok(serde_json::to_string_pretty(&Stored { version: VERSION, accepted })? + "\n")
     }
 
     pub fn has(&self, copy: &Lifted, comparison: &Comparison, finding: Finding) -> bool {
@@ -68,20 +72,22 @@ impl Baseline {
     }
 
     /// The file and name of each entry that accepts nothing in this run.
-    pub fn unused(&self, copies: &[Lifted], outcomes: &[Outcome]) -> Vec<(&str, &str)> {
-        let used = self.of_run(copies, outcomes);
+    pub fn unused(&self, checked: &[Checked]) -> Vec<(&str, &str)> {
+        let used = self.of_run(checked);
         self.0.keys().filter(|key| !used.0.contains_key(key)).map(|key| (&*key.file, &*key.name)).collect()
     }
 
-    /// Adds what this run accepted. Of the other entries, only those for which `keeps` holds, given the name, stay.
-    pub fn updated(&self, copies: &[Lifted], outcomes: &[Outcome], keeps: impl Fn(&str) -> bool) -> Self {
-        let mut updated = self.of_run(copies, outcomes);
-        updated.0.extend(self.0.iter().filter(|(key, _)| keeps(&key.name)).map(|(key, it)| (key.clone(), it.clone())));
+    /// Adds what this run accepted. Of the other entries, only those for which `keeps` holds, given file and name, stay.
+    pub fn updated(&self, checked: &[Checked], keeps: impl Fn(&str, &str) -> bool) -> Self {
+        let mut updated = self.of_run(checked);
+        updated.0.extend(
+            self.0.iter().filter(|(key, _)| keeps(&key.file, &key.name)).map(|(key, it)| (key.clone(), it.clone())),
+        );
         updated
     }
 
-    fn of_run(&self, copies: &[Lifted], outcomes: &[Outcome]) -> Self {
-        let compared = copies.iter().zip(outcomes).filter_map(|(copy, outcome)| Some((copy, outcome.as_ref().ok()?)));
+    fn of_run(&self, checked: &[Checked]) -> Self {
+        let compared = checked.iter().filter_map(|it| Some((&it.copy, it.outcome.as_ref().ok()?)));
         let keys = compared.flat_map(|(copy, it)| it.accepted.iter().map(move |finding| key(copy, it, *finding)));
         Self(keys.map(|key| (key.clone(), self.0.get(&key).cloned().unwrap_or_default())).collect())
     }
@@ -93,7 +99,7 @@ fn key(copy: &Lifted, comparison: &Comparison, finding: Finding) -> Key {
         Finding::UpstreamChanged => comparison.current.as_ref().map(|it| &it.tokens),
         Finding::UpstreamRemoved => comparison.pinned.as_ref().map(|it| &it.tokens),
         Finding::UndeclaredChange | Finding::NeedlessChanged => Some(&copy.tokens),
-        Finding::SourceNotFound | Finding::StaleLines | Finding::Unpinned => None,
+        Finding::SourceNotFound | Finding::StaleLines | Finding::StalePin | Finding::Unpinned => None,
     };
     let text = judged.map_or_else(|| copy.source.clone(), |tokens| tokens.texts().collect::<Vec<_>>().join("\0"));
     let hash = digest::digest(&digest::SHA256, text.as_bytes());

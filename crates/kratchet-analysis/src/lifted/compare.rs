@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use kratchet_go::marker::{Address, Origin};
 use rayon::prelude::*;
 
-use super::copies::Lifted;
+use super::Checked;
+use super::copies::{Claim, Lifted};
 use super::finding::Finding;
-use super::history::{self, Commit};
+use super::history;
 use super::original::{Original, Originals, overlap};
-use super::repository::DEEPEN;
+use super::outside::Commit;
 use super::upstreams::{Span, Upstreams};
-use kratchet_go::marker::{Address, Origin};
 
 #[derive(Default)]
 pub struct Comparison {
@@ -30,8 +31,15 @@ pub struct Comparison {
 /// Or why there is none.
 pub type Outcome = Result<Comparison, String>;
 
-/// One outcome for each copy, in their order.
-pub fn all(copies: &[Lifted], upstreams: &Upstreams, settle: &Settle<'_>) -> Vec<Outcome> {
+impl Comparison {
+    /// Whether it was found, even if it is accepted.
+    pub(super) fn has(&self, finding: Finding) -> bool {
+        self.findings.contains(&finding) || self.accepted.contains(&finding)
+    }
+}
+
+/// In the order of the copies.
+pub fn all(copies: Vec<Lifted>, upstreams: &Upstreams, settle: &Settle<'_>) -> Vec<Checked> {
     let mut outcomes = Vec::new();
     let mut by_origin: BTreeMap<&Origin, Vec<_>> = BTreeMap::new();
     for (index, copy) in copies.iter().enumerate() {
@@ -47,7 +55,7 @@ pub fn all(copies: &[Lifted], upstreams: &Upstreams, settle: &Settle<'_>) -> Vec
         indexes.into_iter().zip(outcomes)
     }));
     outcomes.sort_by_key(|(index, _)| *index);
-    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    copies.into_iter().zip(outcomes).map(|(copy, (_, outcome))| Checked { copy, outcome }).collect()
 }
 
 /// Takes the accepted findings out of a comparison, and notes whether its commits are still wanted.
@@ -81,12 +89,19 @@ fn compare(copy: &Lifted, address: &Address, span: &Span<'_>, originals: &Origin
     };
     let current = originals.current(&pinned)?;
     let is_faithful = copy.tokens.same_but_for_qualifiers(&pinned.tokens);
+    let changed = current.as_ref().filter(|it| !it.tokens.same_as(&pinned.tokens));
+    // If upstream changed only a qualifier, then that is what the copy must have taken over.
+    let is_up_to_date = changed.is_some_and(|it| match is_faithful {
+        true => copy.tokens.same_as(&it.tokens),
+        false => copy.tokens.same_but_for_qualifiers(&it.tokens),
+    });
     let conditions = [
-        (Finding::NeedlessChanged, is_faithful && copy.is_marked_changed),
+        (Finding::NeedlessChanged, is_faithful && copy.is_marked_changed && copy.claim == Claim::Marker),
         (Finding::StaleLines, address.lines.as_ref().is_some_and(|lines| !overlap(lines, &pinned.lines))),
-        (Finding::UndeclaredChange, !is_faithful && !copy.is_marked_changed),
+        (Finding::StalePin, is_up_to_date),
+        (Finding::UndeclaredChange, !is_faithful && !is_up_to_date && !copy.is_marked_changed),
         (Finding::Unpinned, is_unpinned),
-        (Finding::UpstreamChanged, current.as_ref().is_some_and(|it| !it.tokens.same_as(&pinned.tokens))),
+        (Finding::UpstreamChanged, changed.is_some() && !is_up_to_date),
         (Finding::UpstreamRemoved, current.is_none()),
     ];
     let findings = conditions.into_iter().filter_map(|(finding, holds)| holds.then_some(finding)).collect();
@@ -100,7 +115,7 @@ fn add_commits(drifted: Vec<&mut Comparison>, span: &Span<'_>, mut paths: Vec<St
     paths.extend(drifted.iter().filter_map(|it| Some(it.current.as_ref()?.path.clone())));
     let pinned: Vec<&Original> = drifted.iter().filter_map(|it| it.pinned.as_ref()).collect();
     let listed = match span.is_cut_short() {
-        true => Err(DEEPEN.to_owned()),
+        true => Err("the clone is shallow, so deepen it with `git fetch --unshallow`".to_owned()),
         false => history::commits(span, &paths, &pinned).map_err(|error| format!("{error:#}")),
     };
     match listed {

@@ -1,12 +1,13 @@
 use serde::Serialize;
 
 /// In the order of their names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(into = "&str")]
 pub enum Finding {
     NeedlessChanged,
     SourceNotFound,
     StaleLines,
+    StalePin,
     UndeclaredChange,
     Unpinned,
     UpstreamChanged,
@@ -14,6 +15,17 @@ pub enum Finding {
 }
 
 impl Finding {
+    pub const ALL: [Self; 8] = [
+        Self::NeedlessChanged,
+        Self::SourceNotFound,
+        Self::StaleLines,
+        Self::StalePin,
+        Self::UndeclaredChange,
+        Self::Unpinned,
+        Self::UpstreamChanged,
+        Self::UpstreamRemoved,
+    ];
+
     pub fn name(self) -> &'static str {
         self.words().0
     }
@@ -32,6 +44,7 @@ impl Finding {
             Self::NeedlessChanged => ("needless-changed", "Only a copy that was edited is marked as changed."),
             Self::SourceNotFound => ("source-not-found", "A marker leads to a declaration."),
             Self::StaleLines => ("stale-lines", "A marker's lines are those of the original."),
+            Self::StalePin => ("stale-pin", "A copy that has taken over a change is pinned to a commit that has it."),
             Self::UndeclaredChange => ("undeclared-change", "A copy that was edited is marked as changed."),
             Self::Unpinned => ("unpinned", "A marker names the commit that was copied, so that later changes show."),
             Self::UpstreamChanged => ("upstream-changed", "The original has not changed since it was copied."),
