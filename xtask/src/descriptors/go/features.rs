@@ -4,23 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use kratchet_core::Release;
+use kratchet_go::{Expression, SourceFile};
 
-use super::syntax::Package;
-use super::{Sources, between};
+use super::Sources;
+use super::package::Package;
 use crate::descriptors::model::Gate;
 
 /// A later table overrides an earlier one.
 const TABLES: [&str; 3] = ["kubernetes", "apiserver", "apiextensions-apiserver"];
 
 pub fn gates(sources: &Sources<'_>) -> Result<BTreeMap<String, Gate>> {
-    let mut text = String::new();
+    let mut files = Vec::new();
     for module in TABLES {
         let folder = sources.find(module)?.join("pkg/features");
-        for file in ["kube_features.go", "versioned_kube_features.go"] {
-            text.extend(std::fs::read_to_string(folder.join(file)).ok());
+        let paths = ["kube_features.go", "versioned_kube_features.go"].map(|name| folder.join(name));
+        for path in paths.iter().filter(|path| path.exists()) {
+            files.push(super::parse(path)?);
         }
     }
-    Ok(tables(&text, sources.release))
+    Ok(tables(&files, sources.release))
 }
 
 /// The gates that fields of the API types name.
@@ -30,35 +32,35 @@ pub fn tagged(packages: &[Package]) -> BTreeSet<String> {
     lists.flat_map(|list| list.split(',')).map(|name| name.trim().to_owned()).collect()
 }
 
-/// An entry is one line, or from 1.32 a line for each release in which the gate changes.
-fn tables(text: &str, release: Release) -> BTreeMap<String, Gate> {
-    let lines = || text.lines().filter_map(|line| line.split("//").next());
-    let constants = lines().filter_map(|line| {
-        let name = line.split_whitespace().find(|word| *word != "const")?;
-        Some((name, between(line, "featuregate.Feature = \"", "\"")?))
-    });
+/// An entry has one state, or from 1.32 one for each release in which the gate changes.
+fn tables(files: &[SourceFile], release: Release) -> BTreeMap<String, Gate> {
+    let declarations: Vec<_> = files.iter().flat_map(SourceFile::declarations).collect();
+    let constants = declarations.iter().filter_map(|it| Some((it.name.as_str(), it.values().first()?.string()?)));
     let names: BTreeMap<&str, &str> = constants.collect();
-    let (mut gates, mut constant) = (BTreeMap::new(), "");
-    for line in lines() {
-        if let Some((key, _)) = line.split_once(':').filter(|_| !line.starts_with("\t\t")) {
-            constant = key.trim().rsplit('.').next().unwrap_or_default();
-        }
-        let since = between(line, "MustParse(\"1.", "\"").and_then(|minor| minor.parse().ok()).unwrap_or(0);
-        if line.contains("PreRelease:") && since <= release.minor() {
-            let is_locked = line.contains("LockToDefault: true");
-            let is_on = line.replace("LockToDefault", "").contains("Default: true");
-            gates.insert(names.get(constant).copied().unwrap_or(constant).to_owned(), Gate { is_on, is_locked });
+    let mut gates = BTreeMap::new();
+    for (key, entry) in declarations.iter().flat_map(|it| it.values()).flat_map(Expression::entries) {
+        let constant = key.text().rsplit('.').next().unwrap_or_default();
+        let states = entry.items().chain([entry]).filter(|state| state.field("PreRelease").is_some());
+        if let Some(state) = states.filter(|state| since(*state).unwrap_or(0) <= release.minor()).last() {
+            let is_set = |name| state.field(name).is_some_and(|value| value.text() == "true");
+            let gate = Gate { is_on: is_set("Default"), is_locked: is_set("LockToDefault") };
+            gates.insert(names.get(constant).copied().unwrap_or(constant).to_owned(), gate);
         }
     }
     gates
 }
 
+fn since(state: Expression<'_>) -> Option<u8> {
+    state.field("Version")?.string()?.strip_prefix("1.")?.parse().ok()
+}
+
 #[test]
 fn a_gate_has_the_state_of_its_last_change_up_to_the_release() {
-    let text = "\tShort featuregate.Feature = \"LongName\"\n\tShort: {\n\
+    let text = "package p\nconst Short featuregate.Feature = \"LongName\"\nvar all = Table{\n\tother.Short: {\n\
         \t\t{Version: version.MustParse(\"1.30\"), Default: false, PreRelease: featuregate.Alpha},\n\
-        \t\t{Version: version.MustParse(\"1.33\"), Default: true, PreRelease: featuregate.GA, LockToDefault: true},\n\t},";
-    let state = |release: &str| tables(text, release.parse().unwrap()).get("LongName").copied();
+        \t\t{Version: version.MustParse(\"1.33\"), Default: true, PreRelease: featuregate.GA, LockToDefault: true},\n\t},\n}";
+    let files = [SourceFile::parse(text).unwrap()];
+    let state = |release: &str| tables(&files, release.parse().unwrap()).get("LongName").copied();
     assert_eq!(state("1.29"), None);
     assert_eq!(state("1.32"), Some(Gate { is_on: false, is_locked: false }));
     assert_eq!(state("1.33"), Some(Gate { is_on: true, is_locked: true }));

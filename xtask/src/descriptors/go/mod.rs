@@ -1,17 +1,18 @@
-//! Facts from the Go source of one release. It is read line by line, which `gofmt` makes safe.
+//! Facts from the Go source of one release.
 
 mod features;
+mod package;
 mod resources;
-mod syntax;
 mod types;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use kratchet_core::Release;
+use kratchet_go::SourceFile;
 
-use self::syntax::Package;
+use self::package::Package;
 use super::model::Snapshot;
 
 /// Each has folders `GROUP/VERSION` below it.
@@ -40,10 +41,6 @@ impl<'a> Sources<'a> {
         }
         Ok(found)
     }
-
-    fn read(&self, path: &str) -> Result<String> {
-        Ok(fs::read_to_string(self.find(path)?)?)
-    }
 }
 
 pub fn read(sources: &Sources<'_>) -> Result<Snapshot> {
@@ -70,7 +67,7 @@ fn package(group: &Path, version: &Path) -> Result<Package> {
         let name = file_name(&file);
         let is_wanted = name.starts_with("types") || name.contains("lifecycle") || NAMED_FILES.contains(&name);
         if is_wanted && name.ends_with(".go") && !name.ends_with("_test.go") && !name.contains("swagger") {
-            package.add_file(&fs::read_to_string(&file)?);
+            package.add_file(&parse(&file)?);
         }
     }
     Ok(package)
@@ -89,7 +86,10 @@ fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-/// The text between the first `start` and the next `end`.
-fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
-    Some(text.split_once(start)?.1.split_once(end)?.0)
+fn parse(path: &Path) -> Result<SourceFile> {
+    let file = SourceFile::parse(&fs::read_to_string(path)?)?;
+    if let Some(line) = file.syntax_errors().next() {
+        bail!("{}:{line} does not parse", path.display());
+    }
+    Ok(file)
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use kratchet_core::Release;
+use kratchet_go::Expression;
 
-use super::syntax::{Declaration, Package};
-use super::{Sources, between};
+use super::Sources;
+use super::package::{Declaration, Package};
 use crate::descriptors::model::{Kind, KindName, Offer};
 
 /// Types with a generated client that nobody can create.
@@ -16,8 +17,11 @@ const NOT_CREATED: [&str; 2] = ["ComponentStatus", "ImageReview"];
 const RETIRED: [&str; 3] = ["node.v1alpha1.", "rbac.v1alpha1.", "scheduling.v1alpha1.PriorityClass"];
 
 pub fn kinds(packages: &[Package], sources: &Sources<'_>) -> Result<BTreeMap<KindName, Kind>> {
-    let instance = sources.read("kubernetes/pkg/controlplane/instance.go")?;
-    let default_betas = between(&instance, "legacyBetaEnabledByDefaultResources = ", "}").unwrap_or_default();
+    let instance = super::parse(&sources.find("kubernetes/pkg/controlplane/instance.go")?)?;
+    let declarations = instance.declarations();
+    let lists = declarations.iter().filter(|it| it.name == "legacyBetaEnabledByDefaultResources");
+    let default_betas: Vec<&str> =
+        lists.flat_map(|it| it.values()).flat_map(Expression::items).map(Expression::text).collect();
     let mut kinds = BTreeMap::new();
     for package in packages {
         let version = package.name.rsplit('.').next().unwrap_or_default();
@@ -30,7 +34,9 @@ pub fn kinds(packages: &[Package], sources: &Sources<'_>) -> Result<BTreeMap<Kin
             let name = KindName::new(&package.group, version, type_name);
             let mut kind = kind(package, &name, declaration, sources.release);
             let entry = format!("{version}.SchemeGroupVersion.WithResource({:?})", kind.plural);
-            if kind.offer == Offer::OnRequest && (name.is_stable() || default_betas.contains(&entry)) {
+            if kind.offer == Offer::OnRequest
+                && (name.is_stable() || default_betas.iter().any(|it| it.ends_with(&entry)))
+            {
                 kind.offer = Offer::ByDefault;
             }
             kind.is_transient |= is_binding;
@@ -42,26 +48,20 @@ pub fn kinds(packages: &[Package], sources: &Sources<'_>) -> Result<BTreeMap<Kin
 
 fn kind(package: &Package, name: &KindName, declaration: &Declaration, release: Release) -> Kind {
     let root = format!("{}.{}", package.name, name.kind);
-    let returned = |stage: &str| package.lifecycle.get(&(name.kind.clone(), stage.into()));
-    let has_reached = |stage: &str| {
-        let minor = returned(stage).and_then(|body| body.strip_prefix("\treturn 1, ")?.parse::<u8>().ok());
-        minor.is_some_and(|minor| minor <= release.minor())
-    };
-    let replacement = returned("Replacement").and_then(|body| {
-        let part = |key: &str| between(body.split_once(key)?.1, "\"", "\"");
-        Some(KindName::new(part("Group:")?, part("Version:")?, part("Kind:")?))
-    });
-    let is_removed = has_reached("Removed") || RETIRED.iter().any(|prefix| root.starts_with(prefix));
+    let life = package.life_cycles.get(&name.kind).cloned().unwrap_or_default();
+    let has_reached = |minor: Option<u8>| minor.is_some_and(|minor| minor <= release.minor());
+    let is_removed = has_reached(life.removed) || RETIRED.iter().any(|prefix| root.starts_with(prefix));
     let is_transient = declaration.tags.has("genclient:onlyVerbs=create");
-    let has_status = declaration.members.iter().any(|member| member.annotations.contains("json:\"status"));
+    let has_status =
+        declaration.members.iter().any(|member| member.json.as_ref().is_some_and(|json| json.starts_with("status")));
     Kind {
         plural: plural(&name.kind),
         is_namespaced: !declaration.tags.has("genclient:nonNamespaced"),
         has_status: has_status && !is_transient,
         is_transient,
         offer: if is_removed { Offer::Removed } else { Offer::OnRequest },
-        is_deprecated: has_reached("Deprecated"),
-        replacement,
+        is_deprecated: has_reached(life.deprecated),
+        replacement: life.replacement,
         root,
     }
 }

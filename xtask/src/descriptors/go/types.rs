@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::syntax::{Declaration, Member, Package};
+use super::package::{Declaration, Member, Package};
 use crate::descriptors::model::{Field, Struct, special_shape};
 
 struct Types<'a>(BTreeMap<String, &'a Declaration>);
@@ -20,7 +20,7 @@ impl Types<'_> {
     fn structure(&self, declaration: &Declaration) -> Struct {
         let mut fields = BTreeMap::new();
         for member in &declaration.members {
-            match member.annotation("json").and_then(|json| json.split(',').next()) {
+            match member.json.as_deref().and_then(|json| json.split(',').next()) {
                 None | Some("-") => {}
                 Some("") => {
                     let inlined = self.0.get(&self.shape(&member.go_type));
@@ -35,14 +35,13 @@ impl Types<'_> {
     fn field(&self, member: &Member) -> Field {
         let (shape, tags) = (self.shape(&member.go_type), &member.tags);
         let is_pointer = member.go_type.starts_with('*');
-        let is_always_written =
-            !is_pointer && member.annotation("json").is_some_and(|json| !json.contains("omitempty"));
+        let is_always_written = !is_pointer && member.json.as_deref().is_some_and(|json| !json.contains("omitempty"));
         let zero = match shape.as_str() {
             "string" if is_always_written => Some("\"\""),
             "int32" | "int64" if is_always_written => Some("0"),
             _ => None,
         };
-        let strategies = member.annotation("patchStrategy").into_iter().flat_map(|list| list.split(','));
+        let strategies = member.patch_strategy.iter().flat_map(|list| list.split(','));
         Field {
             is_pointer,
             default: tags.value("default").or(zero).map(str::to_owned),
@@ -51,7 +50,7 @@ impl Types<'_> {
             is_atomic_map: tags.value("mapType").or(tags.value("structType")) == Some("atomic")
                 || member.go_type.ends_with("FieldsV1"),
             patch_strategies: strategies.map(str::to_owned).collect(),
-            patch_key: member.annotation("patchMergeKey").map(str::to_owned),
+            patch_key: member.patch_key.clone(),
             shape,
         }
     }
