@@ -59,7 +59,7 @@ fn run_case(base: &Value, crd: Option<&Definition>, case: &Value) -> Option<Stri
     let outcome = pipeline::judge(model(&new, crd), &mut new.clone(), write, pipeline::Arrival::default());
 
     let cause = |it: &Finding| format!("{} {}", it.reason.as_str().trim_start_matches("FieldValue"), it.field);
-    let rule = |it: &Finding| it.rule.id.to_owned();
+    let rule = |it: &Finding| it.rule.id.to_string();
     let found: [(&str, BTreeSet<String>); 3] = [
         ("causes", outcome.causes.iter().chain(&outcome.doubts).map(cause).collect()),
         ("warnings", outcome.warnings.iter().map(rule).collect()),

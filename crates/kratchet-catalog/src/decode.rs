@@ -8,8 +8,8 @@ use std::fmt::Display;
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use compact_str::{ToCompactString, format_compact};
-use kratchet_core::{Finding, Gate, Quantity, Reason, Releases, Run, did_you_mean, time};
-use kratchet_syntax::{Map, Trail, Value, View, ViewMut};
+use kratchet_core::{Expected, Finding, Fix, Gate, Quantity, Reason, Releases, Run, ValueType, did_you_mean, time};
+use kratchet_syntax::{Map, Position, Text, Trail, Value, View, ViewMut};
 
 use crate::{Field, Node, Shape, Struct, divisor};
 
@@ -119,11 +119,13 @@ impl Decoder<'_> {
     }
 
     fn fields(&self, shape: &Struct, map: &mut Map, trail: &Trail<'_>) -> bool {
-        let mut is_zero = true;
+        let (mut is_zero, mut unknown) = (true, Vec::new());
         for (name, value) in map.iter_mut() {
             let trail = trail.field(name);
             let Some(field) = shape.field(name, self.run.cluster.release) else {
-                self.unknown_field(shape, name, value, &trail);
+                if !self.run.is_full() && unknown.len() <= Run::MOST_FINDINGS {
+                    unknown.push((Text::from(name), value.position));
+                }
                 value.unset();
                 continue;
             };
@@ -140,6 +142,9 @@ impl Decoder<'_> {
             }
             is_zero &= !value.is_set();
         }
+        for (name, position) in unknown {
+            self.unknown_field(shape, map, &name, position, &trail.field(&name));
+        }
         is_zero
     }
 
@@ -152,24 +157,25 @@ impl Decoder<'_> {
     }
 
     #[cold]
-    fn unknown_field(&self, shape: &Struct, name: &str, value: &Value, trail: &Trail<'_>) {
-        if self.run.is_full() {
-            return;
-        }
+    fn unknown_field(&self, shape: &Struct, map: &Map, name: &str, position: Position, trail: &Trail<'_>) {
         let release = self.run.cluster.release;
         let type_name = shape.name.rsplit('.').next().unwrap_or_default();
         let namesakes = shape.fields.iter().filter(|field| field.name == name);
-        let hint = match namesakes.map(|field| field.releases).reduce(Releases::or) {
+        let elsewhen = namesakes.map(|field| field.releases).reduce(Releases::or);
+        // A field of another release is no misspelling.
+        let is_candidate = |field: &&Field| elsewhen.is_none() && field.releases.contains(release);
+        let known = shape.fields.iter().filter(is_candidate).map(|field| field.name);
+        let hint = match elsewhen {
             Some(releases) => format!(" in this release; it is in {releases}"),
             None => {
-                let known = shape.fields.iter().filter(|field| field.releases.contains(release));
-                let hint = did_you_mean(name, known.map(|field| field.name));
+                let hint = did_you_mean(name, known.clone());
                 if hint.is_empty() { deeper_home(shape, name).unwrap_or_default() } else { hint }
             }
         };
         let message = format_args!("is no field of {type_name}{hint}");
-        let finding = |rule| Finding::new(rule, Reason::Invalid, trail.path(), value.position, message);
-        if self.is_strict { self.run.deny(finding(&UNKNOWN_FIELD)) } else { self.run.warn(finding(&IGNORED_KEYWORD)) }
+        let finding = Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), position, message)
+            .among_fields(name, known, map);
+        if self.is_strict { self.run.deny(finding) } else { self.run.warn(finding.under(&IGNORED_KEYWORD)) }
     }
 
     #[cold]
@@ -186,7 +192,11 @@ impl Decoder<'_> {
             (Shape::Bytes, View::Str(_)) => "must be base64, with its padding and without spaces".into(),
             _ => format!("must be {} (got {found})", expectation(shape)),
         };
-        self.run.deny(Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message));
+        let expected = expected(shape);
+        let is_too_large = matches!(shape, Shape::Int32) && value.str().parse::<i32>().is_err();
+        let fix = expected.fix_for(value).filter(|fix| !(*fix == Fix::Unquote && is_too_large));
+        let finding = Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message);
+        self.run.deny(finding.expecting(expected, fix));
     }
 }
 
@@ -218,7 +228,7 @@ fn zero(shape: Shape) -> Value {
 }
 
 /// The one spelling of a quantity, a time or bytes; `None` if the value is none. Go's zero time is empty.
-fn respelled(shape: Shape, data: View<'_>) -> Option<kratchet_syntax::Text> {
+fn respelled(shape: Shape, data: View<'_>) -> Option<Text> {
     let quantity = |text: &str| Quantity::parse(text).map(|quantity| quantity.to_compact_string());
     match (shape, data) {
         (Shape::Quantity, View::Str(text)) => quantity(text.trim_matches(' ')),
@@ -241,6 +251,19 @@ fn respelled(shape: Shape, data: View<'_>) -> Option<kratchet_syntax::Text> {
         }
         _ => None,
     }
+}
+
+fn expected(shape: Shape) -> Expected {
+    Expected::Type(match shape {
+        Shape::String => ValueType::String,
+        Shape::Bool => ValueType::Boolean,
+        Shape::Int32 | Shape::Int64 => ValueType::Integer,
+        Shape::Float => ValueType::Number,
+        Shape::IntOrString => ValueType::IntegerOrString,
+        Shape::List(_) => ValueType::List,
+        Shape::Raw | Shape::Struct(_) | Shape::Map(_) | Shape::Either(..) => ValueType::Object,
+        Shape::Bytes | Shape::Quantity | Shape::Time | Shape::MicroTime => return Expected::Format(expectation(shape)),
+    })
 }
 
 fn expectation(shape: Shape) -> &'static str {

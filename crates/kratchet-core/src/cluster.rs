@@ -27,7 +27,7 @@ impl Cluster {
     }
 
     pub fn ignores(&self, rule: &Rule) -> bool {
-        self.ignored_rules.iter().any(|id| id == rule.id)
+        self.ignored_rules.iter().any(|id| *id == rule.id)
     }
 
     #[inline]

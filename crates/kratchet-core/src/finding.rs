@@ -1,7 +1,7 @@
 //! What judging a write yields.
 
-use crate::{Claim, Rule};
-use kratchet_syntax::{Path, Position, Value};
+use crate::{Claim, Expected, Fix, Rule, RuleRef, closest, only_close};
+use kratchet_syntax::{Map, Path, Position, Value};
 
 /// The server's word for a kind of cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,7 +42,7 @@ impl Reason {
 /// A cause, a warning or a forgiven fault.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
-    pub rule: &'static Rule,
+    pub rule: RuleRef,
     pub reason: Reason,
     /// The real place.
     pub path: Path,
@@ -54,13 +54,56 @@ pub struct Finding {
     pub is_about_change: bool,
     /// The admission plugin that it comes from, by the server's name. Validation has none.
     pub plugin: Option<&'static str>,
+    pub expected: Option<Box<Expected>>,
+    /// There only if exactly one edit mends it.
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Finding {
     /// A finding at a place that the server spells as it is.
-    pub fn new(rule: &'static Rule, reason: Reason, path: Path, position: Position, message: impl ToString) -> Self {
+    pub fn new(
+        rule: impl Into<RuleRef>,
+        reason: Reason,
+        path: Path,
+        position: Position,
+        message: impl ToString,
+    ) -> Self {
         let (field, message) = (path.to_string(), message.to_string());
-        Self { rule, reason, path, field, message, position, is_about_change: false, plugin: None }
+        Self {
+            rule: rule.into(),
+            reason,
+            path,
+            field,
+            message,
+            position,
+            is_about_change: false,
+            expected: None,
+            fix: None, plugin: None,
+        }
+    }
+
+    /// Whether it is a finding of this rule.
+    pub fn is_of(&self, rule: &Rule) -> bool {
+        *self.rule == *rule
+    }
+
+    /// The same finding under another rule.
+    pub fn under(self, rule: impl Into<RuleRef>) -> Self {
+        Self { rule: rule.into(), ..self }
+    }
+
+    pub fn expecting(self, expected: Expected, fix: Option<Fix>) -> Self {
+        Self { expected: Some(expected.into()), fix: fix.map(Box::new), ..self }
+    }
+
+    /// For a name that is none of the `known` fields. The fix is the one near name, unless `holder` has that too.
+    pub fn among_fields<'a>(self, name: &str, known: impl Iterator<Item = &'a str> + Clone, holder: &Map) -> Self {
+        let nearest = closest(name, known.clone());
+        let meant = nearest.and_then(|_| only_close(name, known)).filter(|meant| holder.written(meant).is_none());
+        self.expecting(
+            Expected::KnownField { nearest: nearest.map(Into::into) },
+            meant.map(|it| Fix::RenameKey(it.into())),
+        )
     }
 }
 
@@ -122,7 +165,7 @@ impl Outcome {
     /// Moves the findings of the rules with these ids to `ignored`.
     pub fn set_aside(&mut self, rules: &[String]) {
         for findings in [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.stalls] {
-            self.ignored.extend(findings.extract_if(.., |finding| rules.iter().any(|id| id == finding.rule.id)));
+            self.ignored.extend(findings.extract_if(.., |finding| rules.iter().any(|id| *id == finding.rule.id)));
         }
     }
 

@@ -2,10 +2,12 @@
 //!
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
+mod alternative;
 pub mod apply;
 mod claim;
 mod cluster;
 mod cursor;
+mod expected;
 mod finding;
 pub mod formats;
 mod layout;
@@ -24,16 +26,18 @@ pub mod time;
 pub mod url;
 
 pub use claim::{Claim, Shortage};
+pub use alternative::{Alternative, Manifests};
 pub use cluster::{Cluster, Gate};
 pub use cursor::{Cursor, Unique};
+pub use expected::{Expected, Fix, ValueType};
 pub use finding::{Finding, Outcome, Reason, Verdict};
 pub use formats::Format;
-#[doc(hidden)]
-pub use inventory;
+/// What [`rules!`] enters its rules in the table with.
+pub use inventory::submit;
 pub use layout::{Layout, ListKey, Merge, Patch, Scalar};
 pub use model::{Model, Subresource, Write};
 pub use quantity::Quantity;
 pub use release::{Release, ReleaseError, Releases};
-pub use rule::{Condition, Effect, Policy, Rule, RuleTable};
+pub use rule::{Condition, Effect, Policy, Rule, RuleRef, RuleTable};
 pub use run::Run;
-pub use suggest::{closest, did_you_mean};
+pub use suggest::{closest, did_you_mean, only_close};

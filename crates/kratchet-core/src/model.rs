@@ -1,6 +1,6 @@
 //! The seam between the pipeline and the kinds: built-in ones and custom resources both implement [`Model`].
 
-use crate::{Cluster, Cursor, Layout, Run};
+use crate::{Alternative, Cluster, Cursor, Layout, Manifests, Run};
 use kratchet_syntax::Value;
 
 /// The part of a resource that a write goes to.
@@ -67,6 +67,11 @@ pub trait Model: Sync {
 
     /// What the server adds to a new object after it has validated it, such as a cluster IP.
     fn allocate(&self, _object: &mut Value, _cluster: &Cluster) {}
+
+    /// The states that the stored object may also be in, as far as they matter to this update.
+    fn alternatives<'a>(&self, _manifests: Manifests<'a>) -> Vec<Alternative<'a>> {
+        Vec::new()
+    }
 
     fn convert_from_hub(&self, _object: &mut Value, _cluster: &Cluster) {}
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use crate::formats::PATH_SEGMENT;
-use crate::{Cluster, Cursor, Layout, Model, Outcome, Rule, Run, Subresource, Write, meta};
+use crate::{Cluster, Cursor, Layout, Model, Outcome, RuleRef, Run, Subresource, Write, meta};
 use kratchet_syntax::{Text, Value};
 
 /// What stands in for the values that the server would draw at random or read off its clock.
@@ -103,7 +103,7 @@ fn broken_rules(
     layout: Option<&dyn Layout>,
     api_version: &str,
     write: Write<'_>,
-) -> Vec<&'static Rule> {
+) -> Vec<RuleRef> {
     let mut run = Run::new(write.cluster, api_version);
     (run.subresource, run.broken_rules) = (write.subresource, Some(RefCell::default()));
     rules(run.cursor(object, None, layout));

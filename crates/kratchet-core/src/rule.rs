@@ -1,5 +1,8 @@
 //! The rule table: ids, releases, gates and ratcheting policies.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use crate::{Cluster, Gate, Releases};
 
 /// When a rule's failure is forgiven on an update.
@@ -40,8 +43,8 @@ pub enum Effect {
 /// One use of a check: its stable id, where it holds and how it ratchets. Declared with [`rules!`](crate::rules).
 #[derive(Debug)]
 pub struct Rule {
-    pub id: &'static str,
-    pub documentation: &'static str,
+    pub id: Cow<'static, str>,
+    pub documentation: Cow<'static, str>,
     pub releases: Releases,
     pub condition: Condition,
     pub policy: Policy,
@@ -54,8 +57,8 @@ impl Rule {
     pub const fn new(id: &'static str, documentation: &'static str) -> Self {
         let (releases, condition) = (Releases::ALL, Condition::Always);
         Self {
-            id,
-            documentation,
+            id: Cow::Borrowed(id),
+            documentation: Cow::Borrowed(documentation),
             releases,
             condition,
             policy: Policy::Never,
@@ -64,41 +67,50 @@ impl Rule {
         }
     }
 
-    pub const fn since(self, minor: u8) -> Self {
-        Self { releases: self.releases.and(Releases::since(minor)), ..self }
+    pub const fn since(mut self, minor: u8) -> Self {
+        self.releases = self.releases.and(Releases::since(minor));
+        self
     }
 
     /// The last release in which it holds.
-    pub const fn until(self, minor: u8) -> Self {
-        Self { releases: self.releases.and(Releases::until(minor)), ..self }
+    pub const fn until(mut self, minor: u8) -> Self {
+        self.releases = self.releases.and(Releases::until(minor));
+        self
     }
 
-    pub const fn with_gate(self, gate: &'static Gate) -> Self {
-        Self { condition: Condition::GateOn(gate), ..self }
+    pub const fn with_gate(mut self, gate: &'static Gate) -> Self {
+        self.condition = Condition::GateOn(gate);
+        self
     }
 
-    pub const fn without_gate(self, gate: &'static Gate) -> Self {
-        Self { condition: Condition::GateOff(gate), ..self }
+    pub const fn without_gate(mut self, gate: &'static Gate) -> Self {
+        self.condition = Condition::GateOff(gate);
+        self
     }
 
-    pub const fn forgive(self, policy: Policy) -> Self {
-        Self { policy, ..self }
+    pub const fn forgive(mut self, policy: Policy) -> Self {
+        self.policy = policy;
+        self
     }
 
-    pub const fn warning(self) -> Self {
-        Self { is_warning: true, ..self }
+    pub const fn warning(mut self) -> Self {
+        self.is_warning = true;
+        self
     }
 
-    pub const fn loosens(self) -> Self {
-        Self { effect: Effect::Loosens, ..self }
+    pub const fn loosens(mut self) -> Self {
+        self.effect = Effect::Loosens;
+        self
     }
 
-    pub const fn restates(self) -> Self {
-        Self { effect: Effect::Restates, ..self }
+    pub const fn restates(mut self) -> Self {
+        self.effect = Effect::Restates;
+        self
     }
 
-    pub const fn new_field(self) -> Self {
-        Self { effect: Effect::NewField, ..self }
+    pub const fn new_field(mut self) -> Self {
+        self.effect = Effect::NewField;
+        self
     }
 
     /// Whether this rule makes one cluster refuse a write that the other takes.
@@ -124,7 +136,7 @@ impl Rule {
     /// Every declared rule, by id.
     pub fn all() -> Vec<&'static Self> {
         let mut rules: Vec<_> = inventory::iter::<RuleTable>().flat_map(|table| table.0).copied().collect();
-        rules.sort_by_key(|rule| rule.id);
+        rules.sort_by_key(|rule| &rule.id);
         rules
     }
 }
@@ -135,8 +147,44 @@ impl PartialEq for Rule {
     }
 }
 
+/// A rule as a finding holds it. It reads like the [`Rule`].
+#[derive(Clone, Debug)]
+pub enum RuleRef {
+    Declared(&'static Rule),
+    /// From a pack's file. It lives as long as the pack or one of its findings.
+    Loaded(Arc<Rule>),
+}
+
+impl std::ops::Deref for RuleRef {
+    type Target = Rule;
+
+    fn deref(&self) -> &Rule {
+        match self {
+            Self::Declared(rule) => rule,
+            Self::Loaded(rule) => rule,
+        }
+    }
+}
+
+impl From<&'static Rule> for RuleRef {
+    fn from(rule: &'static Rule) -> Self {
+        Self::Declared(rule)
+    }
+}
+
+impl PartialEq for RuleRef {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl PartialEq<&Rule> for RuleRef {
+    fn eq(&self, other: &&Rule) -> bool {
+        **self == **other
+    }
+}
+
 /// The rules of one [`rules!`](crate::rules) block.
-#[doc(hidden)]
 pub struct RuleTable(pub &'static [&'static Rule]);
 
 inventory::collect!(RuleTable);
@@ -161,6 +209,6 @@ macro_rules! rules {
                 $crate::Rule::new($id, concat!($($doc),+))$(.$option($($argument)?))*
             };
         )+
-        $crate::inventory::submit! { $crate::RuleTable(&[$(&$name),+]) }
+        $crate::submit! { $crate::RuleTable(&[$(&$name),+]) }
     };
 }

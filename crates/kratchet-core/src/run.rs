@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use bumpalo::Bump;
 
-use crate::{Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, Subresource};
+use crate::{Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, RuleRef, Subresource};
 use kratchet_syntax::Value;
 
 crate::rules! {
@@ -13,7 +13,7 @@ crate::rules! {
 }
 
 /// Lists the `OldViolates` rules that the old object breaks. It runs at most once, and only after such a rule failed.
-pub(crate) type Probe<'a> = &'a dyn Fn() -> Vec<&'static Rule>;
+pub(crate) type Probe<'a> = &'a dyn Fn() -> Vec<RuleRef>;
 
 /// Collects the findings of one write.
 pub struct Run<'a> {
@@ -31,9 +31,9 @@ pub struct Run<'a> {
     pub(crate) rule: Cell<&'static Rule>,
     pub(crate) probe: Option<Probe<'a>>,
     /// Set while this run is itself a probe: failures are noted here and not kept, so that no check is cut short.
-    pub(crate) broken_rules: Option<RefCell<Vec<&'static Rule>>>,
+    pub(crate) broken_rules: Option<RefCell<Vec<RuleRef>>>,
     pub(crate) skips_shared_checks: Cell<bool>,
-    old_violations: OnceCell<Vec<&'static Rule>>,
+    old_violations: OnceCell<Vec<RuleRef>>,
     outcome: RefCell<Outcome>,
     cause_count: Cell<usize>,
 }
@@ -74,20 +74,33 @@ impl<'a> Run<'a> {
     }
 
     pub fn deny(&self, cause: Finding) {
-        self.deny_with(cause.rule, || cause);
+        self.deny_with(cause.rule.clone(), || cause);
     }
 
     /// A cause past those that are kept still counts, but is never worded.
-    pub(crate) fn deny_with(&self, rule: &'static Rule, cause: impl FnOnce() -> Finding) {
+    pub(crate) fn deny_with(&self, rule: impl Into<RuleRef>, cause: impl FnOnce() -> Finding) {
+        let rule = rule.into();
         match &self.broken_rules {
             Some(broken) if !broken.borrow().contains(&rule) => broken.borrow_mut().push(rule),
             Some(_) => {}
-            None if self.cluster.ignores(rule) => keep(&mut self.outcome.borrow_mut().ignored, cause),
+            None if self.cluster.ignores(&rule) => keep(&mut self.outcome.borrow_mut().ignored, cause),
             None => {
                 self.cause_count.set(self.cause_count.get() + 1);
                 keep(&mut self.outcome.borrow_mut().causes, cause);
             }
         }
+    }
+
+    /// Changes the cause with this number, if there is one and it was kept.
+    pub(crate) fn amend(&self, number: usize, amend: impl FnOnce(&mut Finding)) {
+        if let Some(cause) = self.outcome.borrow_mut().causes.get_mut(number) {
+            amend(cause);
+        }
+    }
+
+    /// Notes a fault that was forgiven elsewhere.
+    pub fn note_forgiven(&self, fault: Finding) {
+        keep(&mut self.outcome.borrow_mut().forgiven, || fault);
     }
 
     pub fn warn(&self, warning: Finding) {
@@ -116,13 +129,13 @@ impl<'a> Run<'a> {
     }
 
     /// Whether the old object breaks the rule anywhere. False on a create.
-    pub fn old_violates(&self, rule: &'static Rule) -> bool {
-        self.probe.is_some_and(|probe| self.old_violations.get_or_init(probe).contains(&rule))
+    pub fn old_violates(&self, rule: &Rule) -> bool {
+        self.probe.is_some_and(|probe| self.old_violations.get_or_init(probe).iter().any(|broken| *broken == rule))
     }
 
     /// Applies a policy to the causes from number `first` on, which arose at `place`.
     #[cold]
-    pub(crate) fn ratchet(&self, rule: &'static Rule, policy: Policy, place: Cursor<'_>, first: usize) {
+    pub(crate) fn ratchet(&self, rule: &Rule, policy: Policy, place: Cursor<'_>, first: usize) {
         let is_forgiven = match policy {
             Policy::Never => false,
             Policy::Unchanged => place.is_unchanged(),

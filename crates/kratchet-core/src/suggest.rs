@@ -1,15 +1,30 @@
 //! "Did you mean".
 
-/// The candidate nearest to a misspelled name, if one is near enough to be what was meant.
-pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+/// The candidates that are near enough to a misspelled name to be what was meant, each with its distance.
+fn near<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(usize, &'a str)> {
     const LONGEST_NAME: usize = 100;
     if name.len() > LONGEST_NAME {
-        return None;
+        return Vec::new();
     }
     let name = name.to_lowercase();
     let tolerance = (name.len() / 3).clamp(1, 3);
     let distances = candidates.into_iter().map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it));
-    distances.filter(|(distance, _)| *distance <= tolerance).min().map(|(_, candidate)| candidate)
+    distances.filter(|(distance, _)| *distance <= tolerance).collect()
+}
+
+/// The candidate nearest to a misspelled name, if one is near enough to be what was meant.
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    near(name, candidates).into_iter().min().map(|(_, candidate)| candidate)
+}
+
+/// Like [`closest`], if it has no rival: no other candidate is near, or it alone differs in nothing but case.
+pub fn only_close<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let mut near = near(name, candidates);
+    near.sort_unstable();
+    match near[..] {
+        [(_, only)] | [(0, only), (1.., _), ..] => Some(only),
+        _ => None,
+    }
 }
 
 /// `; did you mean "x"?` to end a message with, or nothing.

@@ -1,8 +1,8 @@
 //! What the server does to a custom resource as it reads it: it drops unknown fields and nulls, and reads metadata.
 
 use kratchet_catalog::{FIELD_TYPE, UNKNOWN_FIELD};
-use kratchet_core::{Finding, Reason, Run, did_you_mean};
-use kratchet_syntax::{Map, Text, Trail, Value, ViewMut};
+use kratchet_core::{Expected, Finding, Reason, Run, did_you_mean};
+use kratchet_syntax::{Map, Position, Text, Trail, Value, ViewMut};
 
 use crate::layout::{METADATA, TEXT};
 use crate::{Additional, Schema, Type};
@@ -40,7 +40,8 @@ pub(crate) fn decode(schema: &Schema, value: &mut Value, unknown: Unknown, trail
             let found = value.type_name();
             if drop_fields(value) {
                 let message = format_args!("must be {}, but is {found}", schema.expectation());
-                run.deny(Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message));
+                let finding = Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message);
+                run.deny(finding.expecting(Expected::Type(schema.value_type()), None));
             }
         }
         _ => {}
@@ -49,6 +50,7 @@ pub(crate) fn decode(schema: &Schema, value: &mut Value, unknown: Unknown, trail
 
 fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, run: &Run<'_>) {
     let below = if unknown == Unknown::Kept { Unknown::Refused } else { unknown };
+    let mut refused = Vec::new();
     for (name, value) in map.iter_mut() {
         let (child, trail) = (schema.child(name), trail.field(name));
         match child {
@@ -77,14 +79,17 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
                 }
             }
             None if unknown == Unknown::Refused => {
-                if !run.is_full() {
-                    run.deny(unknown_field(schema, name, value, &trail));
+                if !run.is_full() && refused.len() <= Run::MOST_FINDINGS {
+                    refused.push((Text::from(name), value.position));
                 }
                 value.assign(Value::null());
                 value.unset();
             }
             None => {}
         }
+    }
+    for (name, position) in refused {
+        run.deny(unknown_field(schema, map, &name, position, &trail.field(&name)));
     }
 }
 
@@ -98,12 +103,17 @@ fn drop_fields(value: &mut Value) -> bool {
 }
 
 #[cold]
-fn unknown_field(schema: &Schema, name: &str, value: &Value, trail: &Trail<'_>) -> Finding {
-    let mut hint = did_you_mean(name, schema.properties.keys().map(Text::as_str));
+fn unknown_field(schema: &Schema, map: &Map, name: &str, position: Position, trail: &Trail<'_>) -> Finding {
+    let known: Vec<_> = schema.properties.keys().map(Text::as_str).collect();
+    let mut hint = did_you_mean(name, known.iter().copied());
     let has_it = |field: &Schema| field.items.as_deref().unwrap_or(field).properties.contains_key(name);
     if let Some((home, _)) = schema.properties.iter().find(|(_, field)| hint.is_empty() && has_it(field)) {
         hint = format!("; does it belong under {home:?}?");
     }
     let message = format_args!("is not in the CRD's schema{hint}");
-    Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message)
+    Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), position, message).among_fields(
+        name,
+        known.into_iter(),
+        map,
+    )
 }

@@ -7,7 +7,7 @@ use crate::{Schema, matching};
 
 kratchet_core::rules! {
     /// An object under `x-kubernetes-embedded-resource` has an `apiVersion`, a `kind` and sound `metadata`.
-    EMBEDDED = "schema-embedded-resource";
+    pub EMBEDDED = "schema-embedded-resource";
 }
 
 pub(crate) fn check(schema: &Schema, place: Cursor<'_>) {

@@ -14,6 +14,7 @@ mod matching;
 mod model;
 mod openapi;
 mod releases;
+pub mod rules;
 mod scale;
 mod schema;
 

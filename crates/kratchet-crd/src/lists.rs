@@ -8,7 +8,7 @@ use crate::{ListType, Schema};
 
 kratchet_core::rules! {
     /// The items of a list with `x-kubernetes-list-type: set` differ, and those of a `map` differ in their keys.
-    LIST_TYPE = "schema-list-type".forgive(OldViolates);
+    pub LIST_TYPE = "schema-list-type".forgive(OldViolates);
 }
 
 pub(crate) fn check(schema: &Schema, object: Cursor<'_>) {

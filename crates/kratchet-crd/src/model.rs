@@ -14,7 +14,7 @@ use crate::{Schema, Version, cel, defaults, embedded, lists, named, scale};
 kratchet_core::rules! {
     /// The server runs no CEL rule on an object with a missing field, a wrong type, a value outside an `enum`, or
     /// too many characters or items.
-    CEL_SKIPPED = "cel-skipped";
+    pub CEL_SKIPPED = "cel-skipped";
     /// A finalizer of a custom resource should have a domain and a '/'.
     FINALIZER_DOMAIN = "custom-finalizer-domain".since(29).warning();
 }

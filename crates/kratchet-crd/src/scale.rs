@@ -5,7 +5,7 @@ use kratchet_syntax::Value;
 
 kratchet_core::rules! {
     /// The fields that a CRD's `scale` subresource names hold replica counts of 32 bits, and a string for the selector.
-    SCALE = "scale-fields";
+    pub SCALE = "scale-fields";
 }
 
 /// `scale` is the CRD's `subresources.scale`.

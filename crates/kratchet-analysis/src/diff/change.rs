@@ -1,6 +1,6 @@
 //! A change that has been noticed, and not yet judged.
 
-use kratchet_core::Reason;
+use kratchet_core::{Reason, Rule};
 use kratchet_crd::{CelRule, Schema};
 use kratchet_syntax::{Difference, Position, Segment, Value};
 
@@ -33,14 +33,14 @@ pub(super) enum Outlook<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Sign {
     /// The engine's rules; none stands for any.
-    pub rules: &'static [&'static str],
+    pub rules: &'static [&'static Rule],
     pub reason: Option<Reason>,
     /// How many steps below the changed node the cause can lie.
     pub reach: usize,
 }
 
 impl Sign {
-    pub const fn of(rules: &'static [&'static str]) -> Self {
+    pub const fn of(rules: &'static [&'static Rule]) -> Self {
         Self { rules, reason: None, reach: 0 }
     }
 

@@ -1,6 +1,7 @@
 //! Turns a hit of the search into a minimal witness, and asks the engine what it blocks.
 
 use kratchet_core::{Finding, Subresource};
+use kratchet_crd::rules;
 use kratchet_engine::{Request, Way};
 use kratchet_syntax::Value;
 
@@ -87,5 +88,5 @@ pub(super) fn stored(generator: &Generator<'_>, object: &Value) -> Option<Value>
 
 /// A junctor's cause comes with those of the alternative that was nearest.
 fn is_detail(other: &Finding, own: Option<&Finding>) -> bool {
-    own.is_some_and(|own| own.rule.id == "schema-alternatives" && other.path.0.starts_with(&own.path.0))
+    own.is_some_and(|own| own.is_of(&rules::ALTERNATIVES) && other.path.0.starts_with(&own.path.0))
 }

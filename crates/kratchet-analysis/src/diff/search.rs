@@ -1,7 +1,7 @@
 //! Searches for an object that the old CRD stores and the new one does not, on account of one change.
 
 use kratchet_core::{Finding, Release};
-use kratchet_crd::{CelRule, Expression, Schema};
+use kratchet_crd::{CelRule, Expression, Schema, rules};
 use kratchet_syntax::{Segment, Value};
 
 use super::change::{Change, Outlook, Sign, Trigger};
@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
     /// An unknown field ends the checks, so the causes behind one are those of the pruned object.
     pub fn causes(&self, object: &Value) -> Vec<Finding> {
         let mut causes = self.new.refusals(object);
-        if causes.iter().any(|cause| cause.rule.id == "unknown-field") {
+        if causes.iter().any(|cause| cause.is_of(&rules::UNKNOWN_FIELD)) {
             causes.extend(self.new.refusals(&self.new.loaded(object)));
         }
         // A refused create hides the causes in the status.
@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     fn by_junctors(&self, path: &[Segment]) -> Option<Proof> {
-        let is_own = &|cause: &Finding| is_signed(cause, path, Sign::of(&["schema-alternatives"]));
+        let is_own = &|cause: &Finding| is_signed(cause, path, Sign::of(&[&rules::ALTERNATIVES]));
         let goal = Goal { is_own, is_hit: &|object| self.causes(object).iter().any(is_own) };
         let mut hints = Hints::default();
         [self.new, self.old].iter().filter_map(|it| schema_at(it.schema(), path)).for_each(|it| hints.add_junctors(it));
@@ -164,12 +164,12 @@ impl<'a> Search<'a> {
 
     fn by_meaning(&self, path: &[Segment], trigger: Trigger) -> Option<Proof> {
         let (parent, watchers) = (&path[..path.len().saturating_sub(1)], self.watchers(path));
-        let is_own = &|cause: &Finding| match (cause.rule.id, cause.path.0.len().cmp(&path.len())) {
+        let is_own = &|cause: &Finding| match cause.path.0.len().cmp(&path.len()) {
             _ if is_of_rule(cause) => watchers.iter().any(|(_, rule, _)| is_cause_of(rule, cause)),
             _ if !agrees(path, &cause.path.0) => false,
-            (_, std::cmp::Ordering::Equal) => trigger != Trigger::Any,
-            ("schema-size", _) => cause.path.0.len() == parent.len(),
-            (id, order) => order.is_lt() && matches!(id, "schema-alternatives" | "schema-list-type" | "schema-enum"),
+            std::cmp::Ordering::Equal => trigger != Trigger::Any,
+            _ if cause.is_of(&rules::SIZE) => cause.path.0.len() == parent.len(),
+            order => order.is_lt() && [&rules::ALTERNATIVES, &rules::LIST_TYPE, &rules::ENUM].contains(&&*cause.rule),
         };
         let is_triggered = |object: &Value| {
             let mut values =
@@ -221,7 +221,7 @@ impl<'a> Search<'a> {
 }
 
 fn is_signed(cause: &Finding, path: &[Segment], sign: Sign) -> bool {
-    (sign.rules.is_empty() || sign.rules.contains(&cause.rule.id))
+    (sign.rules.is_empty() || sign.rules.contains(&&*cause.rule))
         && sign.reason.is_none_or(|reason| reason == cause.reason)
         && cause.path.0.len().checked_sub(path.len()).is_some_and(|below| below <= sign.reach)
         && agrees(path, &cause.path.0)

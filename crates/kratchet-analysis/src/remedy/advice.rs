@@ -1,5 +1,6 @@
 //! What to do where a patch is not all, or there is none.
 
+use kratchet_crd::rules;
 use kratchet_syntax::{Segment, Value};
 
 use super::Patch;
@@ -14,7 +15,7 @@ const CORRECT_THE_TYPE: &str = "A Go client changes this object just by reading 
 
 fn refuses_standstill(trial: &Trial) -> bool {
     !trial.refused_to_client.contains(Operation::Metadata)
-        && trial.causes_of(Operation::Metadata).any(|cause| cause.rule.id == "cel-transition")
+        && trial.causes_of(Operation::Metadata).any(|cause| cause.is_of(&rules::CEL_TRANSITION))
 }
 
 /// Such as `ReplicaSet web-5d9c`.

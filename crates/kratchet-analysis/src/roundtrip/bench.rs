@@ -1,6 +1,7 @@
 //! Stores an object, lets the client write it back, and asks the engine.
 
 use kratchet_core::{Finding, Model, Outcome, Subresource, pipeline};
+use kratchet_crd::rules;
 use kratchet_engine::{Request, Way};
 use kratchet_syntax::Value;
 
@@ -105,7 +106,7 @@ impl<'a> Bench<'a> {
         match (outcome.causes.is_empty(), outcome.doubts.first()) {
             (true, Some(doubt)) => Verdict::Unclear(format!("{} {}", doubt.field, doubt.message)),
             (false, _) if self.update(site, &stored, stored.clone()).causes.is_empty() => {
-                outcome.causes.retain(|cause| cause.rule.id != "cel-skipped");
+                outcome.causes.retain(|cause| !cause.is_of(&rules::CEL_SKIPPED));
                 Verdict::Deadlock(witness, outcome.causes)
             }
             _ => Verdict::Drift(witness),

@@ -7,6 +7,7 @@ mod write_back;
 
 use kratchet_core::apply::server_side;
 use kratchet_core::{Finding, Outcome, Subresource};
+use kratchet_crd::rules;
 use kratchet_engine::{Held, Request, Way, World};
 use kratchet_syntax::{Path, Value};
 pub(crate) use manifest::kind_of;
@@ -104,9 +105,6 @@ pub struct Trial {
     pub refused_to_client: Operations,
 }
 
-/// The server's remark that it ran no CEL rule, which never comes without the real cause.
-const CEL_SKIPPED: &str = "cel-skipped";
-
 impl Trial {
     /// `stored` is an object from a dump, or a manifest that is taken to have been stored under looser rules.
     pub fn of(world: &World, stored: &Value) -> Self {
@@ -173,9 +171,9 @@ impl Trial {
     pub fn record(&mut self, operation: Operation, outcome: Outcome) -> Vec<Finding> {
         let blocks = Operations::from_iter([operation]);
         if !outcome.causes.is_empty() {
-            let key = |it: &Finding| (it.rule.id, it.path.to_string(), it.message.clone());
+            let key = |it: &Finding| (it.rule.id.clone(), it.path.to_string(), it.message.clone());
             let known: rustc_hash::FxHashMap<_, _> = self.causes.iter().map(|it| key(&it.finding)).zip(0..).collect();
-            for finding in outcome.causes.into_iter().filter(|finding| finding.rule.id != CEL_SKIPPED) {
+            for finding in outcome.causes.into_iter().filter(|finding| !finding.is_of(&rules::CEL_SKIPPED)) {
                 match known.get(&key(&finding)).and_then(|index: &usize| self.causes.get_mut(*index)) {
                     Some(cause) => cause.blocks = cause.blocks.or(blocks),
                     None => self.causes.push(Cause { finding, blocks }),
@@ -199,5 +197,5 @@ pub(crate) fn is_same_fault(left: &Finding, right: &Finding) -> bool {
 
 /// The causes that say what is wrong.
 pub(crate) fn real_causes(outcome: &Outcome) -> impl Iterator<Item = &Finding> {
-    outcome.causes.iter().filter(|cause| cause.rule.id != CEL_SKIPPED)
+    outcome.causes.iter().filter(|cause| !cause.is_of(&rules::CEL_SKIPPED))
 }

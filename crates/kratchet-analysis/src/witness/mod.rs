@@ -23,7 +23,7 @@ pub(crate) use candidates::{candidates_with, seems_to_fit};
 pub(crate) use edits::edits;
 pub(crate) use hints::Hints;
 use kratchet_core::{Finding, Model, Subresource, pipeline};
-use kratchet_crd::{Definition, Schema, Version};
+use kratchet_crd::{Definition, Schema, Version, rules};
 use kratchet_engine::{Request, Way, World};
 use kratchet_syntax::{Path, Segment, Value};
 pub use place::{put, schema_at, value_at};
@@ -118,7 +118,7 @@ impl<'a> Generator<'a> {
 
     fn send(&self, new: &Value, old: Option<&Value>, subresource: Subresource) -> Vec<Finding> {
         let outcome = self.world.judge(Request { new: new.clone(), old, way: Way::Replace, subresource });
-        outcome.causes.into_iter().chain(outcome.doubts).filter(|it| it.rule.id != "cel-skipped").collect()
+        outcome.causes.into_iter().chain(outcome.doubts).filter(|it| !it.is_of(&rules::CEL_SKIPPED)).collect()
     }
 
     pub(crate) fn has_status(&self) -> bool {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use kratchet_core::Finding;
-use kratchet_crd::{CelRule, Schema};
+use kratchet_core::{Expected, Finding};
+use kratchet_crd::{CelRule, Schema, rules};
 use kratchet_syntax::{Segment, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -129,14 +129,9 @@ pub(crate) fn price(object: &Value) -> usize {
 }
 
 pub(crate) fn is_of_rule(cause: &Finding) -> bool {
-    cause.rule.id.starts_with("cel-")
+    rules::OF_CEL.contains(&&*cause.rule)
 }
 
-/// A cause quotes the start of its rule, on one line.
 pub(crate) fn is_cause_of(rule: &CelRule, cause: &Finding) -> bool {
-    let quoted = || {
-        let line = rule.rule.split_whitespace().collect::<Vec<_>>().join(" ");
-        line.char_indices().nth(240).map_or_else(|| format!("`{line}`"), |(end, _)| format!("`{}", &line[..end]))
-    };
-    is_of_rule(cause) && cause.message.contains(&quoted())
+    matches!(cause.expected.as_deref(), Some(Expected::Expression(source)) if *source == rule.rule)
 }

@@ -80,7 +80,7 @@ fn valid_range(range: Cursor, default: Quantity, capacity: Quantity) {
         }
     }
     let Some(step) = range.optional("step") else { return };
-    if least.nanos().saturating_add(step.quantity().nanos()) > capacity.nanos() {
+    if least + step.quantity() > capacity {
         step.invalid(format_args!("must not lead from min past the capacity, {capacity}"));
     }
     // The server crashes on a step of 0.

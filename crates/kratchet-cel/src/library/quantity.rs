@@ -57,8 +57,7 @@ impl Amount {
     }
 
     fn count(&self) -> Option<i64> {
-        let step = 10i128.checked_pow(self.scale?.checked_add(9)?.try_into().ok()?)?;
-        (self.quantity.nanos() / step).try_into().ok()
+        self.quantity.count_of(self.scale?)
     }
 
     fn as_integer(&self) -> Option<i64> {
@@ -66,7 +65,7 @@ impl Amount {
     }
 
     fn as_double(&self) -> f64 {
-        let (count, scale) = self.count().map(i128::from).zip(self.scale).unwrap_or((self.quantity.nanos(), -9));
+        let Some((count, scale)) = self.count().zip(self.scale) else { return self.quantity.approximate() };
         count as f64 * if scale < 0 { 1.0 / 10f64.powi(-scale) } else { 10f64.powi(scale) }
     }
 

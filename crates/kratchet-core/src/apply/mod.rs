@@ -5,9 +5,11 @@ mod namesakes;
 mod ownership;
 mod pool;
 pub mod server_side;
+mod updater;
 
 pub use ownership::Ownership;
 use pool::Pool;
+pub use updater::Updater;
 
 use kratchet_syntax::Value;
 

@@ -6,7 +6,7 @@ use super::client_side::LAST_APPLIED;
 use kratchet_syntax::{Map, Value, View, read};
 
 /// Parts of a stored object, each in the form of a manifest.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Ownership<'a> {
     /// What the manager that now writes applied last time.
     pub own: Cow<'a, Value>,
@@ -26,19 +26,33 @@ impl<'a> Ownership<'a> {
         if let Ok(previous) = read::parse_json(metadata.get("annotations").get(LAST_APPLIED).str()) {
             return Self { own: Cow::Owned(previous), others: Value::absent().clone() };
         }
-        let entries = metadata.get("managedFields").items();
-        let appliers =
-            entries.iter().filter(|entry| entry.get("operation").str() == "Apply" && !entry.has("subresource"));
-        let manager = appliers.max_by_key(|entry| overlap(&extract(stored, &[entry.get("fieldsV1")]), manifest));
-        let Some(manager) = manager else { return Self::of_manifest(Value::absent()) };
-        let others = entries.iter().filter(|entry| !std::ptr::eq(*entry, manager));
-        let others: Vec<&Value> = others.map(|entry| entry.get("fieldsV1")).collect();
-        Self { own: Cow::Owned(extract(stored, &[manager.get("fieldsV1")])), others: extract(stored, &others) }
+        match main_manager(stored, manifest, is_apply) {
+            Some(manager) => of_manager(stored, manager),
+            None => Self::of_manifest(Value::absent()),
+        }
     }
 }
 
+fn is_apply(entry: &Value) -> bool {
+    entry.get("operation").str() == "Apply"
+}
+
+/// The entry of `managedFields` that shares most with the manifest. An applier wins a tie.
+pub(super) fn main_manager<'a>(stored: &'a Value, manifest: &Value, counts: fn(&Value) -> bool) -> Option<&'a Value> {
+    let entries = stored.get("metadata").get("managedFields").items().iter();
+    let share = |entry: &&Value| (overlap(&extract(stored, &[entry.get("fieldsV1")]), manifest), is_apply(entry));
+    entries.filter(|entry| counts(entry) && !entry.has("subresource")).max_by_key(share)
+}
+
+pub(super) fn of_manager(stored: &Value, manager: &Value) -> Ownership<'static> {
+    let entries = stored.get("metadata").get("managedFields").items().iter();
+    let others: Vec<_> = entries.filter(|entry| !std::ptr::eq(*entry, manager)).map(|it| it.get("fieldsV1")).collect();
+    Ownership { own: Cow::Owned(extract(stored, &[manager.get("fieldsV1")])), others: extract(stored, &others) }
+}
+
 fn overlap(owned: &Value, manifest: &Value) -> usize {
-    owned.entries().filter(|(name, _)| manifest.has(name)).map(|(name, it)| 1 + overlap(it, manifest.get(name))).sum()
+    let members = owned.entries().filter(|(name, _)| manifest.has(name)).map(|(name, it)| (it, manifest.get(name)));
+    members.chain(owned.items().iter().zip(manifest.items())).map(|(owned, its)| 1 + overlap(owned, its)).sum()
 }
 
 /// The part of a value that these field sets name. They spell a field `f:NAME`, an item of a keyed list `k:KEYS`

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::Cursor;
 use super::report::Choices;
-use crate::{Format, Reason};
+use crate::{Expected, Format, Reason};
 use kratchet_syntax::View;
 
 impl<'a> Cursor<'a> {
@@ -35,7 +35,8 @@ impl<'a> Cursor<'a> {
     pub fn check_text(self, text: &str, format: &Format) -> bool {
         let is_valid = format.accepts(text);
         if !is_valid {
-            self.with_value(&text.into()).invalid(format_args!("must be {}", format.description));
+            let report = |it: Cursor<'_>| it.invalid(format_args!("must be {}", format.description));
+            self.with_value(&text.into()).expecting(|| Expected::Format(format.description), report);
         }
         is_valid
     }
@@ -62,42 +63,45 @@ impl<'a> Cursor<'a> {
 
     /// `FieldValueRequired` if empty, otherwise like [`one_of`](Self::one_of).
     pub fn required_one_of(self, choices: &[&str]) -> bool {
-        self.ensure(!self.is_empty(), || self.missing(format_args!("is required and {}", Choices(choices))))
-            && self.one_of(choices)
+        let report = |it: Self| it.missing(format_args!("is required and {}", Choices(choices)));
+        self.meets(!self.is_empty(), || Expected::choices(choices), report) && self.one_of(choices)
     }
 
     /// Like [`one_of`](Self::one_of), where the server says `FieldValueInvalid`.
     pub fn invalid_unless_one_of(self, choices: &[&str]) -> bool {
-        self.ensure(choices.contains(&self.str()), || self.invalid(Choices(choices)))
+        self.meets(choices.contains(&self.str()), || Expected::choices(choices), |it| it.invalid(Choices(choices)))
     }
 
     pub fn non_negative(self) -> bool {
-        self.ensure(self.int() >= 0, || self.invalid("must not be negative"))
+        self.meets(self.int() >= 0, || Expected::at_least(0), |it| it.invalid("must not be negative"))
     }
 
     /// A missing number is 0 here and in the other number checks.
     pub fn positive(self) -> bool {
-        self.ensure(self.int() > 0, || self.invalid("must be greater than 0"))
+        self.meets(self.int() > 0, || Expected::at_least(1), |it| it.invalid("must be greater than 0"))
     }
 
     pub fn in_range(self, range: RangeInclusive<i64>) -> bool {
-        let (least, most) = (range.start(), range.end());
-        self.ensure(range.contains(&self.int()), || self.invalid(format_args!("must be from {least} to {most}")))
+        let (least, most) = (*range.start(), *range.end());
+        let report = |it: Self| it.invalid(format_args!("must be from {least} to {most}"));
+        self.meets(range.contains(&self.int()), || Expected::between(least, most), report)
     }
 
     /// `FieldValueTooLong` past this many bytes.
     pub fn max_length(self, most: usize) -> bool {
         let length = self.len();
-        self.ensure(length <= most, || {
-            self.fail(Reason::TooLong, format_args!("must be at most {most} bytes long, but has {length}"));
+        let expected = || Expected::Length { least: None, most: Some(most) };
+        self.meets(length <= most, expected, |it| {
+            it.fail(Reason::TooLong, format_args!("must be at most {most} bytes long, but has {length}"));
         })
     }
 
     /// `FieldValueTooMany` past this many items or entries.
     pub fn max_items(self, most: usize) -> bool {
         let count = self.len();
-        self.ensure(count <= most, || {
-            self.fail(Reason::TooMany, format_args!("must have at most {most} entries, but has {count}"));
+        let expected = || Expected::Length { least: None, most: Some(most) };
+        self.meets(count <= most, expected, |it| {
+            it.fail(Reason::TooMany, format_args!("must have at most {most} entries, but has {count}"));
         })
     }
 
@@ -114,6 +118,11 @@ impl<'a> Cursor<'a> {
     /// Those of these fields that are set, in this order: for structs that take one of several members.
     pub fn set_fields(self, names: &'a [&'a str]) -> impl Iterator<Item = (&'a str, Self)> {
         names.iter().filter_map(move |name| Some((*name, self.optional(name)?)))
+    }
+
+    #[inline]
+    fn meets(self, holds: bool, expected: impl FnOnce() -> Expected, report: impl FnOnce(Self)) -> bool {
+        self.ensure(holds, || self.expecting(expected, report))
     }
 
     #[inline]

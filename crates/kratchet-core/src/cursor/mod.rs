@@ -1,6 +1,7 @@
 //! What a rule gets: a value, the matching old value and the path to them.
 
 mod checks;
+mod expecting;
 mod report;
 mod spelling;
 
@@ -308,6 +309,15 @@ impl<'a> Cursor<'a> {
         run.rule.set(outer);
         if run.cause_count() > first {
             run.ratchet(rule, policy, self, first);
+        }
+    }
+
+    /// Applies the policy of a rule that is no `static`. The check has to put its findings under that rule itself.
+    pub fn ratcheted_by(self, rule: &Rule, check: impl FnOnce(Self)) {
+        let first = self.0.run.cause_count();
+        check(self);
+        if self.0.run.cause_count() > first {
+            self.0.run.ratchet(rule, rule.policy, self, first);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::Cursor;
-use crate::{Finding, Reason};
+use crate::{Expected, Finding, Reason};
 use kratchet_syntax::{Difference, View};
 
 impl Cursor<'_> {
@@ -77,7 +77,10 @@ impl Cursor<'_> {
 
     #[cold]
     pub fn not_supported(self, supported: &[&str]) {
-        self.fail_with_value(Reason::NotSupported, Choices(supported));
+        self.expecting(
+            || Expected::choices(supported),
+            |it| it.fail_with_value(Reason::NotSupported, Choices(supported)),
+        );
     }
 
     #[cold]

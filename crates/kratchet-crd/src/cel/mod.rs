@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use kratchet_catalog::gates;
 use kratchet_cel::{Budget, EvalError, Output};
-use kratchet_core::{Cursor, Reason};
+use kratchet_core::{Cursor, Expected, Reason};
 use kratchet_syntax::Value;
 pub use rule::{CelRule, Expression};
 
@@ -18,17 +18,17 @@ use crate::{Schema, matching, named};
 
 kratchet_core::rules! {
     /// A custom resource passes the CEL rules of its CRD that do not use `oldSelf`. Ratchets from 1.30.
-    RULE = "cel-rule".forgive(Unchanged);
+    pub RULE = "cel-rule".forgive(Unchanged);
     /// A custom resource passes the CEL rules of its CRD that use `oldSelf`. They run where the old object has a
     /// matching value, and with `optionalOldSelf` everywhere.
-    TRANSITION = "cel-transition";
+    pub TRANSITION = "cel-transition";
     /// A CEL rule yields a value: it reads no missing field and has no other error.
-    ERROR = "cel-error";
+    pub ERROR = "cel-error";
     /// One CEL rule costs at most 1,000,000 to run, and all rules of an object at most 10,000,000.
-    BUDGET = "cel-budget";
+    pub BUDGET = "cel-budget";
     /// A custom resource can only be judged if the CEL rules that apply to it compile in this release, and stay
     /// within the memory and time that kratchet gives them.
-    BROKEN = "cel-broken-rule";
+    pub BROKEN = "cel-broken-rule";
 }
 
 /// Tells whether the budget lasted.
@@ -38,6 +38,11 @@ pub(crate) fn check(schema: &Schema, top: Cursor<'_>, subject: Subject, budget: 
         !schema.holds.rules || Walk { subject, budget, effort: &effort }.node(schema, top, None).is_continue();
     effort.doubt_if_spent(top);
     has_lasted
+}
+
+fn doubt(rule: &CelRule, place: Cursor<'_>, message: impl std::fmt::Display) {
+    let doubt = named(place).finding(Reason::Internal, message).under(&BROKEN);
+    place.run().doubt(doubt.expecting(Expected::Expression(rule.rule.clone()), None));
 }
 
 struct Walk<'a> {
@@ -110,6 +115,7 @@ impl Walk<'_> {
         }
         let both = [("self", place.value()), ("oldSelf", old.unwrap_or(Value::absent()))];
         let bindings = &both[..1 + usize::from(old.is_some())];
+        let expected = || Expected::Expression(rule.rule.clone());
         match program.evaluate(bindings, self.budget) {
             Ok(Output::Bool(true)) => Continue(()),
             _ if !self.effort.spend(Effort::FINDING) => Break(()),
@@ -117,7 +123,7 @@ impl Walk<'_> {
                 let message = self.message(rule, schema, place, bindings);
                 let is_forgiven = || !is_transition && anchor.is_some_and(Anchor::is_unchanged);
                 let id = if is_transition { &TRANSITION } else { &RULE };
-                place.rule_forgiven_if(id, is_forgiven, |place| match &message {
+                let report = |place: Cursor<'_>| match &message {
                     Ok(message) => failure::report(rule, program, schema, place, message),
                     Err(error) => failure::with_target(rule, schema, place, |target| {
                         target.invalid(format_args!(
@@ -125,12 +131,13 @@ impl Walk<'_> {
                             failure::quoted(rule, rule.message.trim())
                         ));
                     }),
-                });
+                };
+                place.rule_forgiven_if(id, is_forgiven, |place| place.expecting(expected, report));
                 if message.is_ok() { Continue(()) } else { Break(()) }
             }
             Err(error @ EvalError::TooLarge) => {
                 let message = format_args!("cannot be judged by {}: {error}", failure::quoted(rule, ""));
-                named(place).rule(&BROKEN, |place| place.doubt(message));
+                doubt(rule, place, message);
                 Break(())
             }
             Err(error) => {
@@ -139,7 +146,8 @@ impl Walk<'_> {
                     "breaks {}, which ends in an error: {error}",
                     failure::quoted(rule, rule.message.trim())
                 );
-                named(place).rule(if is_spent { &BUDGET } else { &ERROR }, |it| it.fail(Reason::Invalid, message));
+                let report = |it: Cursor<'_>| it.fail(Reason::Invalid, message);
+                named(place).rule(if is_spent { &BUDGET } else { &ERROR }, |it| it.expecting(expected, report));
                 if is_spent { Break(()) } else { Continue(()) }
             }
         }
@@ -152,7 +160,7 @@ impl Walk<'_> {
         if self.subject == Subject::Default {
             place.fail(Reason::Invalid, message);
         } else {
-            named(place).rule(&BROKEN, |place| place.doubt(message));
+            doubt(rule, place, message);
         }
     }
 

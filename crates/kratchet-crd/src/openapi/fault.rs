@@ -1,6 +1,8 @@
 //! The rule, the reason and the message for each keyword.
 
-use kratchet_core::{Cursor, Format, Policy, Reason, Rule, did_you_mean};
+use std::ops::Bound::{Excluded, Included, Unbounded};
+
+use kratchet_core::{Cursor, Expected, Format, Policy, Reason, Rule, did_you_mean};
 use kratchet_syntax::{Value, View};
 
 use super::ALTERNATIVES;
@@ -10,23 +12,23 @@ use crate::{Bound, Schema, Type, named};
 
 kratchet_core::rules! {
     /// A value of a custom resource has the `type` of its schema. Ratchets from 1.30.
-    TYPE = "schema-type".forgive(Unchanged);
+    pub TYPE = "schema-type".forgive(Unchanged);
     /// An object of a custom resource has its `required` fields, and none that `additionalProperties: false` rules out.
     /// Ratchets from 1.30, if the whole object is unchanged.
-    FIELDS = "schema-fields".forgive(Unchanged);
+    pub FIELDS = "schema-fields".forgive(Unchanged);
     /// A value of a custom resource is one of its `enum`. Ratchets from 1.30.
-    ENUM = "schema-enum".forgive(Unchanged);
+    pub ENUM = "schema-enum".forgive(Unchanged);
     /// A string, list or map of a custom resource is neither too short nor too long. Ratchets from 1.30.
-    SIZE = "schema-size".forgive(Unchanged);
+    pub SIZE = "schema-size".forgive(Unchanged);
     /// A string of a custom resource matches its `pattern`, read as Go reads it. Ratchets from 1.30.
-    pub(super) PATTERN = "schema-pattern".forgive(Unchanged);
+    pub PATTERN = "schema-pattern".forgive(Unchanged);
     /// A string of a custom resource has its `format`, if the server knows that format. Ratchets from 1.30.
-    FORMAT = "schema-format".forgive(Unchanged);
+    pub FORMAT = "schema-format".forgive(Unchanged);
     /// A number of a custom resource keeps to `minimum`, `maximum` and `multipleOf`. Ratchets from 1.30.
-    NUMBER = "schema-number".forgive(Unchanged);
+    pub NUMBER = "schema-number".forgive(Unchanged);
     /// An integer of a custom resource, and each of its bounds, fits in 64 bits. From 1.36 the formats `int32` and
     /// `float` narrow that.
-    pub(super) RANGE = "schema-number-range".since(35).forgive(Unchanged);
+    pub RANGE = "schema-number-range".since(35).forgive(Unchanged);
 }
 
 pub(super) enum Fault<'a> {
@@ -78,8 +80,31 @@ impl Fault<'_> {
         let shows_value = !matches!(self, Self::Type(_) | Self::TooLong(_) | Self::Undeclared);
         // The walk applies the policy, since it alone knows which values match.
         named(if has_no_path { place.spelled_like(top) } else { place }).rule_with_policy(rule, Policy::Never, |it| {
-            if shows_value { it.fail_with_value(reason, message) } else { it.fail(reason, message) }
+            let report = |it: Cursor<'_>| {
+                if shows_value { it.fail_with_value(reason, message) } else { it.fail(reason, message) }
+            };
+            match self.expected() {
+                Some(expected) => it.expecting(|| expected, report),
+                None => report(it),
+            }
         });
+    }
+
+    fn expected(&self) -> Option<Expected> {
+        let end = |it: &Bound| if it.is_exclusive { Excluded(it.limit.into()) } else { Included(it.limit.into()) };
+        let count = |count: &i64| usize::try_from(*count).ok();
+        Some(match self {
+            Self::Type(schema) => Expected::Type(schema.value_type()),
+            Self::Choice(choices) => Expected::Choices(choices.iter().filter(|it| !it.is_null()).cloned().collect()),
+            Self::TooShort(least) | Self::TooFew { least, .. } => Expected::Length { least: count(least), most: None },
+            Self::TooLong(most) | Self::TooMany { most, .. } => Expected::Length { least: None, most: count(most) },
+            Self::Pattern(pattern) => Expected::Pattern((*pattern).into()),
+            Self::Format(format) => Expected::Format(format.description),
+            Self::Minimum(least) => Expected::Range(end(least), Unbounded),
+            Self::Maximum(most) => Expected::Range(Unbounded, end(most)),
+            Self::Multiple(factor) => Expected::MultipleOf(*factor),
+            _ => return None,
+        })
     }
 
     fn class(&self) -> (&'static Rule, Reason) {

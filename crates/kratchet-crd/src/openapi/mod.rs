@@ -1,6 +1,6 @@
 //! The OpenAPI keywords of a schema, and their ratcheting.
 
-mod fault;
+pub(crate) mod fault;
 mod scalars;
 
 use fault::Fault;
@@ -12,7 +12,7 @@ use crate::{Additional, Bounds, Schema, matching};
 
 kratchet_core::rules! {
     /// A custom resource passes `allOf`, `anyOf`, `oneOf` and `not`. Ratchets from 1.30.
-    ALTERNATIVES = "schema-alternatives".forgive(Unchanged);
+    pub ALTERNATIVES = "schema-alternatives".forgive(Unchanged);
 }
 
 /// What is being checked.

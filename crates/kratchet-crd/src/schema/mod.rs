@@ -7,7 +7,7 @@ mod parse;
 use std::sync::{Arc, OnceLock};
 
 pub use field_path::FieldPathError;
-use kratchet_core::Format;
+use kratchet_core::{Format, ValueType};
 use kratchet_pattern::Pattern;
 use kratchet_syntax::{Text, Value};
 
@@ -184,6 +184,18 @@ impl Schema {
             Some(Type::Number) => "a number",
             Some(Type::Object) => "an object",
             Some(Type::String) | None => "a string",
+        }
+    }
+
+    pub(crate) fn value_type(&self) -> ValueType {
+        match self.kind {
+            _ if self.is_int_or_string => ValueType::IntegerOrString,
+            Some(Type::Array) => ValueType::List,
+            Some(Type::Boolean) => ValueType::Boolean,
+            Some(Type::Integer) => ValueType::Integer,
+            Some(Type::Number) => ValueType::Number,
+            Some(Type::Object) => ValueType::Object,
+            Some(Type::String) | None => ValueType::String,
         }
     }
 }

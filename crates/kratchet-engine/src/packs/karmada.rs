@@ -24,6 +24,11 @@ kratchet_core::rules! {
     UNCHECKED_STATUS = "karmada-unchecked-status".warning();
 }
 
+pub(super) const NAME: &str = "karmada";
+/// Asks for the proposed fix, also where the bare name stands for what Karmada ships.
+pub(super) const FIXED: &str = "karmada@fixed";
+pub(super) const UNFIXED: &str = "karmada@unfixed";
+
 /// Stands for a cluster that registers the webhooks for `/status` too.
 static STATUS_WEBHOOK: Gate = super::gate("KarmadaStatusWebhook");
 
@@ -34,11 +39,11 @@ static INGRESS_SPEC: IngressSpec = IngressSpec {
 };
 
 pub(super) fn fixed() -> Pack {
-    pack("karmada", &STATUS_IP)
+    pack(NAME, &STATUS_IP)
 }
 
 pub(super) fn unfixed() -> Pack {
-    pack("karmada@unfixed", &UNFIXED_STATUS_IP)
+    pack(UNFIXED, &UNFIXED_STATUS_IP)
 }
 
 fn pack(name: &str, ip_rule: &'static Rule) -> Pack {
@@ -66,7 +71,7 @@ fn warn_of(object: Cursor, rules: impl FnOnce(Cursor)) {
             "{}; it is stored all the same, since Karmada's webhook does not see /status ({}=true stands for one that does)",
             fault.message, STATUS_WEBHOOK.name
         );
-        object.run().warn(Finding { rule: &UNCHECKED_STATUS, message, ..fault });
+        object.run().warn(Finding { message, ..fault }.under(&UNCHECKED_STATUS));
     }
 }
 

@@ -8,14 +8,14 @@ mod karmada;
 use std::sync::LazyLock;
 
 pub use hook::Hook;
-use kratchet_core::{Gate, Releases, Rule, did_you_mean};
+use kratchet_core::{Gate, Releases, RuleRef, did_you_mean};
 
 /// Defaults and rules for some kinds. Cloning one is cheap.
 #[derive(Clone)]
 pub struct Pack {
     name: String,
     gates: Vec<&'static Gate>,
-    rules: Vec<&'static Rule>,
+    rules: Vec<RuleRef>,
     hooks: Vec<Hook>,
 }
 
@@ -67,11 +67,18 @@ impl Pack {
     /// A built-in pack by `NAME` or `NAME@REVISION`.
     pub fn named(name: &str) -> Result<Self, PackError> {
         let names = || Self::built_in().iter().map(Self::name);
-        Self::built_in().iter().find(|pack| pack.name == name).cloned().ok_or_else(|| PackError::Unknown {
+        let wanted = if name == karmada::FIXED { karmada::NAME } else { name };
+        Self::built_in().iter().find(|pack| pack.name == wanted).cloned().ok_or_else(|| PackError::Unknown {
             name: name.into(),
             known: names().collect::<Vec<_>>().join(", "),
             hint: did_you_mean(name, names()),
         })
+    }
+
+    /// Like [`named`](Self::named), for judging a real cluster: a bare name stands for the rules that the operator
+    /// ships, without a fix that it has not merged.
+    pub fn shipped(name: &str) -> Result<Self, PackError> {
+        Self::named(if name == karmada::NAME { karmada::UNFIXED } else { name })
     }
 
     /// Refuses two revisions of one pack, and one rule id in two packs.
@@ -104,8 +111,8 @@ impl Pack {
         &self.gates
     }
 
-    /// The rules of a pack's file, which [`Rule::all`] does not know.
-    pub fn rules(&self) -> &[&'static Rule] {
+    /// The rules of a pack's file, which [`Rule::all`](kratchet_core::Rule::all) does not know.
+    pub fn rules(&self) -> &[RuleRef] {
         &self.rules
     }
 

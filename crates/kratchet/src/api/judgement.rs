@@ -75,7 +75,7 @@ impl Judgement {
 impl Finding {
     /// The rule's id, which never changes.
     pub fn rule(&self) -> &str {
-        self.0.rule.id
+        &self.0.rule.id
     }
 
     /// The server's word for the sort of fault, such as `FieldValueInvalid`.

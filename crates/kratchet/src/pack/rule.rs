@@ -26,12 +26,13 @@ impl Rule {
 
     /// Gives it a policy.
     #[must_use]
-    pub const fn forgive(self, policy: Policy) -> Self {
-        Self(self.0.forgive(match policy {
+    pub const fn forgive(mut self, policy: Policy) -> Self {
+        self.0.policy = match policy {
             Policy::Never => kratchet_core::Policy::Never,
             Policy::Unchanged => kratchet_core::Policy::Unchanged,
             Policy::InOldList => kratchet_core::Policy::InOldList,
             Policy::OldViolates => kratchet_core::Policy::OldViolates,
-        }))
+        };
+        self
     }
 }

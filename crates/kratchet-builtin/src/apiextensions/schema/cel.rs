@@ -135,7 +135,7 @@ impl<'a> Rules<'a> {
         }
         let advice = advice(node, &program.estimate(), runs);
         let message = format_args!("adds {} to a total cost that is too high; {advice}", amount(cost));
-        self.costly.push((cost, Finding { rule: &TOTAL_COST, ..place.finding(Reason::Forbidden, message) }));
+        self.costly.push((cost, place.finding(Reason::Forbidden, message).under(&TOTAL_COST)));
         if cost > COST_LIMIT {
             let is_forgiven = || COST_RATCHETS.contains(place.cluster().release) && self.root.is_unchanged();
             let message = format_args!("may cost {}, and the limit is {COST_LIMIT}; {advice}", amount(cost));

@@ -39,7 +39,7 @@ pub(super) fn warn_of_doomed_pods(spec: Cursor) {
     }
     for cause in spec.try_out(as_pods_get_it) {
         let message = format!("{}; the server takes the StatefulSet, but will refuse its pods", cause.message);
-        spec.run().warn(Finding { rule: &DOOMED_PODS, message, ..cause });
+        spec.run().warn(Finding { message, ..cause }.under(&DOOMED_PODS));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Volumes whose files the kubelet writes: from a Secret, a ConfigMap or the downward API.
 
-use kratchet_core::Cursor;
+use kratchet_core::{Cursor, Expected, Fix};
 
 use super::downward;
 use super::paths::FILE_PATH;
@@ -57,7 +57,10 @@ fn file(item: Cursor) {
 
 pub(super) fn permissions(holder: Cursor, mode: &str, user: &str) {
     if let Some(mode) = holder.optional(mode).filter(|it| !(0..=0o777).contains(&it.int())) {
-        mode.rule(&FILE_MODE, |it| it.invalid("must be from 0 to 0777 (511); octal needs its leading 0, as in 0644"));
+        let as_octal = i64::from_str_radix(&mode.int().to_string(), 8).ok().filter(|it| (0..=0o777).contains(it));
+        let report = |it: Cursor| it.invalid("must be from 0 to 0777 (511); octal needs its leading 0, as in 0644");
+        let expecting = |it: Cursor| it.expecting(|| Expected::between(0, 0o777), report);
+        mode.rule(&FILE_MODE, |it| it.fixed_by(as_octal.map(Fix::Octal), expecting));
     }
     holder.optional(user).into_iter().for_each(owner);
 }

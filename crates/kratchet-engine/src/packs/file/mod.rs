@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use kratchet_catalog::Resource;
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Model, Policy, Release, Rule, did_you_mean};
+use kratchet_core::{Cluster, Cursor, Model, Policy, Release, Rule, RuleRef, did_you_mean};
 use kratchet_syntax::{Value, read};
 use path::Shape;
 pub use reporter::run_check;
@@ -33,7 +33,7 @@ const POLICIES: [(&str, Policy); 4] = [
 impl Pack {
     /// Loads a pack from YAML, and checks its paths and expressions against those of its CRDs that are known.
     ///
-    /// `origin` names the file in faults. The ids and messages of its rules are never freed, so load a file once.
+    /// `origin` names the file in faults.
     pub fn from_text(origin: &str, text: &str, definitions: &Definitions) -> Result<Self, PackError> {
         let mut filled = read::documents(text)
             .map(|document| (document, document.parse()))
@@ -64,7 +64,7 @@ impl Pack {
 struct Loader<'a> {
     source: Source<'a>,
     definitions: &'a Definitions,
-    rules: Vec<&'static Rule>,
+    rules: Vec<RuleRef>,
 }
 
 pub fn check_names() -> impl Iterator<Item = &'static str> {
@@ -107,7 +107,8 @@ impl<'a> Loader<'a> {
         let rules: Vec<_> = entries.iter().filter_map(|entry| Some((entry, self.rule(entry)?))).collect();
         let mut hook = |api_version: &Value| {
             let Subject { shape, has_status } = self.subject(api_version, entry.get("kind"))?;
-            let rules = rules.iter().filter_map(|(entry, rule)| PathRule::load(entry, rule, shape, &mut self.source));
+            let rules =
+                rules.iter().filter_map(|(entry, rule)| PathRule::load(entry, rule.clone(), shape, &mut self.source));
             Some(hook(api_version.str(), kind?, rules.collect(), has_status))
         };
         api_versions.iter().filter(|_| kind.is_some()).filter_map(&mut hook).collect()
@@ -148,7 +149,7 @@ impl<'a> Loader<'a> {
 
     /// Entries that share an id are one rule at several paths. A built-in rule may have the same id, since a later
     /// release can add one.
-    fn rule(&mut self, entry: &Value) -> Option<&'static Rule> {
+    fn rule(&mut self, entry: &Value) -> Option<RuleRef> {
         const KEYS: [&str; 9] = ["id", "path", "cel", "check", "message", "reason", "policy", "warning", "description"];
         self.source.fields(entry, &KEYS).then_some(())?;
         let policy = self.source.choice(entry, "policy", &POLICIES).unwrap_or(Policy::Never);
@@ -159,14 +160,20 @@ impl<'a> Loader<'a> {
             if (rule.policy, rule.is_warning) != (policy, is_warning) {
                 self.source.fault(position, format_args!("an earlier rule {id:?} has another `policy` or `warning`"));
             }
-            return Some(rule);
+            return Some(rule.clone());
         }
         let test = description.or(entry.get("cel").as_str()).unwrap_or(entry.get("check").str());
         let documentation =
             format!("{} {}", entry.get("path").str(), test.split_whitespace().collect::<Vec<_>>().join(" "));
-        let rule = Rule { is_warning, ..Rule::new(id.to_owned().leak(), documentation.leak()).forgive(policy) };
-        let rule = &*Box::leak(Box::new(rule));
-        self.rules.push(rule);
+        let rule = Rule {
+            id: id.to_owned().into(),
+            documentation: documentation.into(),
+            policy,
+            is_warning,
+            ..Rule::new("", "")
+        };
+        let rule = RuleRef::Loaded(Arc::new(rule));
+        self.rules.push(rule.clone());
         Some(rule)
     }
 }

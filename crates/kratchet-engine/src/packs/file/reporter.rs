@@ -1,13 +1,13 @@
 //! Reports findings, also those of a built-in check, as those of a pack's rule.
 
-use kratchet_core::{Cursor, Finding, Outcome, Reason, Rule};
+use kratchet_core::{Cursor, Finding, Outcome, Reason, Rule, RuleRef};
 use kratchet_syntax::Path;
 
 use super::checks::{CHECKS, Check};
 use super::path::Sort;
 
 pub(super) struct Reporter<'a> {
-    pub rule: &'static Rule,
+    pub rule: &'a RuleRef,
     /// It is added to a check's own.
     pub message: Option<&'a str>,
     pub reason: Option<Reason>,
@@ -16,7 +16,7 @@ pub(super) struct Reporter<'a> {
 /// Runs the check with this name, for a pack in Rust.
 pub fn run_check(name: &str, rule: &'static Rule, place: Cursor<'_>) {
     match CHECKS.iter().find(|(known, _)| *known == name) {
-        Some((_, check)) => Reporter { rule, message: None, reason: None }.check(*check, place),
+        Some((_, check)) => Reporter { rule: &rule.into(), message: None, reason: None }.check(*check, place),
         None => place.doubt(format_args!("cannot be judged: there is no check {name}")),
     }
 }
@@ -32,7 +32,7 @@ impl Reporter<'_> {
     }
 
     pub fn report(&self, place: Cursor<'_>, finding: Finding) {
-        let finding = Finding { reason: self.reason.unwrap_or(finding.reason), ..finding };
+        let finding = Finding { reason: self.reason.unwrap_or(finding.reason), ..finding }.under(self.rule.clone());
         if self.rule.is_warning { place.run().warn(finding) } else { place.run().deny(finding) }
     }
 
@@ -44,12 +44,10 @@ impl Reporter<'_> {
         };
         outcome.warnings.into_iter().for_each(|warning| place.run().warn(moved(warning)));
         outcome.doubts.into_iter().for_each(|doubt| place.run().doubt(moved(doubt)));
-        for fault in outcome.forgiven {
-            place.rule_forgiven_if(self.rule, || true, |place| place.run().deny(moved(fault)));
-        }
+        outcome.forgiven.into_iter().for_each(|fault| place.run().note_forgiven(moved(fault)));
         for mut cause in outcome.causes {
             cause.message.extend(self.message.iter().flat_map(|message| ["; ", message]));
-            self.report(place, Finding { rule: self.rule, ..moved(cause) });
+            self.report(place, moved(cause));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use kratchet_cel::{Budget, Environment, EvalError, Output, Program, Type};
-use kratchet_core::{Cursor, Finding, Reason, Release, Rule};
+use kratchet_core::{Cursor, Expected, Finding, Reason, Release, RuleRef};
 use kratchet_syntax::Value;
 
 use super::checks::{CHECKS, Check};
@@ -20,7 +20,7 @@ const REASONS: [(&str, Reason); 5] = [
 ];
 
 pub(super) struct PathRule {
-    rule: &'static Rule,
+    rule: RuleRef,
     path: RulePath,
     test: Test,
     /// For an expression this is the whole message, and for a check it is added to the check's own.
@@ -29,12 +29,13 @@ pub(super) struct PathRule {
 }
 
 enum Test {
-    Expression(Box<Program>),
+    /// With its source.
+    Expression(Box<Program>, String),
     Check(Check),
 }
 
 impl PathRule {
-    pub fn load(entry: &Value, rule: &'static Rule, root: Shape<'_>, source: &mut Source<'_>) -> Option<Self> {
+    pub fn load(entry: &Value, rule: RuleRef, root: Shape<'_>, source: &mut Source<'_>) -> Option<Self> {
         let (expression, check) = (source.text(entry, "cel"), source.choice(entry, "check", &CHECKS));
         let (message, reason) = (source.text(entry, "message"), source.choice(entry, "reason", &REASONS));
         if entry.has("cel") == entry.has("check") {
@@ -58,7 +59,10 @@ impl PathRule {
                 }
                 Test::Check(check)
             }
-            None => Test::Expression(Box::new(compile(expression.map(|_| entry.get("cel"))?, &path, shape, source)?)),
+            None => {
+                let text = expression?.to_owned();
+                Test::Expression(Box::new(compile(entry.get("cel"), &path, shape, source)?), text)
+            }
         };
         Some(Self { rule, path, test, message, reason })
     }
@@ -70,8 +74,8 @@ impl PathRule {
     pub fn run(&self, object: Cursor<'_>) {
         let mut budget = Some(Budget::for_object());
         self.path.visit(object, &mut |place| {
-            place.rule(self.rule, |place| match &self.test {
-                Test::Expression(program) => self.evaluate(program, place, &mut budget),
+            place.ratcheted_by(&self.rule, |place| match &self.test {
+                Test::Expression(program, _) => self.evaluate(program, place, &mut budget),
                 Test::Check(check) => self.reporter().check(*check, place),
             });
         });
@@ -95,7 +99,8 @@ impl PathRule {
             Ok(_) => self.fail(place, format_args!("{message}; the rule yields neither true nor false")),
             Err(error @ (EvalError::CallLimit | EvalError::OutOfBudget | EvalError::TooLarge)) => {
                 *budget = None;
-                place.doubt(format_args!("cannot be judged: {error}"));
+                let doubt = place.finding(Reason::Internal, format_args!("cannot be judged: {error}"));
+                place.run().doubt(doubt.under(self.rule.clone()));
             }
             // The error may quote the value.
             Err(_) if place.run().hides_values => {
@@ -106,12 +111,13 @@ impl PathRule {
     }
 
     fn fail(&self, place: Cursor<'_>, message: impl Display) {
-        let is_about_change = matches!(&self.test, Test::Expression(program) if program.uses("oldSelf"));
-        self.reporter().report(place, Finding { is_about_change, ..place.finding(Reason::Invalid, message) });
+        let Test::Expression(program, source) = &self.test else { return };
+        let finding = place.finding(Reason::Invalid, message).expecting(Expected::Expression(source.clone()), None);
+        self.reporter().report(place, Finding { is_about_change: program.uses("oldSelf"), ..finding });
     }
 
     fn reporter(&self) -> Reporter<'_> {
-        Reporter { rule: self.rule, message: self.message.as_deref(), reason: self.reason }
+        Reporter { rule: &self.rule, message: self.message.as_deref(), reason: self.reason }
     }
 }
 
