@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use kratchet_catalog::{Resource, Shape};
-use kratchet_core::{Cluster, Cursor, Gate, Layout, Model, Rule, Run, Subresource, Write};
+use kratchet_core::{Alternative, Cluster, Cursor, Gate, Layout, Manifests, Model, Rule, Run, Subresource, Write};
 use kratchet_syntax::{Trail, Value};
 
 use crate::core::pod;
@@ -18,6 +18,7 @@ pub struct Kind {
     defaults: fn(&mut Value, &Cluster),
     prepare: fn(&mut Value, Write),
     allocate: fn(&mut Value, &Cluster),
+    alternatives: fn(Manifests) -> Vec<Alternative>,
     convert: fn(&mut Value, Conversion),
     keeps_status_on_create: bool,
     counts_generations: bool,
@@ -44,7 +45,8 @@ impl Kind {
             defaults: |_, _| {},
             prepare: |_, _| {},
             allocate: |_, _| {},
-            convert: |_, _| {},
+alternatives: |_| Vec::new(),
+ convert: |_, _| {},
             keeps_status_on_create: false,
             counts_generations: false,
             hides_values: false,
@@ -69,6 +71,11 @@ impl Kind {
     /// Adds what the server gives a new object after validation. It runs on old manifests only.
     pub const fn allocate(self, allocate: fn(&mut Value, &Cluster)) -> Self {
         Self { allocate, ..self }
+    }
+
+    /// Names what else the cluster may have made of an old manifest. Whatever is made up for one needs an entry.
+    pub const fn alternatives(self, alternatives: fn(Manifests) -> Vec<Alternative>) -> Self {
+        Self { alternatives, ..self }
     }
 
     /// Needed only where versions differ in shape.
@@ -193,6 +200,10 @@ impl Model for BuiltIn {
 
     fn allocate(&self, object: &mut Value, cluster: &Cluster) {
         (self.kind.allocate)(object, cluster);
+    }
+
+    fn alternatives<'a>(&self, manifests: Manifests<'a>) -> Vec<Alternative<'a>> {
+        (self.kind.alternatives)(manifests)
     }
 
     fn convert_from_hub(&self, object: &mut Value, cluster: &Cluster) {

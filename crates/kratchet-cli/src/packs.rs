@@ -92,9 +92,9 @@ impl Hints {
 }
 
 /// Every rule that kratchet declares and those of these packs, by id.
-pub fn all_rules(packs: &[Pack]) -> Vec<&'static Rule> {
-    let mut rules = packs.iter().flat_map(Pack::rules).copied().collect::<Vec<_>>();
-    rules.extend(Rule::all());
-    rules.sort_by_key(|rule| rule.id);
+pub fn all_rules(packs: &[Pack]) -> Vec<kratchet_core::RuleRef> {
+    let mut rules = packs.iter().flat_map(Pack::rules).cloned().collect::<Vec<_>>();
+    rules.extend(Rule::all().into_iter().map(Into::into));
+    rules.sort_by(|left, right| left.id.cmp(&right.id));
     rules
 }

@@ -57,7 +57,7 @@ struct RuleSources {
 }
 
 impl RuleSources {
-    fn rules(&self) -> anyhow::Result<Vec<&'static Rule>> {
+    fn rules(&self) -> anyhow::Result<Vec<kratchet_core::RuleRef>> {
         Ok(packs::all_rules(&self.packs.sources(&self.config.load()?)?.load(&Definitions::default())?))
     }
 }
@@ -84,10 +84,10 @@ pub fn list(arguments: &ListArguments) -> anyhow::Result<Status> {
         ListFormat::Markdown => writeln!(out, "{REFERENCE_HEAD}")?,
         ListFormat::Jsonl => {}
     }
-    for rule in rules {
+    for rule in &rules {
         let is_lost = arguments.from.is_some() && rule.effect == Effect::Loosens;
         let text = format!("{}{}", if is_lost { "No longer so: " } else { "" }, rule.documentation.trim());
-        let (id, releases) = (rule.id, span(rule));
+        let (id, releases) = (&rule.id, span(rule));
         let policy = if is_lost { "no longer".into() } else { policy_name(rule) };
         match arguments.output {
             ListFormat::Human => writeln!(out, "{id:width$}  {releases:14}  {policy:11}  {text}")?,
@@ -102,7 +102,7 @@ pub fn list(arguments: &ListArguments) -> anyhow::Result<Status> {
 pub fn explain(arguments: &ExplainArguments) -> anyhow::Result<Status> {
     let rules = arguments.packs.rules()?;
     let Some(rule) = rules.iter().find(|rule| rule.id == arguments.rule) else {
-        let hint = did_you_mean(&arguments.rule, rules.iter().map(|rule| rule.id));
+        let hint = did_you_mean(&arguments.rule, rules.iter().map(|rule| &*rule.id));
         bail!("there is no rule {:?} (`kratchet rules` lists them){hint}", arguments.rule);
     };
     let mut out = Output::new();

@@ -76,7 +76,7 @@ fn no_rule_runs_after_one_that_costs_too_much() {
     let rules = "[{rule: 'self.all(a, self.all(b, a == b))'}, {rule: 'false'}]";
     let crd = definition(&format!("{{type: array, items: {{type: integer}}, x-kubernetes-validations: {rules}}}"));
     let causes = judge(&crd, "1.34", None, &format!("{:?}", [1; 600])).causes;
-    assert_eq!(causes.iter().map(|cause| cause.rule.id).collect::<Vec<_>>(), ["cel-budget"]);
+    assert_eq!(causes.iter().map(|cause| &*cause.rule.id).collect::<Vec<_>>(), ["cel-budget"]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn work_that_grows_with_schema_times_object_is_bounded() {
     let list = |item: &str, count| format!("[{}]", vec![item; count].join(","));
     let rulings = |items: &str, object: &str| {
         let outcome = judge(&definition(&format!("{{type: array, items: {items}}}")), "1.34", None, object);
-        (outcome.verdict(), outcome.doubts.iter().chain(&outcome.causes).next().map(|it| it.rule.id))
+        (outcome.verdict(), outcome.doubts.iter().chain(&outcome.causes).next().map(|it| it.rule.id.to_string()))
     };
     let required = format!("{{type: object, properties: {{a: {{type: integer}}}}, required: {}}}", list("a", 20_000));
     assert_eq!(rulings(&required, &list("{a: 1}", 200)), (Verdict::Allowed, None));

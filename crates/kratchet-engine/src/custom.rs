@@ -7,7 +7,7 @@ use kratchet_syntax::Value;
 use crate::definitions::Custom;
 use crate::identity::group_and_version;
 use crate::kinds::{DEPRECATED, Resolved, UNSERVED};
-use crate::stored::{OLD_VERSION, Stored, is_stored};
+use crate::stored::{OLD_VERSION, Stored, is_stored, placed};
 use crate::{World, finding_at};
 
 kratchet_core::rules! {
@@ -76,7 +76,7 @@ impl World {
             return Err(Box::new(finding_at(new, &["apiVersion"], &OLD_VERSION, Reason::Internal, message)));
         }
         let (mut object, refusal) =
-            if is_stored(old) { (old.clone(), None) } else { self.create_custom(custom, model, old) };
+            if is_stored(old) { (placed(old, new), None) } else { self.create_custom(custom, model, old, new) };
         let storage = current.and_then(|definition| definition.versions().iter().find(|it| it.is_storage()));
         let storage = storage.filter(|it| !by_webhook && it.name() != group_and_version(new).1);
         if let Some(storage) = storage.filter(|_| !is_stored(old)) {
@@ -91,9 +91,9 @@ impl World {
     }
 
     /// An old manifest was created under the earlier CRD, if that is known and takes it.
-    fn create_custom(&self, custom: &Custom, model: &dyn Model, manifest: &Value) -> (Value, Option<Finding>) {
+    fn create_custom(&self, custom: &Custom, model: &dyn Model, manifest: &Value, new: &Value) -> (Value, Option<Finding>) {
         let create = |model: &dyn Model| {
-            let (object, outcome) = pipeline::create(model, manifest.clone(), &self.cluster);
+            let (object, outcome) = pipeline::create(model, placed(manifest, new), &self.cluster);
             (object, outcome.causes.into_iter().next())
         };
         let earlier = custom.earlier.as_ref().and_then(|edition| version_of(edition.read().ok()?.0, manifest));

@@ -37,7 +37,7 @@ impl World {
         {
             return self.recall_custom(custom, model, old, new);
         }
-        let mut object = old.clone();
+        let mut object = placed(old, new);
         let (model, cluster) = if old.get("apiVersion") == new.get("apiVersion") {
             (model, self.cluster.clone())
         } else if let Some(found) = self.model_of_other_version(old) {
@@ -78,9 +78,35 @@ pub(crate) fn is_stored(old: &Value) -> bool {
     !old.get("metadata").get("resourceVersion").is_empty()
 }
 
+/// Of two states of one object, the one that names no namespace is in that of the other.
+pub(crate) fn adopt_namespace(object: &mut Value, other: &Value) {
+    let (own, its) = (object.get("metadata"), other.get("metadata").get("namespace").str());
+    let is_unnamed = own.get("namespace").is_null() || own.get("namespace").as_str() == Some("");
+    if own.as_map().is_some() && is_unnamed && !its.is_empty() {
+        object.child("metadata").set("namespace", its);
+    }
+}
+
+/// A copy of the old object, in the namespace of the new one unless it names its own.
+pub(crate) fn placed(old: &Value, new: &Value) -> Value {
+    let mut object = old.clone();
+    adopt_namespace(&mut object, new);
+    object
+}
+
 impl<'a> Stored<'a> {
     pub fn new(hub_form: Value, as_given: &'a Value, refusal: Option<Finding>) -> Self {
         Self { hub_form, manifest: (!is_stored(as_given)).then_some(as_given), refusal, as_given }
+    }
+
+    /// The same old object, had the server made this of it.
+    pub fn with_hub_form(&self, hub_form: Value) -> Self {
+        Self { hub_form, refusal: self.refusal.clone(), ..*self }
+    }
+
+    /// The old object as it was given, if it comes from a cluster.
+    pub fn dump(&self) -> Option<&'a Value> {
+        self.as_given.if_set().filter(|_| self.manifest.is_none())
     }
 
     /// The object as a client that asks for the model's version gets it.

@@ -6,7 +6,8 @@ use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Verdi
 use kratchet_syntax::{Map, Value};
 
 use crate::admission::Chain;
-use crate::stored::Stored;
+use crate::owners::Owners;
+use crate::stored::{Stored, adopt_namespace};
 use crate::{Request, World, finding_at};
 
 kratchet_core::rules! {
@@ -21,9 +22,6 @@ kratchet_core::rules! {
     /// A write to `/status` needs a kind that has that subresource, and an object that exists.
     STATUS_WRITE = "status-subresource";
 }
-
-/// Refusals that follow only from a manifest's lack of the status that a controller would have written.
-pub(crate) const NEEDS_STATUS: [&str; 1] = ["claim-resize-unbound"];
 
 /// How a manifest is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,7 +50,8 @@ struct Writer<'a> {
 
 impl World {
     pub(crate) fn write(&self, model: &dyn Model, request: Request<'_>) -> Outcome {
-        let Request { new, old, way, subresource } = request;
+        let Request { mut new, old, way, subresource } = request;
+        old.inspect(|old| adopt_namespace(&mut new, old));
         if subresource == Subresource::Status && !(model.has_status(&self.cluster) && old.is_some()) {
             let why = if model.has_status(&self.cluster) {
                 "there is no old object"
@@ -67,10 +66,12 @@ impl World {
         match old.map(|old| self.recall(model, old, &new).map(|stored| writer.chain.as_created(stored))) {
             None => writer.create(new),
             Some(Err(doubt)) => Outcome::unknown(*doubt),
-            Some(Ok(stored)) => match &stored.refusal {
-                Some(refusal) if subresource == Subresource::None => writer.update_or_create(new, &stored, refusal),
-                _ => writer.update(new, &stored),
-            },
+            Some(Ok(stored)) => {
+let update = |new| self.despite_guesses(model, new, &stored, way, &|new, stored| writer.update(new, stored));
+match &stored.refusal {
+                Some(refusal) if subresource == Subresource::None => writer.update_or_create(update(new.clone()), new, refusal),
+                _ => update(new),
+            }}
         }
     }
 
@@ -134,25 +135,27 @@ impl Writer<'_> {
         if self.way == Way::Replace {
             return self.send(new, Some(stored), self.way);
         }
-        let (layout, live, ownership) =
-            (self.model.layout(), stored.served_form(self.model, self.cluster), stored.ownership(&new));
-        match self.way {
+        let Self { model, cluster, way, .. } = *self;
+        let (layout, live, mut obstacles) = (model.layout(), stored.served_form(model, cluster), Vec::new());
+        match way {
+            Way::ServerSide => obstacles = self.server_side_obstacles(&new, Some(&live), Scrutiny::KeysAndTypes),
+            Way::ClientSide => record_last_applied(&mut new, &mut obstacles),
+            _ => {}
+        }
+        Owners { model, cluster, way, stored, new: &new }.judge(|ownership| match way {
             Way::ServerSide => {
-                let obstacles = self.server_side_obstacles(&new, Some(&live), Scrutiny::KeysAndTypes);
-                let body = server_side::merge(layout, &live, &ownership, &new);
-                self.send_unless(obstacles, self.with_record(body, &ownership, &new), Some(stored))
+                let body = server_side::merge(layout, &live, ownership, &new);
+                self.send_unless(obstacles.clone(), self.with_record(body, ownership, &new), Some(stored))
             }
             Way::ClientSide => {
-                let mut obstacles = Vec::new();
-                record_last_applied(&mut new, &mut obstacles);
                 let (body, remarks) = client_side::apply(layout, &live, &ownership.own, &new);
-                obstacles.extend(remarks.obstacles);
-                let mut outcome = self.send_unless(obstacles, self.with_record(body, &ownership, &new), Some(stored));
+                let obstacles = [obstacles.clone(), remarks.obstacles].concat();
+                let mut outcome = self.send_unless(obstacles, self.with_record(body, ownership, &new), Some(stored));
                 outcome.warnings.extend(remarks.warnings);
                 outcome
             }
-            _ => self.update_either_way(&new, stored, &live, &ownership),
-        }
+            _ => self.update_either_way(&new, stored, &live, ownership),
+        })
     }
 
     /// An apply records what it sets in the metadata, where a CEL rule that compares whole objects sees a change.
@@ -183,12 +186,7 @@ impl Writer<'_> {
         let is_typed = !self.is_custom && stored.manifest.is_some() && stored.refusal.is_none();
         let obstacles =
             self.server_side_obstacles(new, Some(if is_typed { Value::absent() } else { live }), Scrutiny::Keys);
-        let send = |body, way| {
-            let mut outcome = self.send(self.with_record(body, ownership, new), Some(stored), way);
-            let needs_status = |cause: &mut Finding| stored.manifest.is_some() && NEEDS_STATUS.contains(&cause.rule.id);
-            outcome.warnings.extend(outcome.causes.extract_if(.., needs_status));
-            outcome
-        };
+        let send = |body, way| self.send(self.with_record(body, ownership, new), Some(stored), way);
         let mut outcome = send(by_client, Way::ClientSide);
         if outcome.causes.is_empty() {
             outcome.causes = remarks.obstacles;
@@ -213,8 +211,8 @@ impl Writer<'_> {
     }
 
     /// For an old manifest that the server would have refused, so that the write may really be a create.
-    fn update_or_create(&self, new: Value, stored: &Stored<'_>, refusal: &Finding) -> Outcome {
-        let (as_update, as_create) = (self.update(new.clone(), stored), self.create(new.clone()));
+    fn update_or_create(&self, as_update: Outcome, new: Value, refusal: &Finding) -> Outcome {
+        let as_create = self.create(new.clone());
         let is_repair = self.way == Way::AnyApply && as_update.verdict() == Verdict::Denied;
         let (mut outcome, other, reading) =
             if is_repair { (as_create, as_update, "an update") } else { (as_update, as_create, "a create") };

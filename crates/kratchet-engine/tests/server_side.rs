@@ -91,7 +91,7 @@ fn a_null_is_a_warning_when_the_kind_of_apply_is_open() {
         let new = widget("", "{size: null, mode: slow}");
         let request = Request { new, old: old.as_ref(), way: Way::AnyApply, subresource: Subresource::None };
         let Outcome { causes, warnings, .. } = judge("1.34", request);
-        assert_eq!((causes.len(), warnings.iter().map(|it| it.rule.id).collect()), (0, vec!["schema-type"]));
+        assert_eq!((causes.len(), warnings.iter().map(|it| &*it.rule.id).collect()), (0, vec!["schema-type"]));
     }
 }
 

@@ -81,7 +81,7 @@ fn log(endpoint: Endpoint, request: &Request, result: &str, outcome: &Outcome) {
 }
 
 fn rule_ids<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
-    let ids: BTreeSet<&str> = findings.into_iter().map(|finding| finding.rule.id).collect();
+    let ids: BTreeSet<&str> = findings.into_iter().map(|finding| &*finding.rule.id).collect();
     Vec::from_iter(ids).join(",")
 }
 

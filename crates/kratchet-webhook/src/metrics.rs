@@ -1,5 +1,6 @@
 //! What `/metrics` shows. No label takes its value from a request, so their number is bounded.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use hyper::StatusCode;
@@ -21,7 +22,7 @@ type Labels<const N: usize> = [(&'static str, &'static str); N];
 pub struct Metrics {
     registry: Registry,
     reviews: Family<Labels<2>, Counter>,
-    findings: Family<Labels<2>, Counter>,
+    findings: Family<[(&'static str, Cow<'static, str>); 2], Counter>,
     durations: Family<Labels<1>, Histogram>,
     refusals: Family<[(&'static str, u16); 1], Counter>,
     reloads: Family<Labels<1>, Counter>,
@@ -56,7 +57,7 @@ impl Metrics {
         let Outcome { causes, doubts, warnings, forgiven, .. } = outcome;
         for (sort, findings) in [("cause", causes), ("cause", doubts), ("warning", warnings), ("forgiven", forgiven)] {
             for finding in findings {
-                self.findings.get_or_create(&[("rule", finding.rule.id), ("type", sort)]).inc();
+                self.findings.get_or_create(&[("rule", finding.rule.id.clone()), ("type", sort.into())]).inc();
             }
         }
     }

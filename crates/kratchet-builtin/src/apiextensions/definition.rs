@@ -2,7 +2,7 @@
 
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
 use kratchet_core::url::Url;
-use kratchet_core::{Cluster, Cursor, Subresource, Unique, Write, meta};
+use kratchet_core::{Alternative, Manifests, Cluster, Cursor, Subresource, Unique, Write, meta};
 use kratchet_syntax::Value;
 
 use super::{conversion, schema, versions};
@@ -27,7 +27,7 @@ pub(super) static KIND: Kind = Kind::new("apiextensions.k8s.io/v1", "CustomResou
     .status(accepted_names)
     .defaults(defaults)
     .prepare(prepare)
-    .allocate(establish)
+    .allocate(establish).alternatives(alternatives)
     .counts_generations();
 
 fn defaults(crd: &mut Value, _: &Cluster) {
@@ -67,6 +67,19 @@ fn establish(crd: &mut Value, _: &Cluster) {
     let names = crd.get("spec").get("names").clone();
     crd.child("status").set("acceptedNames", names);
     crd.child("status").push("conditions", [("type", "Established".into()), ("status", "True".into())]);
+}
+
+/// Any version of the old manifest may once have been the storage version.
+fn alternatives(Manifests { stored, new, .. }: Manifests) -> Vec<Alternative> {
+    fn names(crd: &Value) -> impl Iterator<Item = &str> {
+        crd.get("spec").get("versions").items().iter().map(|version| version.get("name").str())
+    }
+    let kept: Unique<_> = names(new).collect();
+    let dropped = names(stored).find(|name| !kept.contains(name));
+    let condition = "a version that it drops is still in status.storedVersions";
+    Vec::from_iter(dropped.map(|name| {
+        Alternative::harsher(&["spec", "versions"], condition, move |crd| crd.child("status").push("storedVersions", name))
+    }))
 }
 
 pub(super) fn was_established(crd: Cursor) -> bool {

@@ -3,7 +3,7 @@ use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
 use kratchet_core::{Cluster, Cursor, Gate, Reason, Subresource, Write, selector};
 use kratchet_syntax::{Map, Value};
 
-use super::{job_spec, job_status, job_update, pod_failure_policy};
+use super::{job_alternatives, job_spec, job_status, job_update, pod_failure_policy};
 use crate::Kind;
 use crate::apps::workload;
 use crate::core::pod;
@@ -26,6 +26,7 @@ pub(super) static KIND: Kind = Kind::new("batch/v1", "Job", &JOB, validate)
     .defaults(defaults)
     .prepare(prepare)
     .allocate(|job, _| inherit_labels(job))
+.alternatives(job_alternatives::alternatives)
     .status(job_status::validate)
     .counts_generations();
 

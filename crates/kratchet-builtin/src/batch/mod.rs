@@ -3,6 +3,7 @@
 mod cron_job;
 mod indexes;
 mod job;
+mod job_alternatives;
 mod job_spec;
 mod job_status;
 mod job_update;

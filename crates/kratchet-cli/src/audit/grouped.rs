@@ -22,12 +22,12 @@ pub struct Grouped {
     shows_all: bool,
     rules: BTreeMap<String, Group>,
     /// What could not be judged, by its reason.
-    doubts: BTreeMap<(&'static str, String), (usize, Arc<Problem>)>,
+    doubts: BTreeMap<(String, String), (usize, Arc<Problem>)>,
 }
 
 #[derive(Default)]
 struct Group {
-    help: &'static str,
+    help: String,
     count: usize,
     blocked: Operations,
     kinds: Tally,
@@ -58,16 +58,16 @@ impl Grouped {
         for problem in problems.into_iter().map(Arc::new) {
             let (doubts, causes): (Vec<_>, Vec<_>) = problem.diagnosis.causes.iter().partition(|it| it.is_doubt());
             for key in
-                doubts.iter().map(|doubt| (doubt.rule.id, doubt.to_string())).filter(|key| doubted.insert(key.clone()))
+                doubts.iter().map(|doubt| (doubt.rule.id.to_string(), doubt.to_string())).filter(|key| doubted.insert(key.clone()))
             {
                 self.doubts.entry(key).or_insert_with(|| (0, problem.clone())).0 += 1;
             }
             let headings: BTreeMap<_, _> =
-                causes.iter().map(|it| (it.heading(&problem.identity.kind), it.rule)).collect();
+                causes.iter().map(|it| (it.heading(&problem.identity.kind), &it.rule)).collect();
             for (heading, rule) in headings {
                 let (blocked, is_new) = (blocked_by(&heading, &problem), tallied.insert(heading.clone()));
                 let group = self.rules.entry(heading).or_default();
-                (group.help, group.blocked) = (rule.documentation, group.blocked.or(blocked));
+                (group.help, group.blocked) = (rule.documentation.to_string(), group.blocked.or(blocked));
                 if is_new {
                     group.count += 1;
                     group.kinds.add(&problem.identity.kind);

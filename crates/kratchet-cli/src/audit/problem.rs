@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kratchet_analysis::edit::position_at;
 use kratchet_analysis::remedy::Remedy;
 use kratchet_analysis::trial::{Operations, Trial};
-use kratchet_core::{Finding, Release, Releases, Rule};
+use kratchet_core::{Finding, Release, Releases, RuleRef};
 use kratchet_engine::{Held, Identity};
 use kratchet_syntax::{Position, Segment, Text, Value};
 use serde::{Serialize, Serializer};
@@ -49,7 +49,7 @@ pub struct Diagnosis {
 #[derive(PartialEq, Serialize)]
 pub struct Cause {
     #[serde(serialize_with = "id")]
-    pub rule: &'static Rule,
+    pub rule: RuleRef,
     reason: &'static str,
     field: String,
     pub message: String,
@@ -67,7 +67,7 @@ fn names<S: Serializer>(operations: &Operations, serializer: S) -> Result<S::Ok,
     operations.names().serialize(serializer)
 }
 
-fn id<S: Serializer>(rule: &&Rule, serializer: S) -> Result<S::Ok, S::Error> {
+fn id<S: Serializer>(rule: &RuleRef, serializer: S) -> Result<S::Ok, S::Error> {
     rule.id.serialize(serializer)
 }
 
@@ -90,7 +90,7 @@ impl Cause {
         if is_of_crd {
             format!("{} at {kind} {}", self.rule.id, self.place).trim_end().into()
         } else {
-            self.rule.id.into()
+            self.rule.id.to_string()
         }
     }
 }
@@ -162,15 +162,15 @@ impl Problem {
         remarks
     }
 
-    pub fn diagnostic(&self, cause: &Cause, fails: bool, names_releases: bool) -> Diagnostic<'_> {
+    pub fn diagnostic<'a>(&'a self, cause: &'a Cause, fails: bool, names_releases: bool) -> Diagnostic<'a> {
         let path = if cause.path.is_empty() { String::new() } else { format!(": {}", cause.path) };
         let releases = if names_releases { format!(" (on {})", self.releases) } else { String::new() };
         let remarks = if cause.is_doubt() { Vec::new() } else { self.remarks(cause.blocked) };
         Diagnostic {
             severity: if fails { Severity::Error } else { Severity::Warning },
             label: if cause.is_doubt() { "unknown" } else { "trapped" },
-            rule: cause.rule.id,
-            rule_help: cause.rule.documentation,
+            rule: &cause.rule.id,
+            rule_help: &cause.rule.documentation,
             title: format!("{}{path}{releases}", self.identity),
             message: cause.message.clone(),
             notes: remarks.iter().map(|(label, text)| format!("{label}: {text}")).collect(),

@@ -62,7 +62,7 @@ fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
         let (line, column) = judged.locate(finding);
         let template = judged.source.rendering().map(|_| judged.written_at(finding));
         Entry {
-            rule: finding.rule.id,
+            rule: &finding.rule.id,
             reason: finding.reason.as_str(),
             field: &finding.field,
             message: &finding.message,

@@ -10,7 +10,6 @@ use super::attributes::Target;
 use super::{Attributes, Round, STEPS, Step};
 use crate::World;
 use crate::stored::Stored;
-use crate::writing::NEEDS_STATUS;
 
 /// The steps of one world, for the requests about one object.
 pub(crate) struct Chain<'a> {
@@ -57,7 +56,7 @@ impl Chain<'_> {
         let mut outcome =
             pipeline::judge(model, &mut new, write, Arrival { is_applied, mutation: Some(&mut mutation) });
         outcome.append(of_steps);
-        if !outcome.causes.iter().all(|cause| is_old_made_up && NEEDS_STATUS.contains(&cause.rule.id)) {
+        if !outcome.causes.is_empty() {
             return outcome;
         }
 

@@ -1,5 +1,6 @@
 //! PersistentVolumeClaim, and the claim templates of StatefulSets and ephemeral volumes.
 
+mod alternatives;
 pub(crate) mod ignored;
 mod spec;
 pub(crate) mod status;
@@ -31,7 +32,7 @@ const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 
 pub(super) static KIND: Kind = Kind::new("v1", "PersistentVolumeClaim", &CLAIM, validate)
     .defaults(default_claim)
-    .prepare(prepare)
+    .prepare(prepare).alternatives(alternatives::alternatives)
     .status(status::validate);
 
 /// Defaults a whole claim, as a StatefulSet's template is one.

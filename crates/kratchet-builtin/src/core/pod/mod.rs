@@ -1,6 +1,7 @@
 //! Pods, and the pod template that workloads embed.
 
 mod affinity;
+mod alternatives;
 mod annotations;
 mod claims;
 mod container_status;
@@ -55,7 +56,7 @@ kratchet_core::rules! {
 pub(super) static KIND: Kind = Kind::new("v1", "Pod", &POD, validate_pod)
     .status(status::validate)
     .defaults(defaults::default_pod)
-    .prepare(prepare::prepare);
+    .prepare(prepare::prepare).alternatives(alternatives::alternatives);
 
 pub(super) static TEMPLATE_KIND: Kind = Kind::new("v1", "PodTemplate", &TEMPLATE, validate_pod_template)
     .defaults(|object, cluster| default_template(object.child("template"), cluster))

@@ -19,14 +19,14 @@ kratchet_core::rules! {
 }
 
 /// What stands for the address of each family that the cluster gave an old manifest. Nobody assigns or writes these.
-const STAND_INS: [&str; 2] = ["0.47.113.201", "::2f:71c9"];
+pub(super) const STAND_INS: [&str; 2] = ["0.47.113.201", "::2f:71c9"];
 
-fn family_of(address: &Value) -> Option<&'static str> {
+pub(super) fn family_of(address: &Value) -> Option<&'static str> {
     parse_ip(address.str()).map(|address| if address.is_ipv4() { "IPv4" } else { "IPv6" })
 }
 
 /// The family at this place, as it is declared or else as the address there shows.
-fn family_at(spec: &Value, index: usize) -> Option<&str> {
+pub(super) fn family_at(spec: &Value, index: usize) -> Option<&str> {
     let declared = spec.get("ipFamilies").items().get(index).map(Value::str);
     declared.or_else(|| family_of(spec.get("clusterIPs").items().get(index)?))
 }

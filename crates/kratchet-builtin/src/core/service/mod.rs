@@ -1,5 +1,6 @@
 //! Service. The server assigns addresses and node ports first, and judges the rest only if that went well.
 
+mod alternatives;
 mod cluster_ips;
 mod defaults;
 mod node_ports;
@@ -39,7 +40,7 @@ pub(super) static KIND: Kind = Kind::new("v1", "Service", &SERVICE, validate)
     .status(validate_status)
     .defaults(defaults::defaults)
     .prepare(defaults::prepare)
-    .allocate(defaults::allocate);
+    .allocate(defaults::allocate).alternatives(alternatives::alternatives);
 
 /// What follows from a Service's spec.
 #[derive(Clone, Copy)]

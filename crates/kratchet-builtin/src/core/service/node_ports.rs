@@ -25,6 +25,10 @@ const USUAL_PORTS: RangeInclusive<i64> = 30000..=32767;
 /// Numbers from here downward stand for node ports that the cluster chooses. Messages never show them.
 const STAND_IN: i64 = -1_000_000;
 
+pub(super) fn is_stand_in(number: &Value) -> bool {
+ number.int() <= STAND_IN
+}
+
 fn numbers(spec: &Value) -> impl Iterator<Item = i64> {
     spec.get("ports").items().iter().filter_map(|port| Some(port.get("nodePort").if_set()?.int()))
 }

@@ -18,7 +18,7 @@ const SCRIPT: &str = include_str!("page.js");
 pub struct Page {
     /// The items of a JSON array.
     findings: String,
-    help: BTreeMap<&'static str, &'static str>,
+    help: BTreeMap<String, String>,
 }
 
 /// Inside a script element only `<` can end the data early.
@@ -30,7 +30,7 @@ impl Page {
     pub fn add(&mut self, problem: &Problem) -> io::Result<()> {
         let causes = &problem.diagnosis.causes;
         let headings: Vec<_> = causes.iter().map(|cause| cause.heading(&problem.identity.kind)).collect();
-        self.help.extend(causes.iter().map(|cause| (cause.rule.id, cause.rule.documentation.trim())));
+        self.help.extend(causes.iter().map(|cause| (cause.rule.id.to_string(), cause.rule.documentation.trim().into())));
         if !self.findings.is_empty() {
             self.findings += ",\n";
         }

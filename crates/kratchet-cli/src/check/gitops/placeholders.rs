@@ -34,7 +34,7 @@ impl Placeholders {
         for cause in std::mem::take(&mut outcome.causes) {
             if self.is_encrypted && self.explains(&cause, CIPHERTEXT, true) {
                 outcome.doubts.push(Finding {
-                    rule: &ENCRYPTED,
+                    rule: (&ENCRYPTED).into(),
                     message: "is encrypted, so it cannot be judged".into(),
                     ..cause
                 });
@@ -43,7 +43,7 @@ impl Placeholders {
                     "depends on a variable that has no value; give it with --var. As written it {}",
                     cause.message
                 );
-                outcome.doubts.push(Finding { rule: &UNRESOLVED, message, ..cause });
+                outcome.doubts.push(Finding { rule: (&UNRESOLVED).into(), message, ..cause });
             } else {
                 outcome.causes.push(cause);
             }

@@ -65,9 +65,7 @@ fn count(replicas: Cursor, has_external_etcd: Option<bool>) {
         Some(false) => {
             replicas.fail_with_value(Reason::Forbidden, "must be odd while etcd runs on the control plane's machines")
         }
-        None => replicas.doubt(
-            "may be even only with external etcd, which a write to /scale does not show; edit the control plane itself",
-        ),
+        None => replicas.warn("may be even only with external etcd, which a write to /scale does not show"),
     }
 }
 
