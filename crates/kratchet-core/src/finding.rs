@@ -78,7 +78,8 @@ impl Finding {
             position,
             is_about_change: false,
             expected: None,
-            fix: None, plugin: None,
+            fix: None,
+            plugin: None,
         }
     }
 

@@ -25,8 +25,8 @@ mod suggest;
 pub mod time;
 pub mod url;
 
-pub use claim::{Claim, Shortage};
 pub use alternative::{Alternative, Manifests};
+pub use claim::{Claim, Shortage};
 pub use cluster::{Cluster, Gate};
 pub use cursor::{Cursor, Unique};
 pub use expected::{Expected, Fix, ValueType};

@@ -91,7 +91,13 @@ impl World {
     }
 
     /// An old manifest was created under the earlier CRD, if that is known and takes it.
-    fn create_custom(&self, custom: &Custom, model: &dyn Model, manifest: &Value, new: &Value) -> (Value, Option<Finding>) {
+    fn create_custom(
+        &self,
+        custom: &Custom,
+        model: &dyn Model,
+        manifest: &Value,
+        new: &Value,
+    ) -> (Value, Option<Finding>) {
         let create = |model: &dyn Model| {
             let (object, outcome) = pipeline::create(model, placed(manifest, new), &self.cluster);
             (object, outcome.causes.into_iter().next())

@@ -67,11 +67,15 @@ impl World {
             None => writer.create(new),
             Some(Err(doubt)) => Outcome::unknown(*doubt),
             Some(Ok(stored)) => {
-let update = |new| self.despite_guesses(model, new, &stored, way, &|new, stored| writer.update(new, stored));
-match &stored.refusal {
-                Some(refusal) if subresource == Subresource::None => writer.update_or_create(update(new.clone()), new, refusal),
-                _ => update(new),
-            }}
+                let update =
+                    |new| self.despite_guesses(model, new, &stored, way, &|new, stored| writer.update(new, stored));
+                match &stored.refusal {
+                    Some(refusal) if subresource == Subresource::None => {
+                        writer.update_or_create(update(new.clone()), new, refusal)
+                    }
+                    _ => update(new),
+                }
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
 use kratchet_core::url::Url;
-use kratchet_core::{Alternative, Manifests, Cluster, Cursor, Subresource, Unique, Write, meta};
+use kratchet_core::{Alternative, Cluster, Cursor, Manifests, Subresource, Unique, Write, meta};
 use kratchet_syntax::Value;
 
 use super::{conversion, schema, versions};
@@ -27,7 +27,8 @@ pub(super) static KIND: Kind = Kind::new("apiextensions.k8s.io/v1", "CustomResou
     .status(accepted_names)
     .defaults(defaults)
     .prepare(prepare)
-    .allocate(establish).alternatives(alternatives)
+    .allocate(establish)
+    .alternatives(alternatives)
     .counts_generations();
 
 fn defaults(crd: &mut Value, _: &Cluster) {
@@ -78,7 +79,9 @@ fn alternatives(Manifests { stored, new, .. }: Manifests) -> Vec<Alternative> {
     let dropped = names(stored).find(|name| !kept.contains(name));
     let condition = "a version that it drops is still in status.storedVersions";
     Vec::from_iter(dropped.map(|name| {
-        Alternative::harsher(&["spec", "versions"], condition, move |crd| crd.child("status").push("storedVersions", name))
+        Alternative::harsher(&["spec", "versions"], condition, move |crd| {
+            crd.child("status").push("storedVersions", name)
+        })
     }))
 }
 

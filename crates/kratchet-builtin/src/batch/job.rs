@@ -26,7 +26,7 @@ pub(super) static KIND: Kind = Kind::new("batch/v1", "Job", &JOB, validate)
     .defaults(defaults)
     .prepare(prepare)
     .allocate(|job, _| inherit_labels(job))
-.alternatives(job_alternatives::alternatives)
+    .alternatives(job_alternatives::alternatives)
     .status(job_status::validate)
     .counts_generations();
 

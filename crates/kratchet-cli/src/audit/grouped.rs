@@ -57,8 +57,10 @@ impl Grouped {
         let (mut tallied, mut doubted) = (BTreeSet::new(), BTreeSet::new());
         for problem in problems.into_iter().map(Arc::new) {
             let (doubts, causes): (Vec<_>, Vec<_>) = problem.diagnosis.causes.iter().partition(|it| it.is_doubt());
-            for key in
-                doubts.iter().map(|doubt| (doubt.rule.id.to_string(), doubt.to_string())).filter(|key| doubted.insert(key.clone()))
+            for key in doubts
+                .iter()
+                .map(|doubt| (doubt.rule.id.to_string(), doubt.to_string()))
+                .filter(|key| doubted.insert(key.clone()))
             {
                 self.doubts.entry(key).or_insert_with(|| (0, problem.clone())).0 += 1;
             }

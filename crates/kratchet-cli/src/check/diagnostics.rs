@@ -39,7 +39,12 @@ impl Category {
         merged
     }
 
-    pub fn diagnostic<'a>(&self, judged: &Judged<'a>, finding: &'a Finding, releases: Option<Releases>) -> Diagnostic<'a> {
+    pub fn diagnostic<'a>(
+        &self,
+        judged: &Judged<'a>,
+        finding: &'a Finding,
+        releases: Option<Releases>,
+    ) -> Diagnostic<'a> {
         let mut title = judged.to_string();
         if !finding.path.0.is_empty() {
             title += &format!(": {}", finding.path);

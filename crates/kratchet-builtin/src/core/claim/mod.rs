@@ -32,7 +32,8 @@ const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 
 pub(super) static KIND: Kind = Kind::new("v1", "PersistentVolumeClaim", &CLAIM, validate)
     .defaults(default_claim)
-    .prepare(prepare).alternatives(alternatives::alternatives)
+    .prepare(prepare)
+    .alternatives(alternatives::alternatives)
     .status(status::validate);
 
 /// Defaults a whole claim, as a StatefulSet's template is one.

@@ -72,7 +72,11 @@ fn tokens<'a>(holder: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> 
 fn mount_token(stored: &mut Value, new: &Value) {
     fn adopt(stored: &mut Value, new: &Value, list: &str) {
         let is_token = |item: &Value| item.get("name").str().starts_with(TOKEN_PREFIX);
-        stored.get_mut(list).and_then(Value::as_list_mut).into_iter().for_each(|items| items.retain(|it| !is_token(it)));
+        stored
+            .get_mut(list)
+            .and_then(Value::as_list_mut)
+            .into_iter()
+            .for_each(|items| items.retain(|it| !is_token(it)));
         tokens(new, list).for_each(|token| stored.push(list, token.clone()));
     }
     adopt(stored, new, "volumes");

@@ -56,7 +56,8 @@ kratchet_core::rules! {
 pub(super) static KIND: Kind = Kind::new("v1", "Pod", &POD, validate_pod)
     .status(status::validate)
     .defaults(defaults::default_pod)
-    .prepare(prepare::prepare).alternatives(alternatives::alternatives);
+    .prepare(prepare::prepare)
+    .alternatives(alternatives::alternatives);
 
 pub(super) static TEMPLATE_KIND: Kind = Kind::new("v1", "PodTemplate", &TEMPLATE, validate_pod_template)
     .defaults(|object, cluster| default_template(object.child("template"), cluster))

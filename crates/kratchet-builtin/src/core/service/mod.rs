@@ -40,7 +40,8 @@ pub(super) static KIND: Kind = Kind::new("v1", "Service", &SERVICE, validate)
     .status(validate_status)
     .defaults(defaults::defaults)
     .prepare(defaults::prepare)
-    .allocate(defaults::allocate).alternatives(alternatives::alternatives);
+    .allocate(defaults::allocate)
+    .alternatives(alternatives::alternatives);
 
 /// What follows from a Service's spec.
 #[derive(Clone, Copy)]

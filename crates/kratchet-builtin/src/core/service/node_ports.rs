@@ -26,7 +26,7 @@ const USUAL_PORTS: RangeInclusive<i64> = 30000..=32767;
 const STAND_IN: i64 = -1_000_000;
 
 pub(super) fn is_stand_in(number: &Value) -> bool {
- number.int() <= STAND_IN
+    number.int() <= STAND_IN
 }
 
 fn numbers(spec: &Value) -> impl Iterator<Item = i64> {

@@ -30,7 +30,8 @@ impl Page {
     pub fn add(&mut self, problem: &Problem) -> io::Result<()> {
         let causes = &problem.diagnosis.causes;
         let headings: Vec<_> = causes.iter().map(|cause| cause.heading(&problem.identity.kind)).collect();
-        self.help.extend(causes.iter().map(|cause| (cause.rule.id.to_string(), cause.rule.documentation.trim().into())));
+        self.help
+            .extend(causes.iter().map(|cause| (cause.rule.id.to_string(), cause.rule.documentation.trim().into())));
         if !self.findings.is_empty() {
             self.findings += ",\n";
         }
