@@ -132,9 +132,9 @@ fn work_that_grows_with_schema_times_object_is_bounded() {
     };
     let required = format!("{{type: object, properties: {{a: {{type: integer}}}}, required: {}}}", list("a", 20_000));
     assert_eq!(rulings(&required, &list("{a: 1}", 200)), (Verdict::Allowed, None));
-    assert_eq!(rulings(&required, &list("{a: 1}", 300)), (Verdict::Unknown, Some("schema-too-much-work")));
+    assert_eq!(rulings(&required, &list("{a: 1}", 300)), (Verdict::Unknown, Some("schema-too-much-work".into())));
     let default = format!("{{type: object, properties: {{a: {{type: string, default: {}}}}}}}", "x".repeat(100_000));
-    assert_eq!(rulings(&default, &list("{}", 100_000)), (Verdict::Denied, Some("defaulted-size")));
+    assert_eq!(rulings(&default, &list("{}", 100_000)), (Verdict::Denied, Some("defaulted-size".into())));
 }
 
 #[test]

@@ -272,7 +272,13 @@ fn endpoints<'a>(old: &Version, new: &Version) -> Vec<Change<'a>> {
         let path = target.split('.').filter(|it| !it.is_empty()).map(|it| Segment::Field(it.into())).collect();
         let values = [(-1).into(), (1i64 << 31).into(), "a".into()];
         let message = describe(&format!("scale.{name}"), before.get(name), after.get(name));
-        note("scale-subresource", path, message, after.get(name), Outlook::values(Sign::of(&[&rules::SCALE]), values));
+        note(
+            "scale-subresource",
+            path,
+            message,
+            after.get(name),
+            Outlook::values(Sign::of(const { &[&rules::SCALE] }), values),
+        );
     }
     let [before, after] = [old, new].map(|version| version.source().get("selectableFields"));
     for field in before.items().iter().filter(|field| !after.items().contains(field)) {

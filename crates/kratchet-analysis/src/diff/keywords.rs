@@ -32,7 +32,7 @@ impl<'a> Walk<'a> {
         let is_wider =
             matches!((before, after), ("integer", "number") | ("integer" | "string", "int-or-string") | (_, "any"));
         if before != after {
-            let sign = Sign::of(&[&rules::TYPE, &rules::FIELD_TYPE]);
+            let sign = Sign::of(const { &[&rules::TYPE, &rules::FIELD_TYPE] });
             let outlook = match is_wider {
                 true if self.is_seen_by_rules(new) => Outlook::Meaning(Trigger::Any, OTHER_TYPE),
                 true => Outlook::Safe,
@@ -53,7 +53,7 @@ impl<'a> Walk<'a> {
         let is_parsed = |format| matches!(format, "byte" | "date" | "date-time" | "duration");
         let outlook = if is_checked {
             let numbers = [(1i64 << 31).into(), (-1 - (1i64 << 31)).into(), 1e39.into()];
-            let sign = Sign::of(&[&rules::FORMAT, &rules::RANGE]);
+            let sign = Sign::of(const { &[&rules::FORMAT, &rules::RANGE] });
             let is_number = matches!(new.schema.kind, Some(Type::Integer | Type::Number));
             Outlook::values(sign, if is_number { numbers.into() } else { refused_by(old.schema, new.schema) })
         } else if (is_parsed(before) || is_parsed(after)) && self.is_seen_by_rules(new) {
@@ -109,7 +109,7 @@ impl<'a> Walk<'a> {
             let known = keys.iter().filter_map(|key| Some((key, old.schema.items.as_deref()?.child(key)?)));
             known.for_each(|(key, field)| item.default(key, sample(field)));
         }
-        let sign = Sign::of(&[&rules::LIST_TYPE]).within(2);
+        let sign = Sign::of(const { &[&rules::LIST_TYPE] }).within(2);
         self.keyword(keyword, old, new, Outlook::values(sign, lists.into_iter().map(Value::from)));
     }
 
@@ -125,7 +125,7 @@ impl<'a> Walk<'a> {
             }
             object
         };
-        let sign = Sign::of(&[&rules::UNKNOWN_FIELD, &rules::FIELDS]).within(2);
+        let sign = Sign::of(const { &[&rules::UNKNOWN_FIELD, &rules::FIELDS] }).within(2);
         let unknown = || [with("unknown", "a".into()), with("unknown", Value::from([("unknown", "a".into())]))];
         if old.schema.preserves_unknown_fields != new.schema.preserves_unknown_fields {
             let outlook = if new.keeps_unknown { Outlook::Safe } else { Outlook::values(sign, unknown()) };
@@ -139,7 +139,7 @@ impl<'a> Walk<'a> {
             self.keyword("additionalProperties", old, new, outlook);
         }
         if old.schema.is_embedded != new.schema.is_embedded {
-            let sign = Sign::of(&[&rules::EMBEDDED, &rules::UNKNOWN_FIELD]).within(2);
+            let sign = Sign::of(const { &[&rules::EMBEDDED, &rules::UNKNOWN_FIELD] }).within(2);
             let outlook = match new.schema.is_embedded || !new.schema.preserves_unknown_fields {
                 true => Outlook::values(sign, [sample(old.schema), with("kind", "".into())]),
                 false => Outlook::Safe,

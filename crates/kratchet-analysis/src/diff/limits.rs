@@ -12,8 +12,8 @@ use crate::witness::{
     Hints, candidates_with, lengths, pattern_of, samples, seems_to_fit, sized_list, sized_map, within,
 };
 
-const SIZE: Sign = Sign::of(&[&rules::SIZE]);
-const NUMBER: Sign = Sign::of(&[&rules::NUMBER]);
+const SIZE: Sign = Sign::of(const { &[&rules::SIZE] });
+const NUMBER: Sign = Sign::of(const { &[&rules::NUMBER] });
 
 /// Values at the edges of `old` and `new` that seem to fit the first and not the second.
 pub(super) fn refused_by(old: &Schema, new: &Schema) -> Vec<Value> {
@@ -59,7 +59,7 @@ impl<'a> Walk<'a> {
             list.iter().filter(|choice| !other.contains(choice)).collect()
         };
         let (gone, added) = (missing_from(before, after), missing_from(after, before));
-        let sign = Sign::of(&[&rules::ENUM]);
+        let sign = Sign::of(const { &[&rules::ENUM] });
         let outlook = match (before.is_empty(), after.is_empty()) {
             _ if gone.is_empty() && added.is_empty() => return,
             (true, _) => {
@@ -157,7 +157,7 @@ impl<'a> Walk<'a> {
                 example(pattern_of(old.schema).as_slice(), &[pattern_of(new.schema)?], length).map(Value::from)
             });
         let values = texts.filter(|text| seems_to_fit(old.schema, text)).chain(refused_by(old.schema, new.schema));
-        self.keyword("pattern", old, new, Outlook::values(Sign::of(&[&rules::PATTERN]), values));
+        self.keyword("pattern", old, new, Outlook::values(Sign::of(const { &[&rules::PATTERN] }), values));
     }
 }
 

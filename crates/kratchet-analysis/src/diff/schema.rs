@@ -136,7 +136,7 @@ impl<'a> Walk<'a> {
                 );
             }
             [Some(old), None] => {
-                let sign = Sign::of(&[&rules::UNKNOWN_FIELD, &rules::FIELDS]).within(usize::MAX);
+                let sign = Sign::of(const { &[&rules::UNKNOWN_FIELD, &rules::FIELDS] }).within(usize::MAX);
                 let message = format!("{noun} was removed, so stored values are dropped and manifests are refused");
                 self.note("field-removed", message, Value::absent(), Outlook::values(sign, [sample(old.schema)]));
             }
@@ -169,7 +169,7 @@ impl<'a> Walk<'a> {
         {
             let is_filled = new.schema.is_implicit(name) && self.path.is_empty()
                 || new.schema.properties.get(name).is_some_and(|field| field.default.is_some());
-            let sign = Sign::of(&[&rules::FIELDS]).with(Reason::Required);
+            let sign = Sign::of(const { &[&rules::FIELDS] }).with(Reason::Required);
             let (message, outlook) = match is_filled {
                 true => ("the field is now required, and the server fills it in", Outlook::Safe),
                 false => ("the field is now required", Outlook::Values(sign, vec![None])),

@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     fn by_junctors(&self, path: &[Segment]) -> Option<Proof> {
-        let is_own = &|cause: &Finding| is_signed(cause, path, Sign::of(&[&rules::ALTERNATIVES]));
+        let is_own = &|cause: &Finding| is_signed(cause, path, Sign::of(const { &[&rules::ALTERNATIVES] }));
         let goal = Goal { is_own, is_hit: &|object| self.causes(object).iter().any(is_own) };
         let mut hints = Hints::default();
         [self.new, self.old].iter().filter_map(|it| schema_at(it.schema(), path)).for_each(|it| hints.add_junctors(it));

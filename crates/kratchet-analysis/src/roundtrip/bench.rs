@@ -106,7 +106,7 @@ impl<'a> Bench<'a> {
         match (outcome.causes.is_empty(), outcome.doubts.first()) {
             (true, Some(doubt)) => Verdict::Unclear(format!("{} {}", doubt.field, doubt.message)),
             (false, _) if self.update(site, &stored, stored.clone()).causes.is_empty() => {
-                outcome.causes.retain(|cause| !cause.is_of(&rules::CEL_SKIPPED));
+                outcome.causes.retain(|cause| !cause.is_of(&CEL_SKIPPED));
                 Verdict::Deadlock(witness, outcome.causes)
             }
             _ => Verdict::Drift(witness),

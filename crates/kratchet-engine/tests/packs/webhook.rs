@@ -47,8 +47,8 @@ fn a_scale_is_judged_by_its_counts() {
             .review(Review { object: &new, old: Some(&old), subresource: Subresource::Scale, resource })
             .verdict()
     };
-    use Verdict::{Allowed, Denied, Unknown};
-    assert_eq!([(1, 3), (1, 0), (2, 4), (3, 4)].map(verdict), [Allowed, Denied, Allowed, Unknown]);
+    use Verdict::{Allowed, Denied};
+    assert_eq!([(1, 3), (1, 0), (2, 4), (3, 4)].map(verdict), [Allowed, Denied, Allowed, Allowed]);
 }
 
 #[test]
