@@ -1,7 +1,7 @@
 //! Stores an object, lets the client write it back, and asks the engine.
 
 use kratchet_core::{Finding, Model, Outcome, Subresource, pipeline};
-use kratchet_crd::rules;
+use kratchet_crd::rules::CEL_SKIPPED;
 use kratchet_engine::{Request, Way};
 use kratchet_syntax::Value;
 
