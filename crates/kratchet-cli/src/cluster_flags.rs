@@ -80,9 +80,9 @@ impl Target {
 
     fn check_ignored_rules(&self, packs: &[Pack]) -> anyhow::Result<()> {
         let rules = if self.ignored_rules.is_empty() { Vec::new() } else { packs::all_rules(packs) };
-        match self.ignored_rules.iter().find(|id| !rules.iter().any(|rule| rule.id == *id)) {
+        match self.ignored_rules.iter().find(|id| !rules.iter().any(|rule| rule.id == **id)) {
             Some(id) => {
-                let hint = did_you_mean(id, rules.iter().map(|it| it.id));
+                let hint = did_you_mean(id, rules.iter().map(|it| &*it.id));
                 bail!("kratchet.toml: ignore-rules: there is no rule {id:?}{hint}")
             }
             None => Ok(()),

@@ -162,15 +162,15 @@ impl Problem {
         remarks
     }
 
-    pub fn diagnostic<'a>(&'a self, cause: &'a Cause, fails: bool, names_releases: bool) -> Diagnostic<'a> {
+    pub fn diagnostic(&self, cause: &Cause, fails: bool, names_releases: bool) -> Diagnostic<'_> {
         let path = if cause.path.is_empty() { String::new() } else { format!(": {}", cause.path) };
         let releases = if names_releases { format!(" (on {})", self.releases) } else { String::new() };
         let remarks = if cause.is_doubt() { Vec::new() } else { self.remarks(cause.blocked) };
         Diagnostic {
             severity: if fails { Severity::Error } else { Severity::Warning },
             label: if cause.is_doubt() { "unknown" } else { "trapped" },
-            rule: &cause.rule.id,
-            rule_help: &cause.rule.documentation,
+            rule: cause.rule.id.clone(),
+            rule_help: cause.rule.documentation.clone(),
             title: format!("{}{path}{releases}", self.identity),
             message: cause.message.clone(),
             notes: remarks.iter().map(|(label, text)| format!("{label}: {text}")).collect(),

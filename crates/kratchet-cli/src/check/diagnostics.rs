@@ -39,12 +39,7 @@ impl Category {
         merged
     }
 
-    pub fn diagnostic<'a>(
-        &self,
-        judged: &Judged<'a>,
-        finding: &'a Finding,
-        releases: Option<Releases>,
-    ) -> Diagnostic<'a> {
+    pub fn diagnostic<'a>(&self, judged: &Judged<'a>, finding: &Finding, releases: Option<Releases>) -> Diagnostic<'a> {
         let mut title = judged.to_string();
         if !finding.path.0.is_empty() {
             title += &format!(": {}", finding.path);
@@ -59,8 +54,8 @@ impl Category {
         Diagnostic {
             severity: self.severity,
             label: self.label,
-            rule: &finding.rule.id,
-            rule_help: &finding.rule.documentation,
+            rule: finding.rule.id.clone(),
+            rule_help: finding.rule.documentation.clone(),
             title,
             message: finding.message.clone(),
             notes: Vec::new(),

@@ -56,7 +56,7 @@ impl Judge<'_> {
                 Item::Broken(error) => {
                     let judged = Judged::unnamed(source, piece.document, error.position, releases);
                     let cause = Finding::new(&SYNTAX, Reason::Invalid, Path::default(), error.position, &error);
-                    let is_ignored = treatment.ignored_rules.iter().any(|id| id == SYNTAX.id);
+                    let is_ignored = treatment.ignored_rules.iter().any(|id| *id == SYNTAX.id);
                     if is_ignored { Entry::NoManifest } else { Entry::Judged(judged.with(Outcome::denied(cause))) }
                 }
                 Item::Object { document, value, dropped } => {

@@ -92,8 +92,8 @@ fn diagnostic<'a>(compared: &Compared<'a>, it: &Difference, fails: bool, release
             _ => report::Severity::Warning,
         },
         label: if matches!(it.assessment, Assessment::Refused) { "denied" } else { it.severity().as_str() },
-        rule: it.change,
-        rule_help: RULE_HELP,
+        rule: it.change.into(),
+        rule_help: RULE_HELP.into(),
         title,
         message: it.message.clone(),
         notes: match &it.assessment {

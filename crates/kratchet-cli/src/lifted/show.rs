@@ -53,8 +53,8 @@ pub fn diagnostic<'a>(copy: &'a Lifted, comparison: &Comparison, finding: Findin
     Diagnostic {
         severity: if fails { Severity::Error } else { Severity::Warning },
         label: if fails { "error" } else { "warning" },
-        rule: finding.name(),
-        rule_help: finding.help(),
+        rule: finding.name().into(),
+        rule_help: finding.help().into(),
         title: format!("{} {title}", copy.name),
         message,
         notes: if finding.is_drift() { drift_notes(comparison) } else { Vec::new() },

@@ -12,7 +12,7 @@ pub fn render(diagnostic: &Diagnostic<'_>, is_coloured: bool) -> String {
     };
     let level = level.with_name(diagnostic.label);
     let (file, message) = (printable(diagnostic.file), printable(&diagnostic.message));
-    let group = Group::with_title(level.primary_title(printable(&diagnostic.title)).id(diagnostic.rule));
+    let group = Group::with_title(level.primary_title(printable(&diagnostic.title)).id(&*diagnostic.rule));
     let group = match &diagnostic.excerpt {
         Some(excerpt) => {
             let mark = AnnotationKind::Primary.span(excerpt.mark.clone()).label(message);

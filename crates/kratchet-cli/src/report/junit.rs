@@ -17,7 +17,7 @@ impl Junit {
         let mut status = TestCaseStatus::success();
         if let Some(first) = failures.first() {
             status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_type(first.rule).set_description(describe(&failures));
+            status.set_type(&*first.rule).set_description(describe(&failures));
             status.set_message(printable(&format!("{}: {}", first.title, first.message)).as_ref());
         }
         let mut case = TestCase::new(printable(name).as_ref(), status);

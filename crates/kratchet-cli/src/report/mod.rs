@@ -7,6 +7,7 @@ mod junit;
 mod sarif;
 mod text;
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
@@ -58,9 +59,9 @@ pub struct Diagnostic<'a> {
     pub severity: Severity,
     /// The command's word for it, such as `denied`.
     pub label: &'static str,
-    pub rule: &'a str,
+    pub rule: Cow<'a, str>,
     /// What the rule asks.
-    pub rule_help: &'a str,
+    pub rule_help: Cow<'a, str>,
     pub title: String,
     pub message: String,
     /// Further paragraphs, such as a patch. They may have several lines.

@@ -19,7 +19,7 @@ pub struct Sarif {
 impl Sarif {
     pub fn add(&mut self, diagnostic: &Diagnostic<'_>) {
         let Diagnostic { rule, rule_help, title, line, column, .. } = diagnostic;
-        self.rules.entry((*rule).to_owned()).or_insert_with(|| {
+        self.rules.entry(rule.to_string()).or_insert_with(|| {
             let help = message(rule_help.trim());
             json!({"id": rule, "shortDescription": help, "fullDescription": help, "help": help})
         });

@@ -117,8 +117,8 @@ fn diagnostic<'a>(loss: &Loss, title: String, file: &'a str, line: usize, text: 
     Diagnostic {
         severity,
         label,
-        rule,
-        rule_help,
+        rule: rule.into(),
+        rule_help: rule_help.into(),
         title,
         message: message.to_owned(),
         notes,
