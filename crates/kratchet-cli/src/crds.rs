@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use kratchet_cluster::saved::{Changes, Files};
+use kratchet_host::cluster::Changes;
+use kratchet_workspace::counted;
 
 use crate::Status;
-use crate::live::LiveFlags;
-use crate::report::{counted, printable};
+use crate::flags::LiveFlags;
+use crate::report::printable;
 
 /// Saves a cluster's CRDs in a small form to commit, so that CI needs no cluster
 #[derive(clap::Args)]
@@ -23,11 +24,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let live = arguments.live.connect()?.context("--cluster is required")?;
-    let (mut files, mut first_fault) = (Files::default(), None);
-    live.each_definition(|crd| first_fault = first_fault.take().or_else(|| files.add(&crd).err()))?;
-    first_fault.map_or(Ok(()), Err)?;
-    let Changes { added, changed, unchanged, removed } = files.save(&arguments.folder)?;
+    let live = arguments.live.connect(false)?.context("--cluster is required")?;
+    let Changes { added, changed, unchanged, removed } = live.save_definitions(&arguments.folder)?;
     let (count, folder) = (counted(added + changed + unchanged, "CRD"), arguments.folder.to_string_lossy());
     writeln!(io::stdout(), "{count} in {}: {added} added, {changed} changed, {removed} removed", printable(&folder))?;
     Ok(Status::Clean)

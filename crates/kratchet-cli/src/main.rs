@@ -1,29 +1,18 @@
 //! The `kratchet` command.
 
 mod audit;
-mod base;
 mod check;
-mod cluster_flags;
-mod config;
 mod crds;
-mod definitions;
 mod diff;
-mod go_types;
-mod input;
-mod interrupt;
+mod flags;
 mod lifted;
-mod live;
 mod manuals;
-mod packs;
-mod program;
-mod render;
+mod notices;
 mod report;
 mod roundtrip;
 mod rules;
-mod schemas;
 mod serve;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -76,7 +65,7 @@ fn main() -> ExitCode {
     kratchet_syntax::read::hush_parser();
     // The webhook drains on Ctrl-C.
     if !matches!(command, Command::Serve(_)) {
-        interrupt::watch();
+        kratchet_host::interrupt::watch(|| notices::tell("error", "interrupted, so the report is incomplete"));
     }
     let result = match command {
         Command::Check(arguments) => check::run(&arguments),
@@ -92,9 +81,7 @@ fn main() -> ExitCode {
         Command::Man(arguments) => manuals::man(&arguments),
     };
     let status = result.unwrap_or_else(|error| {
-        if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-            report::complain(&error);
-        }
+        notices::tell_failure(&error);
         Status::Trouble
     });
     ExitCode::from(status as u8)

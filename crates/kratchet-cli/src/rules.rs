@@ -5,10 +5,11 @@ use std::io::Write;
 use anyhow::{bail, ensure};
 use kratchet_core::{Cluster, Condition, Effect, Policy, Release, Releases, Rule, did_you_mean};
 use kratchet_engine::Definitions;
+use kratchet_host::{Host, Trust};
+use kratchet_workspace::packs::{self, Revision};
 
 use crate::Status;
-use crate::config::ConfigFlags;
-use crate::packs::{self, PackFlags};
+use crate::flags::{PackFlags, SettingsFlags};
 use crate::report::Output;
 
 /// Which rules exist, since when, and with which ratcheting policy?
@@ -53,12 +54,15 @@ struct RuleSources {
     packs: PackFlags,
 
     #[command(flatten)]
-    config: ConfigFlags,
+    settings: SettingsFlags,
 }
 
 impl RuleSources {
     fn rules(&self) -> anyhow::Result<Vec<kratchet_core::RuleRef>> {
-        Ok(packs::all_rules(&self.packs.sources(&self.config.load()?)?.load(&Definitions::default())?))
+        let Self { packs, settings } = self;
+        let host = Host::new(Trust { paths: [packs.paths(), settings.paths()].concat(), ..settings.trust() });
+        let sources = settings.open(&host)?.pack_sources(&packs.pack, Revision::Current)?;
+        Ok(packs::all_rules(&sources.load(&Definitions::default())?))
     }
 }
 

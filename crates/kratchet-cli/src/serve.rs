@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use kratchet_engine::{Definitions, Pack};
+use kratchet_host::{Host, Trust};
 use kratchet_webhook::Settings;
+use kratchet_workspace::packs;
 
-use crate::cluster_flags::ClusterFlags;
-use crate::config::ConfigFlags;
-use crate::{Status, definitions, report};
+use crate::Status;
+use crate::flags::{ClusterFlags, SettingsFlags};
+use crate::notices::Told;
 
 /// Give the packs' verdicts and defaults as an admission webhook
 ///
@@ -50,19 +51,20 @@ pub struct Arguments {
     cluster: ClusterFlags,
 
     #[command(flatten)]
-    config: ConfigFlags,
+    settings: SettingsFlags,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let mut config = arguments.config.load()?;
-    if config.packs.is_empty() {
-        config.packs.extend(Pack::built_in().iter().map(Pack::name).filter(|it| !it.contains('@')).map(Into::into));
+    let Arguments { cluster, settings, .. } = arguments;
+    let host = Host::new(Trust { paths: [cluster.paths(), settings.paths()].concat(), ..settings.trust() });
+    let (mut workspace, mut told) = (settings.open(&host)?, Told::default());
+    if workspace.settings.packs.is_empty() {
+        workspace.settings.packs.extend(packs::current().map(|pack| pack.name().into()));
     }
-    let (target, mut known, mut errors) = (arguments.cluster.target(&config)?, Definitions::default(), Vec::new());
+    let target = workspace.target(&cluster.options(), None)?;
     ensure!(target.clusters.len() == 1, "a webhook serves one cluster; name one release with --kubernetes-version");
-    definitions::install(&target.crds, &mut known, &mut errors)?;
-    if !errors.is_empty() {
-        errors.iter().for_each(report::complain);
+    let known = told.during(|notices| target.installed(notices))?;
+    if !told.errors.is_empty() {
         return Ok(Status::Trouble);
     }
     let world = target.worlds(Arc::new(known))?.pop().context("no release to judge for")?;

@@ -4,6 +4,7 @@
 
 mod base;
 mod clone;
+pub mod cluster;
 mod download;
 mod files;
 mod go;

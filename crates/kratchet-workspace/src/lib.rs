@@ -2,5 +2,23 @@
 //!
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
+pub mod bundle;
+pub mod check;
+pub mod definitions;
+mod gitops;
+pub mod input;
+pub mod live;
+mod notices;
 pub mod outside;
+pub mod packs;
+mod pairing;
+mod schemas;
+mod selection;
 pub mod settings;
+mod target;
+mod workspace;
+
+pub use notices::{Faults, Notices, counted};
+pub use selection::{Inputs, Moves};
+pub use target::{ClusterOptions, Target};
+pub use workspace::Workspace;

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser};
 use kratchet_analysis::trial::{Operation, Operations};
 
-use crate::cluster_flags::ClusterFlags;
-use crate::config::{Config, ConfigFlags};
-use crate::live::{self, LiveFlags, SecretFlag};
+use crate::flags::{ClusterFlags, LiveFlags, READING_A_CLUSTER, SecretFlag, SettingsFlags};
 use crate::report::Format;
 
 const LEAVING_OUT: &str = "Leaving out";
@@ -42,7 +40,7 @@ pub struct Arguments {
 
     /// Read only the objects in this namespace [default: the whole cluster]
     #[arg(long, short, value_parser = NonEmptyStringValueParser::new())]
-    #[arg(requires = "cluster", help_heading = live::HEADING)]
+    #[arg(requires = "cluster", help_heading = READING_A_CLUSTER)]
     pub namespace: Option<String>,
 
     #[command(flatten)]
@@ -61,7 +59,7 @@ pub struct Arguments {
     pub skip_kinds: Vec<String>,
 
     #[command(flatten)]
-    pub config: ConfigFlags,
+    pub settings: SettingsFlags,
 }
 
 fn fail_on() -> PossibleValuesParser {
@@ -85,10 +83,6 @@ pub fn meaning(operation: Operation) -> &'static str {
 }
 
 impl Arguments {
-    pub fn skipped_kinds<'a>(&'a self, config: &'a Config) -> &'a [String] {
-        if self.skip_kinds.is_empty() { &config.skip_kinds } else { &self.skip_kinds }
-    }
-
     pub fn failing(&self) -> Operations {
         let is_named = |it: &Operation| self.fail_on.iter().any(|name| name == "any" || name == it.as_str());
         Operation::ALL.into_iter().filter(is_named).collect()

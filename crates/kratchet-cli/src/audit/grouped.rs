@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
+use kratchet_analysis::audit::{Cause, Problem, Summary};
 use kratchet_analysis::trial::{Operation, Operations};
+use kratchet_workspace::counted;
 
 use super::arguments::meaning;
-use super::problem::{Cause, Problem};
-use super::summary::Summary;
-use crate::report::{counted, printable};
+use super::show;
+use crate::report::printable;
 
 /// Up to this many findings all are shown. Past it each rule gets a few examples, and past as many rules, none.
 const FEW: usize = 20;
@@ -151,7 +152,7 @@ impl Group {
             if let more @ 1.. = causes.count() {
                 line(out, 4, format_args!("and {more} more like this"))?;
             }
-            let mut remarks = problem.remarks(blocked_by(heading, problem));
+            let mut remarks = show::remarks(problem, blocked_by(heading, problem));
             if !shown.insert(Arc::as_ptr(problem)) {
                 remarks.splice(1.., [("remedy", "as above for this object".into())]);
             }

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::cluster_flags::ClusterFlags;
-use crate::config::{ConfigFlags, Write};
-use crate::live::{LiveFlags, SecretFlag};
-use crate::report::Format;
-use crate::schemas::SchemaFlags;
+use kratchet_core::Subresource;
+use kratchet_host::Trust;
+use kratchet_workspace::Inputs;
+use kratchet_workspace::check::Options;
+use kratchet_workspace::settings::{Chart, Remote, Write};
 
+use crate::flags::{ClusterFlags, LiveFlags, SecretFlag, SettingsFlags, named_paths};
+use crate::report::Format;
+
+const SCHEMAS: &str = "Kinds without a CRD";
 const OLD: &str = "What the cluster holds";
 const WAY: &str = "Way of writing";
 const RENDERING: &str = "Helm, Kustomize and Flux";
@@ -84,9 +88,10 @@ pub struct Arguments {
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = RENDERING)]
     pub kustomize_arg: Vec<String>,
 
-    /// Let kustomize download remote bases and charts
-    #[arg(long, help_heading = RENDERING)]
-    pub allow_remote: bool,
+    /// Let remote bases and charts be downloaded. With hosts: only from those, and with your logins for them
+    #[arg(long, value_name = "HOSTS", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    #[arg(help_heading = RENDERING)]
+    pub allow_remote: Option<Vec<String>>,
 
     /// Expand ${NAME} and ${NAME:=default} as Flux does
     #[arg(long, help_heading = RENDERING)]
@@ -108,15 +113,76 @@ pub struct Arguments {
     #[arg(long, alias = "skip", value_name = "KINDS", value_delimiter = ',', help_heading = LEAVING_OUT)]
     pub skip_kinds: Vec<String>,
 
-    #[command(flatten)]
-    pub schemas: SchemaFlags,
+    /// List each file and document that is not judged, with the reason, on standard error
+    #[arg(long, help_heading = LEAVING_OUT)]
+    pub show_skipped: bool,
+
+    /// JSON Schemas, as a kubeconform template such as 'schemas/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json'
+    #[arg(long, value_name = "TEMPLATE", help_heading = SCHEMAS)]
+    schema_location: Vec<String>,
+
+    /// A folder that keeps downloaded schemas
+    #[arg(long, alias = "cache", value_name = "DIR", help_heading = SCHEMAS)]
+    schema_cache: Option<PathBuf>,
 
     #[command(flatten)]
-    pub config: ConfigFlags,
+    pub settings: SettingsFlags,
 }
 
 impl Arguments {
-    pub fn write(&self) -> Option<Write> {
+    /// All that the command line grants.
+    pub fn trust(&self) -> anyhow::Result<Trust> {
+        let Self { paths, old, helm, values, kustomize, cluster, settings, .. } = self;
+        Ok(Trust {
+            paths: named_paths([paths, old, helm, values, kustomize, &cluster.paths(), &settings.paths()])?,
+            remote: match &self.allow_remote {
+                Some(hosts) if !hosts.is_empty() => Remote::Hosts(hosts.clone()),
+                flag => Remote::Anywhere(flag.is_some()),
+            },
+            schema_locations: self.schema_location.clone(),
+            schema_cache: self.schema_cache.clone(),
+            helm_arguments: self.helm_arg.clone(),
+            kustomize_arguments: self.kustomize_arg.clone(),
+            ..settings.trust()
+        })
+    }
+
+    pub fn options<'a>(&self) -> Options<'a> {
+        Options {
+            inputs: self.inputs(),
+            cluster: self.cluster.options(),
+            old: self.old.clone(),
+            write: self.write(),
+            subresource: match self.subresource.as_deref() {
+                Some("scale") => Subresource::Scale,
+                Some(_) => Subresource::Status,
+                None => Subresource::None,
+            },
+            skip_kinds: self.skip_kinds.clone(),
+            ignores_unknown: self.ignore_unknown,
+            schema_locations: self.schema_location.clone(),
+            ..Options::default()
+        }
+    }
+
+    fn inputs(&self) -> Inputs {
+        let chart = |chart: &PathBuf| Chart {
+            chart: chart.clone(),
+            values: self.values.clone(),
+            release_name: self.release_name.clone(),
+            ..Chart::default()
+        };
+        Inputs {
+            paths: self.paths.clone(),
+            charts: self.helm.iter().map(chart).collect(),
+            kustomizations: self.kustomize.clone(),
+            exclude: self.exclude.clone(),
+            namespace: self.namespace.clone(),
+            variables: (self.expand_vars || !self.var.is_empty()).then(|| self.var.clone()),
+        }
+    }
+
+    fn write(&self) -> Option<Write> {
         let flags = [
             (self.client_side, Write::ClientSide),
             (self.server_side, Write::ServerSide),

@@ -1,9 +1,9 @@
 //! Turns the findings of a judged object into what people read.
 
 use kratchet_core::{Finding, Outcome, Releases};
+use kratchet_workspace::check::Judged;
 use rustc_hash::FxHashMap;
 
-use super::judged::Judged;
 use crate::report::{Diagnostic, Excerpt, Severity};
 
 /// One of an outcome's lists.

@@ -1,9 +1,9 @@
 //! `--output jsonl`: a line for each object and release. Keys are only ever added.
 
 use kratchet_core::{Finding, Outcome, Release};
+use kratchet_workspace::check::Judged;
 use serde::Serialize;
 
-use super::judged::Judged;
 use crate::report::{ObjectKeys, Report};
 
 #[derive(Serialize)]
@@ -11,6 +11,7 @@ use crate::report::{ObjectKeys, Report};
 struct Line<'a> {
     #[serde(flatten)]
     object: ObjectKeys<'a>,
+    bundle: String,
     operation: &'a str,
     verdict: &'a str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -34,7 +35,11 @@ struct Entry<'a> {
     template: Option<String>,
 }
 
-pub fn write(report: &mut Report, judged: &Judged<'_>, release: Release, outcome: &Outcome) -> std::io::Result<()> {
+pub fn write(report: &mut Report, judged: &Judged<'_>) -> std::io::Result<()> {
+    judged.releases.iter().zip(&judged.outcomes).try_for_each(|(release, it)| write_line(report, judged, release, it))
+}
+
+fn write_line(report: &mut Report, judged: &Judged<'_>, release: Release, outcome: &Outcome) -> std::io::Result<()> {
     let object = ObjectKeys {
         file: &judged.source.name,
         line: judged.line(),
@@ -46,7 +51,8 @@ pub fn write(report: &mut Report, judged: &Judged<'_>, release: Release, outcome
     };
     let line = Line {
         object,
-        operation: if judged.is_update { "update" } else { "create" },
+        bundle: judged.source.bundle.id.to_string(),
+        operation: judged.operation.as_str(),
         verdict: outcome.verdict().as_str(),
         schema_only: judged.is_schema_only,
         causes: entries(judged, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),

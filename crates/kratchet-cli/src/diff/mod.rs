@@ -1,24 +1,16 @@
 //! `kratchet diff`.
 
-mod editions;
 mod printer;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
-use editions::{Crd, Editions};
-use kratchet_analysis::diff::{Comparison, Difference};
-use kratchet_core::{Cluster, Releases};
-use kratchet_syntax::Value;
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use anyhow::ensure;
+use kratchet_analysis::compare::{Compared, Sides};
+use kratchet_host::{Host, Trust};
 
 use crate::Status;
-use crate::base::Base;
-use crate::cluster_flags::ClusterFlags;
-use crate::config::ConfigFlags;
-use crate::input::{self, Source};
-use crate::report::{self, Format};
+use crate::flags::{ClusterFlags, SettingsFlags, named_paths};
+use crate::report::Format;
 
 /// What does this change of a CRD break?
 #[derive(clap::Args)]
@@ -58,7 +50,7 @@ pub struct Arguments {
     output: Format,
 
     #[command(flatten)]
-    config: ConfigFlags,
+    settings: SettingsFlags,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -70,97 +62,18 @@ enum FailOn {
     Unproven,
 }
 
-/// What was found for one CRD.
-struct Compared<'a> {
-    name: &'a str,
-    /// The new edition, or else the old one.
-    crd: &'a Crd<'a>,
-    /// Each with the releases on which it is so.
-    differences: Vec<(Difference, Releases)>,
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let from_stdin = arguments.paths.iter().chain(&arguments.objects).filter(|path| path.as_os_str() == "-");
-    ensure!(from_stdin.count() < 2, "standard input (-) can be read only once");
-    ensure!(arguments.cluster.crd.is_empty(), "diff takes no --crd; give the old and the new CRDs as its two paths");
-    let clusters = arguments.cluster.target(&arguments.config.load()?)?.clusters;
-
-    let mut errors = Vec::new();
-    let [old_sources, new_sources] = sources(arguments, &mut errors)?;
-    let (old, new) = (editions::crds(&old_sources, &mut errors), editions::crds(&new_sources, &mut errors));
-    let objects = editions::objects(&arguments.objects, &mut errors);
-    // A CRD that could not be read would look as if it had been added or removed.
-    if !errors.is_empty() {
-        errors.iter().for_each(report::complain);
-        return Ok(Status::Trouble);
-    }
-    let sides = if arguments.base.is_some() { vec![old.len() + new.len()] } else { vec![old.len(), new.len()] };
-    if let Some((path, _)) = arguments.paths.iter().zip(sides).find(|(_, count)| *count == 0) {
-        bail!("found no CustomResourceDefinition in {}", path.display());
-    }
-
-    let mut names: Vec<&str> = old.keys().chain(new.keys()).map(String::as_str).collect();
-    names.sort_unstable();
-    names.dedup();
-    let compared =
-        names.into_par_iter().map(|name| compare(name, [&old, &new], &clusters, &objects, arguments.all_rules));
-    printer::print(&compared.collect::<anyhow::Result<Vec<_>>>()?, &clusters, arguments)
-}
-
-fn sources(arguments: &Arguments, errors: &mut Vec<anyhow::Error>) -> anyhow::Result<[Vec<Source>; 2]> {
-    let mut read = |paths: &[PathBuf]| {
-        let (sources, unreadable) = input::read_all(paths);
-        errors.extend(unreadable);
-        sources
+    let Arguments { paths, objects, cluster, settings, .. } = arguments;
+    ensure!(cluster.crd.is_empty(), "diff takes no --crd; give the old and the new CRDs as its two paths");
+    let host = Host::new(Trust {
+        paths: named_paths([paths, objects, &cluster.paths(), &settings.paths()])?,
+        ..settings.trust()
+    });
+    let workspace = settings.open(&host)?;
+    let clusters = workspace.target(&cluster.options(), None)?.clusters;
+    let sides = match (&arguments.base, paths.first()) {
+        (Some(reference), Some(first)) => Sides::since(&host.base(reference, first)?, &host, paths)?,
+        _ => Sides::of_paths(&host, paths)?,
     };
-    let paths = &arguments.paths[..];
-    let Some(reference) = &arguments.base else {
-        ensure!(
-            paths.len() == 2,
-            "diff takes two paths, OLD and NEW, or --base GIT-REF and the paths to compare with it"
-        );
-        return Ok([read(&paths[..1]), read(&paths[1..])]);
-    };
-    ensure!(!paths.contains(&"-".into()), "--base cannot tell what standard input was before");
-    let base = Base::find(reference, paths.first().context("--base needs a path")?)?;
-    if let Some(outside) = paths.iter().find(|path| base.locate(path).is_none()) {
-        bail!("--base: {} is outside the git work tree of the other inputs", outside.display());
-    }
-    let moved = base.moved_in(paths)?.into_iter().filter(|path| input::may_be_manifest(path));
-    let earlier: Vec<_> = paths.iter().cloned().chain(moved).collect();
-    base.export(&earlier, false)?;
-    let then = |path: &PathBuf| base.locate(path).filter(|path| path.exists());
-    let mut old = read(&earlier.iter().filter_map(then).collect::<Vec<_>>());
-    let here = input::absolute(".".as_ref());
-    for source in &mut old {
-        let name = PathBuf::from(base.relabel(&source.name));
-        source.name = name.strip_prefix(&here).unwrap_or(&name).display().to_string();
-    }
-    // A path that is only in the base has been deleted, which is a change and no mistake.
-    let present: Vec<_> = paths.iter().filter(|path| path.exists() || then(path).is_none()).cloned().collect();
-    Ok([old, read(&present)])
-}
-
-fn compare<'a>(
-    name: &'a str,
-    [old, new]: [&'a Editions<'a>; 2],
-    clusters: &[Cluster],
-    objects: &[Value],
-    has_all_rules: bool,
-) -> anyhow::Result<Compared<'a>> {
-    let (old, new) = (old.get(name), new.get(name));
-    let (mut differences, mut indexes) = (Vec::new(), FxHashMap::default());
-    for cluster in clusters {
-        let comparison = Comparison { cluster, objects, has_all_rules };
-        for it in comparison.between(old.map(|crd| &crd.value), new.map(|crd| &crd.value))? {
-            let outcome = (it.severity(), it.proof().map(|proof| proof.blocked));
-            let key = (it.version.clone(), it.field.clone(), it.message.clone(), it.position, outcome);
-            let index = *indexes.entry(key).or_insert_with(|| {
-                differences.push((it, Releases::NONE));
-                differences.len() - 1
-            });
-            differences[index].1 = differences[index].1.or(Releases::from_iter([cluster.release]));
-        }
-    }
-    Ok(Compared { name, crd: new.or(old).context("a CRD without an edition")?, differences })
+    printer::print(&sides.with_objects(&host, objects).compare(&clusters, arguments.all_rules)?, &clusters, arguments)
 }

@@ -4,11 +4,12 @@ use kratchet_analysis::diff::{Assessment, Difference, Proof, Severity};
 use kratchet_analysis::trial::Operation;
 use kratchet_core::{Cluster, Releases};
 use kratchet_syntax::Value;
+use kratchet_workspace::counted;
 use serde::Serialize;
 
 use super::{Arguments, Compared, FailOn};
 use crate::Status;
-use crate::report::{self, Diagnostic, Excerpt, Format, Report, counted};
+use crate::report::{self, Diagnostic, Excerpt, Format, Report};
 
 const RULE_HELP: &str = "A change of a CRD keeps accepting every object and every update that it accepted before.";
 
@@ -61,9 +62,9 @@ pub fn print(compared: &[Compared<'_>], clusters: &[Cluster], arguments: &Argume
     Ok(Status::of(all().any(fails), &[]))
 }
 
-fn line<'a>(compared: &Compared<'a>, it: &'a Difference, releases: Releases) -> Line<'a> {
+fn line<'a>(compared: &'a Compared<'a>, it: &'a Difference, releases: Releases) -> Line<'a> {
     Line {
-        crd: compared.name,
+        crd: &compared.name,
         version: it.version.as_deref(),
         field: &it.field,
         change: it.change,

@@ -9,9 +9,10 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kratchet_analysis::lifted::{Accept, Checked, Finding, Job};
 use kratchet_host::{Host, Trust};
+use kratchet_workspace::counted;
 
 use crate::Status;
-use crate::report::{self, Format, Report, counted};
+use crate::report::{self, Format, Report};
 
 /// Finds Go code, copied from upstream, that has missed a change there
 #[derive(clap::Args)]

@@ -2,10 +2,11 @@
 
 use kratchet_analysis::lifted::outside::Commit;
 use kratchet_analysis::lifted::{Claim, Comparison, Finding, Lifted, Original, Outcome, identifier};
+use kratchet_workspace::counted;
 use serde::Serialize;
 use similar::TextDiff;
 
-use crate::report::{Diagnostic, Excerpt, Severity, counted};
+use crate::report::{Diagnostic, Excerpt, Severity};
 
 #[derive(Serialize)]
 pub struct Line<'a> {

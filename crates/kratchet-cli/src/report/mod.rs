@@ -14,9 +14,8 @@ use std::io::{self, BufWriter, Write};
 pub use excerpt::Excerpt;
 use junit::Junit;
 use sarif::Sarif;
-pub use sarif::file_uri;
 use serde::Serialize;
-pub use text::{counted, printable};
+pub use text::printable;
 
 /// The keys that a line of `jsonl` about an object starts with.
 #[derive(Serialize)]

@@ -9,8 +9,3 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     text.chars().map(|it| if is_unprintable(it) { it.escape_default().to_string() } else { it.to_string() }).collect()
 }
-
-/// `1 object`, `2 objects`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -5,15 +5,15 @@ mod show;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kratchet_analysis::roundtrip::{Effect, Loss, Subject, survey};
-use kratchet_core::Releases;
-use kratchet_engine::{Definitions, World};
+use kratchet_analysis::go_clients::{self, GoClients};
+use kratchet_analysis::roundtrip::{Effect, Loss};
+use kratchet_host::{Host, Trust};
+use kratchet_workspace::counted;
 
-use crate::cluster_flags::ClusterFlags;
-use crate::config::ConfigFlags;
-use crate::go_types::{GoTypes, Root};
-use crate::report::{self, Format, Report, counted};
-use crate::{Status, definitions};
+use crate::Status;
+use crate::flags::{ClusterFlags, SettingsFlags};
+use crate::notices::Told;
+use crate::report::{Format, Report};
 
 /// Finds values that a Go client cannot write back, since its types change them
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub struct Arguments {
     output: Format,
 
     #[command(flatten)]
-    config: ConfigFlags,
+    settings: SettingsFlags,
 }
 
 #[derive(Default)]
@@ -50,55 +50,29 @@ struct Counts {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let target = arguments.cluster.target(&arguments.config.load()?)?;
-    let (mut installed, mut errors) = (Definitions::default(), Vec::new());
-    definitions::install(&target.crds, &mut installed, &mut errors)?;
-    let installed = Arc::new(installed);
-    let types = GoTypes::read(&arguments.types, &installed, &mut errors);
-    errors.iter().for_each(report::complain);
-    let (types, worlds) = (types?, target.worlds(Arc::clone(&installed))?);
+    let Arguments { types, cluster, settings, .. } = arguments;
+    let host =
+        Host::new(Trust { paths: [types.clone(), cluster.paths(), settings.paths()].concat(), ..settings.trust() });
+    let (workspace, mut told) = (settings.open(&host)?, Told::default());
+    let target = workspace.target(&cluster.options(), None)?;
+    let installed = Arc::new(told.during(|notices| target.installed(notices))?);
+    let clients = told.during(|notices| GoClients::read(&host, types, &target, &installed, notices))?;
     let (mut report, mut counts) = (Report::new(arguments.output), Counts::default());
-    for root in &types.roots {
-        let mut losses = worst_of_releases(&types, root, &worlds, arguments.drift);
-        counts.skipped += losses.extract_if(.., |loss| arguments.skips(root.definition.kind(), &loss.field)).count();
+    for root in &clients.types.roots {
+        let mut losses = clients.losses(root, arguments.drift);
+        let is_skipped = |loss: &mut Loss| go_clients::is_skipped(&arguments.skip, root.definition.kind(), loss);
+        counts.skipped += losses.extract_if(.., is_skipped).count();
         losses.iter().for_each(|loss| counts.add(loss));
-        show::report(&mut report, arguments.output, &types.structs, root, &losses)?;
+        show::report(&mut report, arguments.output, &host, &clients.types.structs, root, &losses)?;
     }
-    let releases: Releases = worlds.iter().map(|world| world.cluster.release).collect();
-    report.finish(
-        &format!(
-            "{} on Kubernetes {releases}: {}",
-            counted(types.roots.len(), "Go type"),
-            counts.summary(arguments.drift)
-        ),
-        &errors,
-    )?;
-    Ok(Status::of(counts.failures > 0, &errors))
-}
-
-fn worst_of_releases(types: &GoTypes<'_>, root: &Root<'_>, worlds: &[World], wants_drift: bool) -> Vec<Loss> {
-    let Root { definition, version, kind } = root;
-    let subject = |world| Subject { world, definition, version, structs: &types.structs, root: kind };
-    let mut losses: Vec<Loss> = worlds.iter().flat_map(|world| survey(subject(world), wants_drift)).collect();
-    losses.sort_by_key(|loss| (!matches!(loss.effect, Effect::Deadlock { .. }), !show::fails(loss)));
-    let mut seen = rustc_hash::FxHashSet::default();
-    losses.retain(|loss| seen.insert(loss.field.clone()));
-    losses
-}
-
-impl Arguments {
-    fn skips(&self, kind: &str, field: &str) -> bool {
-        let covers =
-            |start: &str| field.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
-        self.skip
-            .iter()
-            .any(|it| it.split_once(':').map_or_else(|| covers(it), |(own, start)| own == kind && covers(start)))
-    }
+    let (subjects, counted) = (counted(clients.types.roots.len(), "Go type"), counts.summary(arguments.drift));
+    report.finish(&format!("{subjects} on Kubernetes {}: {counted}", target.releases()), &told.errors)?;
+    Ok(Status::of(counts.failures > 0, &told.errors))
 }
 
 impl Counts {
     fn add(&mut self, loss: &Loss) {
-        self.failures += usize::from(show::fails(loss));
+        self.failures += usize::from(go_clients::fails(loss));
         match loss.effect {
             Effect::Deadlock { .. } => self.deadlocks += 1,
             Effect::Drift(_) => self.drifts += 1,

@@ -3,21 +3,19 @@
 use std::io;
 use std::path::Path;
 
+use kratchet_analysis::go_clients::fails;
+use kratchet_analysis::go_types::Root;
 use kratchet_analysis::roundtrip::{Effect, Fix, Loss, Witness};
 use kratchet_go::types::{Place, Structs, Type};
+use kratchet_workspace::outside::Files;
 use serde_json::json;
 
-use crate::go_types::Root;
-use crate::input::{absolute, read_text};
 use crate::report::{Diagnostic, Excerpt, Format, Report, Severity};
-
-pub fn fails(loss: &Loss) -> bool {
-    matches!(loss.effect, Effect::Deadlock { .. } | Effect::Unchecked { is_compared_with_old: true, .. })
-}
 
 pub fn report(
     report: &mut Report,
     format: Format,
+    files: &dyn Files,
     structs: &Structs,
     root: &Root<'_>,
     losses: &[Loss],
@@ -25,7 +23,7 @@ pub fn report(
     let name = format!("{} {}", root.definition.kind(), root.version.name());
     let own_place = if let Type::Struct(id) = root.kind { structs[id].place.as_ref() } else { None };
     let located =
-        |place: Option<&Place>| place.or(own_place).map_or((String::new(), 1), |it| (shown(&it.file), it.line));
+        |place: Option<&Place>| place.or(own_place).map_or((String::new(), 1), |it| (shown(files, &it.file), it.line));
     if losses.is_empty() {
         report.subject(&located(None).0, &name, &[])?;
     }
@@ -34,7 +32,7 @@ pub fn report(
         if format == Format::Jsonl {
             report.line(&json_line(root, loss, &file, line))?;
         } else {
-            let (title, text) = (format!("{name}: {}", loss.field), read_text(Path::new(&file)).unwrap_or_default());
+            let (title, text) = (format!("{name}: {}", loss.field), files.read(Path::new(&file)).unwrap_or_default());
             report.subject(&file, &title, &[diagnostic(loss, title.clone(), &file, line, &text)])?;
         }
     }
@@ -42,9 +40,9 @@ pub fn report(
 }
 
 /// Imports are found by absolute paths, but annotations need them from the working folder.
-fn shown(file: &Path) -> String {
-    let whole = absolute(file);
-    whole.strip_prefix(absolute(Path::new("."))).unwrap_or(file).to_string_lossy().into_owned()
+fn shown(files: &dyn Files, file: &Path) -> String {
+    let whole = files.resolve(file);
+    whole.strip_prefix(files.resolve(Path::new("."))).unwrap_or(file).to_string_lossy().into_owned()
 }
 
 fn parts(loss: &Loss) -> (&'static str, &str, Option<&Witness>) {

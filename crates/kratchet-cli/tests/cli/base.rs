@@ -29,12 +29,15 @@ fn moved_and_split_files_still_pair() {
 }
 
 #[test]
-fn of_repeated_identities_the_nearest_wins_and_a_tie_is_told() {
+fn a_copy_is_a_create_and_a_tie_is_told() {
     let files = [("prod/web.yaml", deployment("web", "prod")), ("test/web.yaml", deployment("web", "test"))];
     let sandbox = Sandbox::with(&files).on_a_branch();
     sandbox.git("mv prod/web.yaml prod/app.yaml").write("trial/web.yaml", deployment("web", "prod"));
-    assert_eq!(verdicts(&sandbox, "."), ["update allowed", "update allowed", "update unknown"]);
-    assert!(sandbox.run("check . --base main").stdout.contains("ambiguous-old-object"));
+    assert_eq!(verdicts(&sandbox, "."), ["update allowed", "update allowed", "create allowed"]);
+    sandbox.write("trial/new.yaml", deployment("web", "other"));
+    sandbox.write("test/web.yaml", deployment("web", "other"));
+    let ran = sandbox.run("check trial/new.yaml --old prod --old test");
+    assert!(ran.stdout.contains("ambiguous-old-object"), "{}", ran.stdout);
 }
 
 #[test]

@@ -30,6 +30,24 @@ fn a_walk_skips_what_is_no_manifest_and_counts_it() {
 }
 
 #[test]
+fn what_is_skipped_can_be_listed_with_its_reason() {
+    let sandbox = Sandbox::with(&[
+        ("a.yaml", config_map("a") + "---\n" + &config_map("b").replace("ConfigMap", "Secret")),
+        ("drafts/b.yaml", config_map("b")),
+        ("c.yaml.bak", config_map("c")),
+        ("package.json", "{}".into()),
+    ]);
+    let ran = sandbox.run("check . --exclude drafts --skip-kinds Secret --show-skipped");
+    let expected = [
+        "skipped: ./c.yaml.bak: its name does not end in .yaml, .yml or .json",
+        "skipped: ./drafts: it matches an exclusion",
+        "skipped: ./a.yaml:6: its kind is skipped",
+        "skipped: ./package.json:1: it has too little of apiVersion, kind and metadata to be meant as a manifest",
+    ];
+    assert_eq!(ran.stderr.lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
 fn half_a_manifest_is_denied_in_a_walk_too() {
     let stray = format!("{}---\ndata: {{}}", config_map("a"));
     let ran = Sandbox::with(&[("a.yaml", "kind: Pod"), ("b.yaml", &stray)]).run("check . -o jsonl");

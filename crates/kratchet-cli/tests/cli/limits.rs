@@ -68,7 +68,12 @@ fn a_full_disk_fails_the_run() {
 #[cfg(unix)]
 fn ctrl_c_says_that_the_report_is_incomplete() {
     // A background job ignores Ctrl-C, and its children would too. A handler is not handed down.
-    ctrlc::set_handler(|| std::process::exit(130)).unwrap();
+    signal_hook::flag::register_conditional_shutdown(
+        signal_hook::consts::SIGINT,
+        130,
+        std::sync::Arc::new(true.into()),
+    )
+    .unwrap();
     // Nothing reads the rest of the output, so the command is still running after its first line.
     let sandbox = Sandbox::with(&[("a.yaml", format!("{}---\n", config_map("a")).repeat(3000))]);
     let mut child = command(sandbox.path(), "check . -o jsonl").spawn().unwrap();

@@ -79,6 +79,27 @@ fn a_walk_builds_the_root_kustomizations_now_and_at_the_base() {
 }
 
 #[test]
+#[ignore = "needs kubectl"]
+fn listed_files_are_judged_as_kustomize_sends_them_at_their_own_lines() {
+    let local = "  annotations: {config.kubernetes.io/local-config: 'true'}\ndata: {a: 1}";
+    let sandbox = Sandbox::with(&[
+        ("kustomization.yaml", "resources: [a.yaml, b.yaml]".into()),
+        (
+            "a.yaml",
+            config_map("country")
+                + "  annotations: {a: true}\ndata: {norway: NO}\n---\n"
+                + &config_map("local")
+                + local,
+        ),
+        ("b.yaml", config_map("flag") + "\nimmutable: no"),
+    ]);
+    let ran = sandbox.run("check . -o jsonl");
+    assert_eq!(ran.rulings(), ["country:allowed", "flag:denied:field-type"]);
+    let denied = &ran.lines()[1];
+    assert_eq!((&denied["file"], &denied["causes"][0]["line"]), (&"b.yaml".into(), &6.into()));
+}
+
+#[test]
 fn without_the_programs_templates_and_patches_are_not_judged_raw() {
     let ran = overlays().run_alone("check . -o jsonl");
     assert!(

@@ -1,11 +1,26 @@
 //! `kratchet.toml`. Every file that an earlier release accepted has to keep its meaning.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+mod patterns;
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow};
+pub use patterns::Patterns;
 use serde::Deserialize;
 
+use crate::outside::Files;
+
 pub const FILE_NAME: &str = "kratchet.toml";
+
+/// Which settings to read.
+#[derive(Clone, Default)]
+pub enum SettingsFile {
+    #[default]
+    Nearest,
+    Named(PathBuf),
+    None,
+}
 
 /// Once loaded, its paths lead from the working folder.
 #[derive(Clone, Default, Deserialize)]
@@ -86,6 +101,73 @@ pub enum Write {
     Replace,
     /// The old object is deleted first.
     Create,
+}
+
+impl SettingsFile {
+    pub(crate) fn find(&self, files: &dyn Files) -> Option<PathBuf> {
+        match self {
+            Self::Nearest => files.nearest_settings(),
+            Self::Named(file) => Some(file.clone()),
+            Self::None => None,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn read(files: &dyn Files, file: &Path) -> anyhow::Result<Self> {
+        let text = files.read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        let mut settings: Self = toml::from_str(&text).map_err(|error| {
+            let before = &text[..text.floor_char_boundary(error.span().unwrap_or_default().start)];
+            anyhow!("{}:{}: {}", file.display(), 1 + before.matches('\n').count(), error.message())
+        })?;
+        settings.anchor(file.parent().unwrap_or(Path::new("")));
+        Ok(settings)
+    }
+
+    /// The patterns that the caller gives, or else those of the file.
+    pub fn exclusions(&self, files: &dyn Files, given: &[String]) -> anyhow::Result<Patterns> {
+        match given {
+            [] => Patterns::new(files, &self.folder, &self.exclude),
+            patterns => Patterns::new(files, Path::new(""), patterns),
+        }
+    }
+
+    /// The kinds that the caller gives, or else those of the file.
+    pub fn skipped_kinds(&self, given: &[String]) -> Kinds {
+        Kinds(if given.is_empty() { self.skip_kinds.clone() } else { given.to_vec() })
+    }
+
+    fn anchor(&mut self, folder: &Path) {
+        let of_charts = self.helm.iter_mut().flat_map(|chart| chart.values.iter_mut().chain([&mut chart.chart]));
+        for path in self.crds.iter_mut().chain(&mut self.paths).chain(&mut self.kustomize).chain(of_charts) {
+            *path = folder.join(&path);
+        }
+        self.schema_cache = self.schema_cache.take().map(|path| folder.join(path));
+        self.folder = folder.to_owned();
+    }
+}
+
+/// Each `KIND`, `GROUP/KIND` or `API-VERSION/KIND`.
+pub struct Kinds(Vec<String>);
+
+impl Kinds {
+    pub fn contains(&self, api_version: &str, kind: &str) -> bool {
+        let group = || api_version.split_once('/').map_or("", |(group, _)| group);
+        self.0.iter().any(|entry| match entry.rsplit_once('/') {
+            Some((prefix, its_kind)) => its_kind == kind && (prefix == api_version || prefix == group()),
+            None => entry == kind,
+        })
+    }
+}
+
+impl Versions {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let texts = match self {
+            Self::One(text) => std::slice::from_ref(text),
+            Self::Several(texts) => texts,
+        };
+        texts.iter().flat_map(|text| text.split(',')).map(str::trim)
+    }
 }
 
 impl Default for Remote {

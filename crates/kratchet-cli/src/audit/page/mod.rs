@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use kratchet_analysis::audit::{Problem, Summary};
 use kratchet_analysis::trial::Operation;
 use serde_json::json;
 
 use super::arguments::meaning;
-use super::problem::Problem;
-use super::summary::Summary;
+use super::show;
 
 const MARKUP: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -35,7 +35,7 @@ impl Page {
         if !self.findings.is_empty() {
             self.findings += ",\n";
         }
-        self.findings += &embedded(&(problem.line(problem.releases), headings))?;
+        self.findings += &embedded(&(show::line(problem, problem.releases), headings))?;
         Ok(())
     }
 

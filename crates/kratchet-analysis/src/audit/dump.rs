@@ -1,0 +1,75 @@
+//! Reads dumps of any size in batches of a few megabytes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+use kratchet_syntax::Position;
+use kratchet_syntax::read::{Cutter, Document};
+use kratchet_workspace::input::{File, Source, Walk};
+use kratchet_workspace::outside::Files;
+use kratchet_workspace::settings::Patterns;
+
+/// The least size of a batch. It is more than any one object can take, so a longer document is a list.
+const BATCH_BYTES: usize = 4 << 20;
+
+/// Whole documents, or some items of a list as a list of their own.
+pub struct Chunk {
+    pub source: Arc<Source>,
+    /// How many lines of the file come before it, less those that it repeats.
+    skipped_lines: usize,
+}
+
+impl From<Source> for Chunk {
+    fn from(source: Source) -> Self {
+        Self { source: Arc::new(source), skipped_lines: 0 }
+    }
+}
+
+impl Chunk {
+    /// The line and column in the file.
+    pub fn locate(&self, document: &Document<'_>, position: Position) -> (usize, usize) {
+        let (line, column) = document.locate(position);
+        (line + self.skipped_lines, column)
+    }
+}
+
+/// Files that can be read more than once.
+pub struct Dump<'a> {
+    tree: &'a dyn Files,
+    files: Vec<File>,
+}
+
+impl<'a> Dump<'a> {
+    pub fn open(tree: &'a dyn Files, paths: &[PathBuf], exclude: &Patterns, errors: &mut Vec<anyhow::Error>) -> Self {
+        let walk = Walk::of(tree, paths, exclude);
+        errors.extend(walk.unreadable.into_iter().map(Into::into));
+        Self { tree, files: walk.files }
+    }
+
+    pub fn batches(&self) -> impl Iterator<Item = Vec<anyhow::Result<Chunk>>> + Send {
+        let mut chunks = self.files.iter().flat_map(|file| self.chunks(file));
+        std::iter::from_fn(move || {
+            let (mut batch, mut size) = (Vec::new(), 0);
+            while size < BATCH_BYTES
+                && let Some(chunk) = chunks.next()
+            {
+                size += chunk.as_ref().map_or(0, |chunk| chunk.source.text.len());
+                batch.push(chunk);
+            }
+            (!batch.is_empty()).then_some(batch)
+        })
+    }
+
+    fn chunks(&self, file: &File) -> impl Iterator<Item = anyhow::Result<Chunk>> + Send {
+        let (cutter, error) = match self.tree.open(&file.path) {
+            Ok(text) => (Some(Cutter::new(text, BATCH_BYTES)), None),
+            Err(error) => (None, Some(Err(error))),
+        };
+        cutter.into_iter().flatten().chain(error).map(|cut| {
+            let name = file.path.to_string_lossy().into_owned();
+            let (text, skipped_lines) = cut.with_context(|| format!("cannot read {name}"))?;
+            Ok(Chunk { skipped_lines, ..Source::loose(name, text, file.role.clone()).into() })
+        })
+    }
+}

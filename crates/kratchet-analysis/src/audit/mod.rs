@@ -1,0 +1,137 @@
+//! Which stored objects are trapped, now or after an upgrade, and what frees them?
+
+mod dump;
+mod examine;
+mod problem;
+mod stored_crds;
+mod summary;
+mod survey;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::ensure;
+use dump::{Chunk, Dump};
+use examine::{Examined, Examiner};
+use kratchet_core::Releases;
+use kratchet_engine::{Identity, World};
+use kratchet_go::Sources;
+use kratchet_workspace::live::LiveCluster;
+use kratchet_workspace::packs::Revision;
+use kratchet_workspace::{ClusterOptions, Notices, Workspace};
+pub use problem::{Cause, Diagnosis, Problem};
+use rustc_hash::FxHashSet;
+pub use summary::Summary;
+use survey::Survey;
+
+use crate::go_types::GoTypes;
+use crate::trial::{Clients, Operations};
+
+/// What the caller asks for. Where the settings say something too, this wins.
+#[derive(Default)]
+pub struct Options<'a> {
+    /// Dumps, or folders of them.
+    pub paths: Vec<PathBuf>,
+    pub live: Option<&'a dyn LiveCluster>,
+    /// The only namespace to read there.
+    pub namespace: Option<String>,
+    /// The start of a command line for that cluster.
+    pub kubectl: String,
+    pub cluster: ClusterOptions,
+    /// Folders with Go API types, and what reads them.
+    pub types: Option<(&'a [PathBuf], &'a dyn Sources)>,
+    pub exclude: Vec<String>,
+    pub skip_kinds: Vec<String>,
+    /// The refused operations that fail the run.
+    pub failing: Operations,
+    pub ignores_unknown: bool,
+}
+
+/// Stored objects that are ready to be examined.
+pub struct Audit<'a> {
+    workspace: &'a Workspace<'a>,
+    options: &'a Options<'a>,
+    dump: Dump<'a>,
+    survey: Option<Survey<'a>>,
+    /// One for each release.
+    worlds: Vec<World>,
+    clients: Clients,
+    unreadable: usize,
+}
+
+/// What fails the run.
+#[derive(Clone, Copy)]
+pub struct Gate {
+    failing: Operations,
+    fails_on_unknown: bool,
+}
+
+pub enum Entry {
+    Object {
+        file: Arc<str>,
+        identity: Identity,
+        /// One for each set of releases that has the same.
+        problems: Vec<Problem>,
+    },
+    Unreadable(anyhow::Error),
+}
+
+impl Gate {
+    pub fn fails(self, cause: &Cause) -> bool {
+        if cause.is_doubt() { self.fails_on_unknown } else { cause.blocked.meets(self.failing) }
+    }
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(workspace: &'a Workspace<'a>, options: &'a Options<'a>, notices: &mut Notices) -> anyhow::Result<Self> {
+        // An audit is about a real cluster, which has none of the fixes that were never shipped.
+        let cluster = ClusterOptions { pack_revision: Revision::Shipped, ..options.cluster.clone() };
+        let target = workspace.target(&cluster, options.live)?;
+        let exclude = workspace.settings.exclusions(workspace.tree, &options.exclude)?;
+        let dump = Dump::open(workspace.tree, &options.paths, &exclude, &mut notices.errors);
+
+        // A CRD may stand after its objects, so the dump is read twice. What cannot be read is told the second time.
+        let mut known = target.installed(notices)?;
+        dump.batches().for_each(|batch| stored_crds::add(&batch.into_iter().flatten().collect::<Vec<_>>(), &mut known));
+        let survey = options.live.map(|live| Survey::new(workspace, live, options, &mut known, notices)).transpose()?;
+        let clients = match options.types {
+            None => Clients::default(),
+            Some((folders, sources)) => GoTypes::read(sources, folders, &known, notices)?.into_clients(),
+        };
+        let worlds = target.worlds(Arc::new(known))?;
+        Ok(Self { workspace, options, dump, survey, worlds, clients, unreadable: notices.errors.len() })
+    }
+
+    pub fn releases(&self) -> Releases {
+        self.worlds.iter().map(|world| world.cluster.release).collect()
+    }
+
+    pub fn gate(&self) -> Gate {
+        let Options { failing, ignores_unknown, .. } = *self.options;
+        let ignores_unknown = ignores_unknown || self.workspace.settings.ignore_unknown;
+        Gate { failing, fails_on_unknown: !ignores_unknown && !failing.is_empty() }
+    }
+
+    /// Each batch is examined while the next is read, handed on in the order of the input, and then forgotten.
+    pub fn run(&self, mut take: impl FnMut(Vec<Entry>) -> anyhow::Result<()>) -> anyhow::Result<Summary> {
+        let examiner = Examiner::new(self)?;
+        let (mut summary, mut seen) =
+            (Summary::new(self.releases(), self.gate(), self.unreadable), FxHashSet::default());
+        let mut hand_on = |examined: Vec<Examined>| {
+            take(examined.into_iter().filter_map(|examined| summary.count(examined, &mut seen)).collect())
+        };
+        if let Some(survey) = &self.survey {
+            survey.examine(&examiner, &mut hand_on)?;
+        }
+        let mut batches = self.dump.batches();
+        let mut next: Option<Vec<anyhow::Result<Chunk>>> = batches.next();
+        while let Some(batch) = next {
+            let examined;
+            (next, examined) = rayon::join(|| batches.next(), || examiner.batch(batch));
+            hand_on(examined)?;
+        }
+        let skipped = if summary.skipped > 0 { format!("; skipped {}", summary.skipped) } else { String::new() };
+        ensure!(summary.objects > 0 || summary.unreadable > 0, "found no object to audit{skipped}");
+        Ok(summary)
+    }
+}

@@ -1,0 +1,99 @@
+//! Shares the files of one tree out among its bundles.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{BundleId, Capabilities, KINDS};
+use crate::input::{self, Skipped, Source, Unreadable, Walk};
+use crate::outside::Tree;
+use crate::selection::Selection;
+
+/// The work in progress, which each kind of bundle carries on.
+pub(crate) struct Gathering<'a> {
+    pub tree: &'a dyn Tree,
+    pub selection: &'a Selection,
+    /// For each release, what the cluster serves without the inputs.
+    pub capabilities: &'a [Capabilities],
+    /// What the walk met and no bundle has claimed yet. Its `files` are not read yet.
+    pub walk: Walk,
+    /// The files that bundles have claimed, and what was rendered.
+    pub sources: Vec<Source>,
+    pub failures: Vec<(BundleId, anyhow::Error)>,
+}
+
+/// All that one tree sends, in the order in which it is reported.
+#[derive(Default)]
+pub(crate) struct Gathered {
+    pub sources: Vec<Arc<Source>>,
+    pub skipped: Vec<Skipped>,
+    /// Charts that the walk met and that nothing asks to render.
+    pub unrendered_charts: Vec<PathBuf>,
+    pub unreadable: Vec<Unreadable>,
+    /// The bundles that failed to render.
+    pub failures: Vec<(BundleId, anyhow::Error)>,
+}
+
+impl Selection {
+    pub(crate) fn gather(&self, tree: &dyn Tree, capabilities: &[Capabilities]) -> Gathered {
+        let walk = Walk::of(tree, &self.paths, &self.exclude);
+        let (sources, failures) = (Vec::new(), Vec::new());
+        let mut gathering = Gathering { tree, selection: self, capabilities, walk, sources, failures };
+        KINDS.iter().for_each(|gather| gather(&mut gathering));
+
+        let Gathering { walk: Walk { files, charts, skipped, mut unreadable, .. }, sources: claimed, failures, .. } =
+            gathering;
+        let mut sources = input::read_files(tree, files, &mut unreadable);
+        share_folders(&mut sources);
+        sources.extend(claimed);
+        if let Some(variables) = &self.variables {
+            sources.par_iter_mut().for_each(|source| variables.expand(&mut source.text));
+        }
+        let sources = sources.into_iter().map(Arc::new).collect();
+        Gathered { sources, skipped, unrendered_charts: charts, unreadable, failures }
+    }
+}
+
+/// Neighbours of one folder get one bundle between them.
+fn share_folders(sources: &mut [Source]) {
+    for neighbours in sources.chunk_by_mut(|left, right| left.bundle.id == right.bundle.id) {
+        if let Some((first, rest)) = neighbours.split_first_mut() {
+            rest.iter_mut().for_each(|source| source.bundle = first.bundle.clone());
+        }
+    }
+}
+
+impl Gathering<'_> {
+    /// Whether a path is one of these resolved folders, or lies in one.
+    pub fn is_under(tree: &dyn Tree, path: &Path, folders: &[PathBuf]) -> bool {
+        !folders.is_empty() && {
+            let path = tree.resolve(path);
+            folders.iter().any(|folder| path.starts_with(folder))
+        }
+    }
+
+    /// Takes all that the walk met in these charts out of it, but for what the user named and Helm does not read.
+    pub fn claim_charts(&mut self, charts: &[PathBuf]) {
+        let tree = self.tree;
+        let charts: Vec<_> = charts.iter().map(|chart| tree.resolve(chart)).collect();
+        let sent: Vec<_> =
+            charts.iter().flat_map(|it| ["templates", "crds", "charts"].map(|part| it.join(part))).collect();
+        let is_claimed = |file: &mut input::File| match file.role {
+            input::Role::Named => Self::is_under(tree, &file.path, &sent),
+            _ => Self::is_under(tree, &file.path, &charts),
+        };
+        let Walk { files, skipped, charts: met, .. } = &mut self.walk;
+        let is_rendered = |it: &Skipped| {
+            it.omission == input::Omission::UnrenderedTemplates && Self::is_under(tree, &it.path, &charts)
+        };
+        skipped.retain(|it| !is_rendered(it));
+        let unsent = files.extract_if(.., is_claimed).filter(|file| !Self::is_under(tree, &file.path, &sent));
+        skipped.extend(unsent.map(|file| Skipped {
+            path: file.path,
+            line: None,
+            omission: input::Omission::PartOfChart,
+        }));
+        met.retain(|chart| !Self::is_under(tree, chart, &charts));
+    }
+}

@@ -1,0 +1,59 @@
+//! A bundle is what one tool sends to one cluster in one go. Each kind of bundle takes its share of a walk.
+
+mod gathering;
+mod helm;
+mod kustomization;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub(crate) use gathering::{Gathered, Gathering};
+pub(crate) use helm::Capabilities;
+use path_clean::PathClean;
+
+/// In this order they claim files. What none of them claims is sent by its folder.
+const KINDS: [fn(&mut Gathering<'_>); 2] = [kustomization::gather, helm::gather];
+
+pub struct Bundle {
+    pub id: BundleId,
+    /// The path that tells it best from its likes, by which one that has moved is found again.
+    pub place: PathBuf,
+    /// The namespace of objects that name none, where it has one of its own.
+    pub namespace: Option<String>,
+    /// Why its objects may not be what was really sent, if so.
+    pub guess: Option<String>,
+}
+
+/// The same from commit to commit. It displays as `KIND:NAME`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BundleId {
+    pub kind: &'static str,
+    pub name: String,
+    /// Tells bundles of one name apart, such as a release for two clusters.
+    pub variant: String,
+}
+
+const FOLDER: &str = "folder";
+
+impl Bundle {
+    /// One that is known by its path.
+    pub(crate) fn at(kind: &'static str, path: &Path) -> Self {
+        let place = path.clean();
+        let id = BundleId { kind, name: place.to_string_lossy().into_owned(), variant: String::new() };
+        Self { id, place, namespace: None, guess: None }
+    }
+
+    pub(crate) fn folder_of(file: &Path) -> Self {
+        Self::at(FOLDER, file.parent().unwrap_or(file))
+    }
+
+    pub(crate) fn is_folder(&self) -> bool {
+        self.id.kind == FOLDER
+    }
+}
+
+impl fmt::Display for BundleId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}", self.kind, self.name)
+    }
+}

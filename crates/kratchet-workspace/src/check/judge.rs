@@ -1,0 +1,233 @@
+//! Judges the objects of one piece of input, on every release.
+
+use kratchet_core::{Finding, Outcome, Reason, Releases, Rule, Run};
+use kratchet_engine::{Identity, Request, World};
+use kratchet_syntax::read::Dropped;
+use kratchet_syntax::{Path, Position, Segment, Value};
+
+use super::ties::{after_guess, after_tie};
+use super::treatment::Treatment;
+use super::{Check, Entry, Judged, Operation};
+use crate::gitops::{Placeholders, stand_in_for_decryption};
+use crate::input::{self, Item, Omission, Piece, Role, Skipped, Source};
+use crate::pairing::{Pairing, Partners};
+use crate::settings::Write;
+
+kratchet_core::rules! {
+    /// The document is YAML or JSON that kubectl can read.
+    SYNTAX = "syntax";
+    /// A key is written twice in one mapping; kubectl keeps the last.
+    REPEATED_KEY = "repeated-key".warning();
+    /// kubectl reads one YAML document up to the next `---` line, and drops what follows that document's end.
+    UNREAD = "unread-text".warning();
+    /// The files of a kustomization can only be judged through its output.
+    UNBUILT = "kustomization-not-built";
+    /// A manifest beside a kustomization is only sent if a kustomization uses it.
+    UNSENT = "file-not-sent".warning();
+    /// An object of any kind has its name under `metadata`.
+    METADATA = "metadata-misspelled";
+}
+
+pub struct Judge<'a> {
+    pub check: &'a Check<'a>,
+    pub pairing: Pairing<'a>,
+}
+
+/// What the objects of one piece share.
+struct Circumstances {
+    treatment: Treatment,
+    slot: Option<u32>,
+}
+
+impl Check<'_> {
+    pub(super) fn identify(&self, source: &Source, object: &Value) -> Identity {
+        let namespace = source.namespace(&self.selection.namespace);
+        self.worlds.first().map(|world| world.identify(object, namespace)).unwrap_or_default()
+    }
+}
+
+impl Judge<'_> {
+    pub fn piece<'a>(&self, piece: &Piece<'a>) -> Vec<Entry<'a>> {
+        let (check, source) = (self.check, &**piece.source);
+        let circumstances = Circumstances { treatment: check.treatments.of(source), slot: check.old.slot_of(source) };
+        let ignored_rules = &circumstances.treatment.ignored_rules;
+        let releases = source.rendering().map_or(Releases::ALL, |it| it.releases).and(check.releases());
+        let unnamed = |document, position| Judged::unnamed(source, document, position, releases);
+        let unreadable = |position, message: &dyn ToString| {
+            let judged = unnamed(piece.document, position);
+            match &source.role {
+                _ if ignored_rules.iter().any(|id| *id == SYNTAX.id) => skipped(&judged, Omission::NoManifest),
+                Role::Unsent(why) => unsent(judged, why),
+                _ => {
+                    Entry::Judged(judged.with(Outcome::denied(about_all(&SYNTAX, Reason::Invalid, position, message))))
+                }
+            }
+        };
+        let mut entries = Vec::with_capacity(1);
+        piece.read(|item| match item {
+            Item::Skipped(omission) => entries.push(skipped(&unnamed(piece.document, Position::NONE), omission)),
+            Item::Broken(error) => entries.push(unreadable(error.position, &error)),
+            // Helm and kustomize take such a list.
+            Item::EmptyList(_) if !matches!(source.role, Role::Named | Role::Found) => {}
+            Item::EmptyList(position) => {
+                entries.push(unreadable(position, &"kubectl takes no List without items; write `items: []`"));
+            }
+            Item::Object { document, value, dropped } => {
+                let mut entry = self.object(unnamed(document, value.position), value, &circumstances);
+                if let Entry::Judged(judged) = &mut entry {
+                    for outcome in &mut judged.outcomes {
+                        outcome.warnings.extend(dropped.iter().take(Run::MOST_FINDINGS).map(warn_of));
+                        outcome.set_aside(ignored_rules);
+                    }
+                }
+                entries.push(entry);
+            }
+        });
+        entries
+    }
+
+    fn object<'a>(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Entry<'a> {
+        self.identify(&mut judged, &mut value);
+        if self.check.treatments.skipped_kinds.contains(&judged.api_version, &judged.identity.kind) {
+            return skipped(&judged, Omission::SkippedKind);
+        }
+        let may_be_settings = matches!(judged.source.role, Role::Found | Role::Unsent(_) | Role::Unbuilt(_));
+        if may_be_settings && !self.is_of_known_kind(&judged) && input::is_settings_of_a_tool(&value) {
+            return skipped(&judged, Omission::ToolSettings);
+        }
+        if let Role::Unsent(why) = &judged.source.role {
+            return unsent(judged, why);
+        }
+        if let Some(outcome) = self.obstacle(&judged, &value) {
+            return Entry::Judged(judged.with(outcome));
+        }
+        Entry::Judged(self.write(judged, value, circumstances))
+    }
+
+    /// Names the object, and gives it the namespace that kubectl would.
+    fn identify(&self, judged: &mut Judged<'_>, value: &mut Value) {
+        judged.identity = self.check.identify(judged.source, value);
+        judged.api_version = value.get("apiVersion").str().into();
+        judged.has_namespace = !value.get("metadata").get("namespace").is_empty();
+        let namespace = judged.identity.namespace.as_str();
+        let lacks_one = |metadata: &&mut Value| {
+            let written = metadata.get("namespace");
+            metadata.as_map().is_some() && (written.is_null() || written.as_str() == Some(""))
+        };
+        if !matches!(namespace, "" | "default")
+            && let Some(metadata) = value.get_mut("metadata").filter(lacks_one)
+        {
+            metadata.set("namespace", namespace);
+        }
+    }
+
+    fn is_of_known_kind(
+        &self,
+        Judged { api_version, identity: Identity { group, kind, .. }, .. }: &Judged<'_>,
+    ) -> bool {
+        let is_custom =
+            |world: &World| world.definitions.definition(group, kind).is_some() || world.covers(group, kind);
+        kratchet_catalog::Resource::find(api_version, kind).is_some() || self.check.worlds.iter().any(is_custom)
+    }
+
+    /// The outcome of an object that never reaches a world.
+    fn obstacle(&self, judged: &Judged<'_>, value: &Value) -> Option<Outcome> {
+        let unbuilt = |position, why: &str| Outcome::unknown(about_all(&UNBUILT, Reason::Internal, position, &why));
+        match &judged.source.role {
+            Role::Unbuilt(why) => return Some(unbuilt(judged.position, why)),
+            Role::Listed(None) => {
+                if let Some(position) = input::is_read_otherwise_by_kustomize(value, &judged.document) {
+                    let why =
+                        "has a value that kustomize reads otherwise than kubectl, and its kustomization was not built";
+                    return Some(unbuilt(position, why));
+                }
+            }
+            _ => {}
+        }
+        // With its CRD the world tells more.
+        let key = input::misspelled_metadata(value).filter(|_| !self.is_of_known_kind(judged))?;
+        let (path, message) = (Path(vec![Segment::member("metadata")]), format!("is required; {key:?} is not it"));
+        Some(Outcome::denied(Finding::new(&METADATA, Reason::Required, path, value.get(key).position, message)))
+    }
+
+    fn write<'a>(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Judged<'a> {
+        let Check { old, worlds, schemas, treatments, selection, .. } = self.check;
+        let (Circumstances { treatment, slot }, expects_variables) = (circumstances, selection.variables.is_some());
+        let write = treatment.write(&value);
+        let partners = match write {
+            Write::Create => Partners::default(),
+            _ => self.pairing.partners(&judged.identity, judged.source, *slot),
+        };
+        let lacks_old = write != Write::Create && partners.old.is_empty();
+        let gap = lacks_old.then(|| old.gaps.around(&judged.identity, judged.source)).flatten();
+        if let Some(gap) = gap.filter(|gap| !gap.leaves_a_verdict()) {
+            let doubt = gap.finding(judged.position);
+            return judged.with(Outcome::unknown(doubt));
+        }
+        let placeholders = Placeholders::may_be_in(judged.document.text).then(|| Placeholders {
+            object: value.clone(),
+            is_encrypted: stand_in_for_decryption(&mut value),
+            may_have_variables: expects_variables || write == Write::Apply,
+            expects_variables,
+        });
+        let old_objects: Vec<Value> = partners.old.iter().filter_map(|old| old.object()).collect();
+        judged.operation = if partners.old.is_empty() { Operation::Create } else { Operation::Update };
+
+        let worlds = worlds.iter().filter(|world| judged.releases.contains(world.cluster.release));
+        let copies = std::iter::repeat_n(value, judged.releases.iter().count());
+        judged.outcomes.reserve_exact(copies.len());
+        for (world, new) in worlds.zip(copies) {
+            let lenient = (!treatment.ignored_rules.is_empty()).then(|| world.ignoring(&treatment.ignored_rules));
+            let mut judge = |new, old| {
+                let request = Request { new, old, way: write.into(), subresource: treatments.subresource };
+                let (mut outcome, is_schema_only) = schemas.judge(lenient.as_ref().unwrap_or(world), request);
+                judged.is_schema_only |= is_schema_only;
+                placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
+                outcome.warnings.extend(gap.map(|gap| gap.finding(judged.position)));
+                outcome
+            };
+            let guessed = partners.guess.as_deref().map(|guess| (guess, new.clone()));
+            let outcome = match old_objects.as_slice() {
+                [] | [_] => judge(new, old_objects.first()),
+                tied => {
+                    let outcomes = tied.iter().map(|old| judge(new.clone(), Some(old))).collect();
+                    after_tie(outcomes, &partners.old, judged.position)
+                }
+            };
+            let outcome = match guessed {
+                Some((guess, new)) => after_guess(outcome, || judge(new, None), guess),
+                None => outcome,
+            };
+            judged.outcomes.push(outcome);
+        }
+        judged
+    }
+}
+
+/// A finding about the object as a whole.
+fn about_all(rule: &'static Rule, reason: Reason, position: Position, message: &dyn ToString) -> Finding {
+    Finding::new(rule, reason, Path::default(), position, message.to_string())
+}
+
+fn skipped<'a>(judged: &Judged<'_>, omission: Omission) -> Entry<'a> {
+    Entry::Skipped(Skipped { path: judged.source.path().to_owned(), line: Some(judged.line()), omission })
+}
+
+fn unsent<'a>(judged: Judged<'a>, why: &str) -> Entry<'a> {
+    let warnings = vec![about_all(&UNSENT, Reason::NotFound, judged.position, &why)];
+    Entry::Judged(Judged { operation: Operation::None, ..judged }.with(Outcome { warnings, ..Outcome::default() }))
+}
+
+fn warn_of((dropped, position): &(Dropped, Position)) -> Finding {
+    match dropped {
+        Dropped::RepeatedKey(key) => {
+            let message = "is written twice in this mapping; only the last one counts";
+            Finding::new(&REPEATED_KEY, Reason::Duplicate, Path(vec![Segment::member(key)]), *position, message)
+        }
+        Dropped::Rest => {
+            let message = "ends before this text, which kubectl drops; check the indentation, and that each `---` \
+                           stands on a line of its own that ends in LF or CRLF";
+            about_all(&UNREAD, Reason::Invalid, *position, &message)
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! An object with its outcomes and its place.
+
+use std::fmt;
+
+use kratchet_core::{Finding, Outcome, Releases};
+use kratchet_engine::Identity;
+use kratchet_syntax::read::Document;
+use kratchet_syntax::{Position, Text};
+
+use crate::input::{Skipped, Source};
+
+/// What a document came to.
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
+pub enum Entry<'a> {
+    Judged(Judged<'a>),
+    Skipped(Skipped),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Create,
+    Update,
+    /// Nothing sends the object.
+    None,
+}
+
+impl Operation {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::None => "none",
+        }
+    }
+}
+
+pub struct Judged<'a> {
+    pub source: &'a Source,
+    pub document: Document<'a>,
+    pub position: Position,
+    pub api_version: Text,
+    pub identity: Identity,
+    /// Whether the manifest names its namespace.
+    pub has_namespace: bool,
+    pub operation: Operation,
+    /// Its kind has no CRD, and a JSON Schema stood in.
+    pub is_schema_only: bool,
+    pub releases: Releases,
+    /// One for each of those releases.
+    pub outcomes: Vec<Outcome>,
+    /// What holds for every object of its kind, on the first of them.
+    pub notes: Vec<Finding>,
+}
+
+impl<'a> Judged<'a> {
+    pub(super) fn unnamed(source: &'a Source, document: Document<'a>, position: Position, releases: Releases) -> Self {
+        let (api_version, identity, outcomes) = Default::default();
+        Self {
+            source,
+            document,
+            position,
+            api_version,
+            identity,
+            has_namespace: false,
+            operation: Operation::Create,
+            is_schema_only: false,
+            releases,
+            outcomes,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Gives it one outcome on every release.
+    pub(super) fn with(self, outcome: Outcome) -> Self {
+        Self { outcomes: vec![outcome; self.releases.iter().count()], ..self }
+    }
+
+    /// The line and column of a finding; one that has no place in the document stands at the object.
+    pub fn locate(&self, finding: &Finding) -> (usize, usize) {
+        self.document.locate(finding.position.or(self.position))
+    }
+
+    /// The file, line and column to edit. In rendered text that is a guess, and the file's start if there is none.
+    pub fn written_at(&self, finding: &Finding) -> (&'a str, usize, usize) {
+        let (line, column) = self.locate(finding);
+        let Some(rendering) = self.source.rendering() else { return (&self.source.name, line, column) };
+        let lines = self.document.text.lines().take(1 + line - self.document.first_line);
+        rendering.trace(&self.identity.kind, &self.identity.name, lines).unwrap_or((&self.source.name, 1, 1))
+    }
+
+    pub fn line(&self) -> usize {
+        self.document.locate(self.position).0
+    }
+
+    /// The namespace as the manifest gives it.
+    pub fn namespace(&self) -> &str {
+        if self.has_namespace { &self.identity.namespace } else { "" }
+    }
+
+    /// Whether the text has a Secret anywhere: as itself, embedded, or under a fault that hid its kind.
+    pub fn may_hold_secret(&self) -> bool {
+        let (text, kind) = (self.document.text, self.identity.kind.to_lowercase());
+        let is_kind = |(index, _)| text[..index].trim_end_matches([' ', '\t', '"', '\'', ':']).ends_with("kind");
+        matches!(kind.as_str(), "secret" | "secrets")
+            || text.match_indices("Secret").any(is_kind)
+            || (kind.is_empty() && (text.contains("data:") && !text.contains("kind") || text.contains("stringData")))
+    }
+}
+
+impl fmt::Display for Judged<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.identity.kind.as_str(), self.namespace(), self.identity.name.as_str()) {
+            ("", _, _) => write!(formatter, "document"),
+            (kind, "", "") => write!(formatter, "{kind}"),
+            (kind, "", name) => write!(formatter, "{kind} {name}"),
+            (kind, namespace, name) => write!(formatter, "{kind} {namespace}/{name}"),
+        }?;
+        formatter.write_str(if self.is_schema_only { " (schema only)" } else { "" })
+    }
+}

@@ -1,0 +1,168 @@
+//! Would the cluster accept these inputs? [`Workspace::check`] reads and renders them, and [`Check::run`] judges them.
+
+mod definitions;
+mod judge;
+mod judged;
+mod old;
+mod sequence;
+mod summary;
+mod ties;
+mod treatment;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use judge::Judge;
+pub use judged::{Entry, Judged, Operation};
+use kratchet_core::{Releases, Subresource};
+use kratchet_engine::World;
+use rayon::prelude::*;
+use sequence::Sequence;
+pub use summary::Summary;
+use treatment::Treatments;
+
+use crate::bundle::{Capabilities, Gathered};
+use crate::input::{self, Omission, Skipped, Source};
+use crate::live::LiveCluster;
+use crate::outside::Base;
+use crate::pairing::{OldObjects, Pairing};
+use crate::schemas::Schemas;
+use crate::selection::Selection;
+use crate::settings::Write;
+use crate::{ClusterOptions, Inputs, Notices, Workspace, counted};
+
+/// Pieces are judged in batches of this size, each while the one before is reported.
+const BATCH: usize = 512;
+
+/// What the caller asks for. Where the settings say something too, this wins.
+#[derive(Default)]
+pub struct Options<'a> {
+    pub inputs: Inputs,
+    pub cluster: ClusterOptions,
+    /// Earlier manifests, or a dump.
+    pub old: Vec<PathBuf>,
+    pub base: Option<&'a dyn Base>,
+    pub live: Option<&'a dyn LiveCluster>,
+    pub write: Option<Write>,
+    pub subresource: Subresource,
+    pub skip_kinds: Vec<String>,
+    pub ignores_unknown: bool,
+    pub schema_locations: Vec<String>,
+}
+
+/// Inputs that are ready to be judged.
+pub struct Check<'a> {
+    sources: Vec<Arc<Source>>,
+    skipped: Vec<Skipped>,
+    /// One for each release.
+    worlds: Vec<World>,
+    old: OldObjects,
+    schemas: Schemas<'a>,
+    treatments: Treatments,
+    selection: Selection,
+    ignores_unknown: bool,
+}
+
+/// What has been judged since the last one.
+pub struct Batch<'a> {
+    /// In the order of the input.
+    pub entries: Vec<Entry<'a>>,
+    pub notes: Vec<String>,
+    /// How many documents are done, and of how many.
+    pub progress: (usize, usize),
+}
+
+impl<'a> Workspace<'a> {
+    /// Fails only where no verdict could be trusted. What goes wrong with single inputs is told in `notices`.
+    pub fn check(&self, options: &Options<'_>, notices: &mut Notices) -> anyhow::Result<Check<'a>> {
+        let default_namespace = options.live.map_or("default", LiveCluster::namespace);
+        let selection = Selection::new(self, &options.inputs, default_namespace)?;
+        ensure!(
+            selection.roots().next().is_some(),
+            "nothing to check; give a path, --helm or --kustomize, or name them in kratchet.toml"
+        );
+        let target = self.target(&options.cluster, options.live)?;
+        let schemas = Schemas::new(self, &options.schema_locations)?;
+        let mut known = target.installed(notices)?;
+        let mut capabilities = Vec::new();
+        if !selection.charts.is_empty() {
+            // A chart may ask for any kind.
+            notices.errors.extend(options.live.and_then(|live| live.add_definitions(&mut known).err()));
+            capabilities.extend(target.clusters.iter().map(|cluster| Capabilities::of(cluster, &known)));
+        }
+
+        let (sources, skipped) = tell_of(selection.gather(self.tree, &capabilities), notices);
+        let pieces = input::pieces(&sources);
+        let treatments = Treatments::new(self, options, &pieces)?;
+        let mut old = OldObjects::default();
+        old::add_given(self, &selection, &options.old, &sources, &mut old, notices);
+        if let Some(base) = options.base {
+            // What the cluster holds was rendered before any upgrade.
+            let oldest = target.clusters.first().map(|cluster| Capabilities::of(cluster, &known));
+            old::AtBase { today: &selection, base, oldest }.add(self, options, &mut old, notices)?;
+        }
+        if let Some(live) = options.live {
+            old::add_live(live, &pieces, &treatments, &selection.namespace, &mut old, &mut known, notices)?;
+        }
+
+        definitions::add_stored(&old, &mut known);
+        definitions::add_inputs(&pieces, &old, &target.clusters, &treatments, &mut known);
+        let worlds = target.worlds(Arc::new(known))?;
+        old.rescope(worlds.last().context("no release to judge for")?);
+        drop(pieces);
+        let ignores_unknown = options.ignores_unknown || self.settings.ignore_unknown;
+        Ok(Check { sources, skipped, worlds, old, schemas, treatments, selection, ignores_unknown })
+    }
+}
+
+fn tell_of(gathered: Gathered, notices: &mut Notices) -> (Vec<Arc<Source>>, Vec<Skipped>) {
+    let Gathered { sources, skipped, unrendered_charts, unreadable, failures } = gathered;
+    notices.errors.extend(failures.into_iter().map(|(_, error)| error).chain(unreadable.into_iter().map(Into::into)));
+    if let Some(first) = unrendered_charts.first() {
+        let (count, first) = (counted(unrendered_charts.len(), "Helm chart"), first.display());
+        notices.notes.push(format!("the templates of {count} were not checked; render them, as with --helm {first}"));
+    }
+    let links_out: Vec<_> = skipped.iter().filter(|it| it.omission == Omission::LinkOut).collect();
+    if let Some(first) = links_out.first() {
+        let (count, first) = (counted(links_out.len(), "link"), first.path.display());
+        notices.notes.push(format!("did not follow {count} out of the repository, such as {first}"));
+    }
+    (sources, skipped)
+}
+
+impl Check<'_> {
+    pub fn releases(&self) -> Releases {
+        self.worlds.iter().map(|world| world.cluster.release).collect()
+    }
+
+    pub fn ignores_unknown(&self) -> bool {
+        self.ignores_unknown
+    }
+
+    /// The files and folders that were not read. Documents that are skipped come as entries.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
+
+    /// Judges on all cores, and hands on each batch while the next is judged. No tree outlives its batch.
+    pub fn run(
+        &self,
+        notices: &mut Notices,
+        mut take: impl FnMut(Batch<'_>) -> anyhow::Result<()> + Send,
+    ) -> anyhow::Result<Summary> {
+        let pieces = input::pieces(&self.sources);
+        let identify = |source: &Source, object: &_| self.identify(source, object);
+        let judge = Judge { check: self, pairing: Pairing::new(&self.old, &pieces, &identify) };
+        let mut sequence = Sequence::new(self, pieces.len());
+        let (mut judged, mut done) = (Vec::new(), 0);
+        for batch in pieces.chunks(BATCH).chain([&[][..]]) {
+            let report = || take(sequence.follow(judged, (done, pieces.len())));
+            let (reported, next) = rayon::join(report, || batch.par_iter().map(|piece| judge.piece(piece)).collect());
+            reported?;
+            (judged, done) = (next, done + batch.len());
+        }
+        notices.errors.extend(self.schemas.errors());
+        Ok(sequence.summary)
+    }
+}

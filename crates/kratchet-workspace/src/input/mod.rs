@@ -1,0 +1,17 @@
+//! From paths to objects: files, documents, list items.
+
+mod listed;
+mod manifest;
+mod piece;
+mod rendering;
+mod source;
+mod walk;
+
+pub use listed::Built;
+pub(crate) use listed::is_read_otherwise_by_kustomize;
+pub(crate) use manifest::{is_settings_of_a_tool, misspelled_metadata};
+pub use piece::{Item, Piece, pieces};
+pub use rendering::{Rendering, Template};
+pub(crate) use source::read_files;
+pub use source::{Role, Source, read_all};
+pub use walk::{File, Omission, Skipped, Unreadable, Walk, is_kustomization, may_be_manifest};

@@ -1,0 +1,81 @@
+//! What the workspace asks of a running cluster. Nothing is ever written to it.
+
+use std::fmt;
+
+use kratchet_core::Release;
+use kratchet_engine::{Definitions, Identity};
+use kratchet_syntax::Text;
+
+use crate::Notices;
+
+pub trait LiveCluster: Sync {
+    /// That of the user's context.
+    fn namespace(&self) -> &str;
+
+    fn release(&self) -> anyhow::Result<Release>;
+
+    /// Whether the user has asked for Secrets to be read.
+    fn reads_secrets(&self) -> bool;
+
+    /// Adds all of its CRDs as stored.
+    fn add_definitions(&self, definitions: &mut Definitions) -> anyhow::Result<()>;
+
+    /// Reads these objects, and adds the CRDs of their kinds that are not known yet.
+    fn look_up(&self, wanted: &[Wanted], definitions: &mut Definitions, notices: &mut Notices) -> anyhow::Result<Held>;
+
+    /// The kinds that it stores, each in one version.
+    fn stored_kinds(&self, notices: &mut Notices) -> anyhow::Result<Vec<StoredKind>>;
+
+    /// Hands on each page of each kind's list as JSON, in order, until `take` fails.
+    fn list(&self, kinds: &[StoredKind], namespace: Option<&str>, take: TakePage<'_>) -> anyhow::Result<()>;
+}
+
+pub type TakePage<'a> = &'a mut dyn FnMut(&StoredKind, anyhow::Result<String>) -> anyhow::Result<()>;
+
+/// An input, as far as the cluster is asked about it.
+pub struct Wanted {
+    pub identity: Identity,
+    pub api_version: Text,
+    /// False where only its CRD is needed.
+    pub needs_old: bool,
+}
+
+/// The answer to [`LiveCluster::look_up`].
+#[derive(Default)]
+pub struct Held {
+    /// Each as JSON.
+    pub objects: Vec<String>,
+    /// Those of which it would not tell, and why.
+    pub unread: Vec<(Identity, String)>,
+}
+
+#[derive(Clone)]
+pub struct StoredKind {
+    pub api_version: String,
+    pub kind: String,
+    pub plural: String,
+    pub is_namespaced: bool,
+}
+
+impl StoredKind {
+    pub fn group(&self) -> &str {
+        self.api_version.split_once('/').map_or("", |(group, _)| group)
+    }
+}
+
+/// As kubectl takes it, such as `deployments.apps`.
+impl fmt::Display for StoredKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.group().is_empty() { "" } else { "." };
+        write!(formatter, "{}{separator}{}", self.plural, self.group())
+    }
+}
+
+/// The group of a CRD has a dot.
+pub fn is_built_in(group: &str, kind: &str) -> bool {
+    !group.contains('.') || kratchet_catalog::Resource::of_kind(kind).iter().any(|it| it.group() == group)
+}
+
+pub fn is_secret(group: &str, kind: &str) -> bool {
+    group.is_empty() && kind == "Secret"
+}

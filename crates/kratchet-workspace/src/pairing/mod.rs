@@ -1,0 +1,211 @@
+//! What the cluster holds, and which old object goes with an input.
+//!
+//! An object pairs with its namesake in the same [`Slot`]. It pairs with one elsewhere only if that has left its slot.
+
+mod gaps;
+mod moved;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::anyhow;
+pub(crate) use gaps::{Gap, Gaps};
+use kratchet_engine::{Identity, World};
+use kratchet_syntax::{Value, read};
+use moved::Senders;
+use path_clean::PathClean;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::bundle::{Bundle, BundleId};
+use crate::gitops::stand_in_for_decryption;
+use crate::input::{self, Item, Piece, Source};
+
+/// What sends an object: its bundle and, since one folder may hold a file for each cluster, its file there.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Slot {
+    Bundle(BundleId),
+    File(PathBuf),
+}
+
+/// Where old objects come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The user or the cluster says that they are held, so any input may be their update.
+    Given,
+    /// They were sent at the base, so each has at most one heir.
+    Base,
+}
+
+#[derive(Default)]
+pub(crate) struct OldObjects {
+    /// Namesakes are in the order of their slots' numbers.
+    held: FxHashMap<Identity, Vec<Old>>,
+    slots: FxHashMap<Slot, u32>,
+    pub gaps: Gaps,
+}
+
+pub(crate) struct Old {
+    pub sender: Arc<Sender>,
+    /// Compact JSON takes a fraction of the memory of a tree.
+    pub json: Box<str>,
+}
+
+/// What is kept of an old source.
+pub(crate) struct Sender {
+    pub file: String,
+    pub bundle: Arc<Bundle>,
+    /// Where it would lie today.
+    place: PathBuf,
+    slot: u32,
+    origin: Origin,
+}
+
+/// The old objects that an input may be an update of. Several are a tie.
+#[derive(Default)]
+pub(crate) struct Partners<'a> {
+    pub old: Vec<&'a Old>,
+    /// Why the input may as well be a create, if so.
+    pub guess: Option<String>,
+}
+
+/// Pairs the objects of these pieces.
+pub(crate) struct Pairing<'a> {
+    old: &'a OldObjects,
+    pieces: &'a [Piece<'a>],
+    identify: &'a (dyn Fn(&Source, &Value) -> Identity + Sync),
+    /// Made only if an object has a namesake outside its slot.
+    senders: OnceLock<Senders<'a>>,
+}
+
+impl Slot {
+    fn of(source: &Source, place: impl FnOnce() -> PathBuf) -> Self {
+        if source.bundle.is_folder() { Self::File(place()) } else { Self::Bundle(source.bundle.id.clone()) }
+    }
+}
+
+fn place_of(source: &Source) -> PathBuf {
+    if source.bundle.is_folder() { source.path().clean() } else { source.bundle.place.clone() }
+}
+
+impl Old {
+    pub fn object(&self) -> Option<Value> {
+        read::parse_json(&self.json).ok()
+    }
+}
+
+impl OldObjects {
+    /// `today` tells where an old path lies now. Returns an error for each document that does not parse.
+    pub fn add(
+        &mut self,
+        sources: &[Arc<Source>],
+        namespace: &str,
+        origin: Origin,
+        today: impl Fn(&Path) -> PathBuf,
+    ) -> Vec<anyhow::Error> {
+        let mut senders = FxHashMap::default();
+        for source in sources.iter().filter(|source| source.role.is_sent()) {
+            senders.insert(Arc::as_ptr(source).addr(), Arc::new(self.sender(source, origin, &today)));
+        }
+        let read = |piece: &Piece<'_>| {
+            let (source, mut found) = (piece.source, Vec::with_capacity(1));
+            let Some(sender) = senders.get(&Arc::as_ptr(source).addr()) else { return found };
+            piece.read(|item| match item {
+                Item::Object { mut value, .. } => {
+                    stand_in_for_decryption(&mut value);
+                    let old = Old { sender: sender.clone(), json: value.to_string().into() };
+                    found.push(Ok((Identity::of(&value, source.namespace(namespace)), old)));
+                }
+                Item::Broken(error) => {
+                    found.push(Err(anyhow!("cannot read an old object in {}: {error}", piece.place(error.position))));
+                }
+                Item::EmptyList(_) | Item::Skipped(_) => {}
+            });
+            found
+        };
+        let (pieces, mut errors) = (input::pieces(sources), Vec::new());
+        self.held.reserve(pieces.len());
+        for result in pieces.par_iter().flat_map_iter(read).collect::<Vec<_>>() {
+            match result {
+                Ok((identity, old)) => self.insert(identity, old),
+                Err(error) => errors.push(error),
+            }
+        }
+        errors
+    }
+
+    fn sender(&mut self, source: &Source, origin: Origin, today: impl Fn(&Path) -> PathBuf) -> Sender {
+        let place = today(&place_of(source));
+        let slot = match Slot::of(source, || place.clone()) {
+            // The user has said which folder stands for which.
+            Slot::Bundle(id) if origin == Origin::Given => {
+                Slot::Bundle(BundleId { name: place.to_string_lossy().into_owned(), ..id })
+            }
+            slot => slot,
+        };
+        let next = self.slots.len() as u32;
+        let slot = *self.slots.entry(slot).or_insert(next);
+        Sender { file: source.name.clone(), bundle: source.bundle.clone(), place, slot, origin }
+    }
+
+    /// Of two objects with one identity in one slot the later counts, as it would after applying both.
+    fn insert(&mut self, identity: Identity, old: Old) {
+        if !identity.name.is_empty() {
+            let namesakes = self.held.entry(identity).or_insert_with(|| Vec::with_capacity(1));
+            match namesakes.binary_search_by_key(&old.sender.slot, |other| other.sender.slot) {
+                Ok(index) => namesakes[index] = old,
+                Err(index) => namesakes.insert(index, old),
+            }
+        }
+    }
+
+    /// Takes the namespace from cluster-scoped objects, which cannot be told before the CRDs are known.
+    pub fn rescope(&mut self, world: &World) {
+        for (identity, namesakes) in self.held.extract_if(|it, _| !world.is_namespaced(it)).collect::<Vec<_>>() {
+            let identity = Identity { namespace: "".into(), ..identity };
+            namesakes.into_iter().for_each(|old| self.insert(identity.clone(), old));
+        }
+    }
+
+    /// The CustomResourceDefinitions, by name.
+    pub fn definitions(&self) -> FxHashMap<&str, &Old> {
+        let crds = self.held.iter().filter(|(identity, _)| identity.is_definition());
+        crds.filter_map(|(identity, namesakes)| Some((identity.name.as_str(), namesakes.last()?))).collect()
+    }
+
+    /// The number of the slot in which a source of today lies, if that had old objects.
+    pub fn slot_of(&self, source: &Source) -> Option<u32> {
+        (!self.slots.is_empty()).then(|| self.slots.get(&Slot::of(source, || place_of(source))).copied())?
+    }
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(
+        old: &'a OldObjects,
+        pieces: &'a [Piece<'a>],
+        identify: &'a (dyn Fn(&Source, &Value) -> Identity + Sync),
+    ) -> Self {
+        Self { old, pieces, identify, senders: OnceLock::new() }
+    }
+
+    /// `slot` is that of the source.
+    pub fn partners(&self, identity: &Identity, source: &Source, slot: Option<u32>) -> Partners<'a> {
+        let namesakes = self.old.held.get(identity).map_or(&[][..], Vec::as_slice);
+        let own = slot.and_then(|slot| namesakes.binary_search_by_key(&slot, |old| old.sender.slot).ok());
+        let mut partners = match (own, namesakes) {
+            (_, []) => return Partners::default(),
+            (Some(index), _) => Partners { old: vec![&namesakes[index]], guess: None },
+            (None, [only]) if only.is_stored() => Partners { old: vec![only], guess: None },
+            (None, _) => self.senders.get_or_init(|| Senders::of(self)).partners(identity, source, namesakes),
+        };
+        partners.guess = partners.guess.or_else(|| partners.old.iter().find_map(|old| old.sender.bundle.guess.clone()));
+        partners
+    }
+}
+
+impl Old {
+    /// A dump has what the cluster holds, whoever sent it.
+    fn is_stored(&self) -> bool {
+        self.sender.origin == Origin::Given && self.json.contains("\"resourceVersion\":")
+    }
+}

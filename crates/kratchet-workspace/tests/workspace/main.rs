@@ -1,0 +1,6 @@
+//! Whole checks on files in memory, with no disk and no program.
+#![cfg(test)]
+
+mod bundles;
+mod manifests;
+mod memory;
