@@ -6,8 +6,7 @@ use kratchet_core::Release;
 use kratchet_syntax::Text;
 
 use crate::error::CompileError;
-use crate::program::Program;
-use crate::schema::Schema;
+use crate::types::Schema;
 
 /// The libraries that only some kinds of expression have, or that hang on a feature gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,10 +121,5 @@ impl Environment {
             Feature::In(_) => format!("{what} is only for mutations"),
         };
         Err(CompileError::new(offset, message))
-    }
-
-    /// Parses and checks an expression. The caller judges its [`Program::result_type`].
-    pub fn compile(&self, source: &str) -> Result<Program, CompileError> {
-        Program::compile(self, source)
     }
 }

@@ -1,5 +1,8 @@
 //! The Common Expression Language as the Kubernetes API server runs it.
 //!
+//! Each module uses only those before it: `error`, `escape`, `budget`, `types`, `environment`, `value`, `library`,
+//! `syntax`, `cost`, `eval`, `check`, `program`.
+//!
 //! Describe the variables with a [`Schema`], put them in an [`Environment`], compile a [`Program`], and evaluate it.
 //!
 //! ```
@@ -18,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 mod check;
 mod cost;
 mod environment;
@@ -26,13 +30,15 @@ mod escape;
 mod eval;
 mod library;
 mod program;
-mod schema;
 mod syntax;
 mod types;
+mod value;
 
+pub use budget::Budget;
+pub use cost::{Estimate, MissingBound};
 pub use environment::{Environment, Library};
 pub use error::{CompileError, EvalError};
 pub use escape::escape;
-pub use program::{Budget, Comparison, Estimate, MissingBound, Output, Program};
-pub use schema::{Field, ListType, Schema};
-pub use types::{Object, Opaque, Type};
+pub use eval::Output;
+pub use program::{Comparison, Program};
+pub use types::{Field, ListType, Object, Opaque, Schema, Type};

@@ -2,8 +2,11 @@
 
 use kratchet_syntax::Value;
 
+use crate::budget::Budget;
+use crate::cost::Estimate;
 use crate::environment::Environment;
 use crate::error::{CompileError, EvalError};
+use crate::eval::Output;
 use crate::syntax::{self, Expr, Kind, Literal};
 use crate::types::Type;
 use crate::{check, cost, eval};
@@ -17,22 +20,6 @@ pub struct Program {
     is_used: Vec<bool>,
 }
 
-/// The most that one evaluation can cost, by the server's reckoning.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Estimate {
-    pub cost: u64,
-    /// The bounds that would lower the cost, the most helpful first.
-    pub missing_bounds: Vec<MissingBound>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MissingBound {
-    /// Such as `self.rules[*].name`.
-    pub path: String,
-    /// `maxLength`, `maxItems` or `maxProperties`.
-    pub keyword: &'static str,
-}
-
 /// Two fields that an expression tests for equality, each as the JSON names that lead to it from its variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comparison {
@@ -40,46 +27,16 @@ pub struct Comparison {
     pub old: Vec<String>,
 }
 
-/// The value of an expression.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Output {
-    Bool(bool),
-    String(String),
-    /// Any other value, written as an expression: `[1, 2u, null]`.
-    Other(String),
-}
-
-/// The cost that evaluations may still run up.
-#[derive(Clone, Debug)]
-pub struct Budget {
-    remaining: u64,
-}
-
-impl Budget {
-    /// The most that one evaluation may cost.
-    pub const PER_CALL: u64 = 1_000_000;
-
-    pub fn new(remaining: u64) -> Self {
-        Self { remaining }
-    }
-
-    /// What all rules of one custom resource share.
-    pub fn for_object() -> Self {
-        Self::new(10_000_000)
-    }
-
-    pub fn remaining(&self) -> u64 {
-        self.remaining
+impl Environment {
+    /// Parses and checks an expression. The caller judges its [`Program::result_type`].
+    pub fn compile(&self, source: &str) -> Result<Program, CompileError> {
+        let mut root = syntax::parse(self, source)?;
+        let is_used = check::check(self, &mut root)?;
+        Ok(Program { environment: self.clone(), root, is_used })
     }
 }
 
 impl Program {
-    pub(crate) fn compile(environment: &Environment, source: &str) -> Result<Self, CompileError> {
-        let mut root = syntax::parse(environment, source)?;
-        let is_used = check::check(environment, &mut root)?;
-        Ok(Self { environment: environment.clone(), root, is_used })
-    }
-
     pub fn result_type(&self) -> &Type {
         &self.root.ty
     }
@@ -147,7 +104,6 @@ impl Program {
     /// Runs the expression with these values of its variables, and takes the cost from the budget.
     pub fn evaluate(&self, bindings: &[(&str, &Value)], budget: &mut Budget) -> Result<Output, EvalError> {
         let (result, cost) = eval::evaluate(&self.environment, &self.root, bindings);
-        budget.remaining = budget.remaining.checked_sub(cost).ok_or(EvalError::OutOfBudget)?;
-        result
+        budget.spend(cost).and(result)
     }
 }

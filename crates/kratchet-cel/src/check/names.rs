@@ -9,9 +9,9 @@ use super::{Checked, Checker};
 use crate::environment::{Feature, Library};
 use crate::error::CompileError;
 use crate::escape::{escape, is_keyword};
-use crate::schema::Properties;
-use crate::syntax::{Access, Expr, Item, Kind};
-use crate::types::{Object, Opaque, Type};
+use crate::library::Access;
+use crate::syntax::{Expr, Item, Kind};
+use crate::types::{Object, Opaque, Properties, Type};
 
 /// `self.namespace` beside `self.__namespace__`.
 const KEYWORD_FIELDS: Feature = Feature::Since(31);

@@ -1,8 +1,8 @@
 //! What a call costs, given its arguments.
 
 use super::{Cost, new_list, scan, search, within};
-use crate::eval::{Outcome, Run, Val};
 use crate::syntax::Call;
+use crate::value::{Outcome, Run, Val};
 
 #[inline]
 pub(crate) fn actual<'a>(run: &Run<'a>, call: &Call, arguments: &[Val<'a>]) -> Outcome<'a, u64> {

@@ -3,13 +3,11 @@
 use std::cell::RefCell;
 
 use super::path::{Path, Step};
-use super::{LIST_COST, MAP_COST, OBJECT_COST};
+use super::{Estimate, LIST_COST, MAP_COST, MissingBound, OBJECT_COST};
 use crate::environment::Environment;
-use crate::eval::Val;
-use crate::program::{Estimate, MissingBound};
-use crate::schema::Schema;
-use crate::syntax::{Access, Bind, Binding, Expr, Fold, Kind, Literal, Loop};
-use crate::types::Type;
+use crate::library::Access;
+use crate::syntax::{Bind, Binding, Expr, Fold, Kind, Literal, Loop};
+use crate::types::{Schema, Type};
 
 /// From this release the server follows sizes through literals, loops and bound names.
 const TRACKS_SIZES: u8 = 33;
@@ -173,7 +171,7 @@ impl<'e> Estimator<'e> {
     fn length(&self, literal: &Literal) -> u64 {
         match literal {
             Literal::String(text) if self.environment.server < 28 => text.len() as u64,
-            _ => Val::of_literal(literal).size(),
+            _ => literal.value().size(),
         }
     }
 

@@ -8,69 +8,27 @@ mod path;
 pub(crate) use actual::actual;
 pub(crate) use estimate::{estimate, most};
 
+use crate::library::{Cost, scaled, scan};
 use crate::syntax::Fold;
 
 pub(crate) const LIST_COST: u64 = 10;
 pub(crate) const MAP_COST: u64 = 30;
-const OBJECT_COST: u64 = 40;
+pub(crate) const OBJECT_COST: u64 = 40;
 
-/// How a function is priced. Each has one arm in [`calls`] and one in [`actual`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cost {
-    Unit,
-    Dyn,
-    Index,
-    Equality,
-    Comparison,
-    Membership,
-    AddTexts,
-    AddLists,
-    Encode,
-    Decode,
-    /// Reads its first argument. Earlier releases charge 1.
-    Scan {
-        since: u8,
-    },
-    ScanTwice,
-    /// Reads a string and gives one that is no longer.
-    Rewrite,
-    Url,
-    Quote,
-    Affix,
-    Contains,
-    Match,
-    Find,
-    Replace,
-    Split,
-    Join,
-    Traverse,
-    /// Compares all items of two lists, so many times.
-    Pairs(u64),
-    Slice,
-    Range,
-    Reverse,
-    Flatten,
-    Distinct,
-    Sort,
-    /// Whether a CIDR range holds an address or a range, which may still be a string.
-    Within {
-        is_range: bool,
-        is_text: bool,
-    },
-    Validate,
-    Selector,
-    Authorize,
+/// The most that one evaluation can cost, by the server's reckoning.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Estimate {
+    pub cost: u64,
+    /// The bounds that would lower the cost, the most helpful first.
+    pub missing_bounds: Vec<MissingBound>,
 }
 
-/// In doubles and rounded up, as the server does it.
-fn scaled(size: u64, factor: f64) -> u64 {
-    (size as f64 * factor).ceil() as u64
-}
-
-/// Of reading a string.
-#[inline]
-pub(crate) fn scan(size: u64) -> u64 {
-    if size <= 10 { size.min(1) } else { scaled(size, 0.1) }
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MissingBound {
+    /// Such as `self.rules[*].name`.
+    pub path: String,
+    /// `maxLength`, `maxItems` or `maxProperties`.
+    pub keyword: &'static str,
 }
 
 fn search(text: u64, pattern: u64) -> u64 {

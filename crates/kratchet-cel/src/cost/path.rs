@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use crate::environment::Environment;
 use crate::escape::escape;
-use crate::schema::{Schema, Shape};
-use crate::types::Type;
+use crate::types::{Schema, Shape, Type};
 
 #[derive(Clone, Copy)]
 pub(super) enum Step<'e> {

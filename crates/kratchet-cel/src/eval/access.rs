@@ -1,14 +1,9 @@
 //! Fields and indexes. Once a value is optional, so is whatever is taken from it.
 
-use std::sync::LazyLock;
-
-use super::collections::property;
-use super::{Evaluator, Fault, Key, List, Map, Outcome, Run, Val};
-use crate::schema::Schema;
-use crate::syntax::{Access, Expr};
-use crate::types::Type;
-
-pub(super) static PLAIN_JSON: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::Dyn));
+use super::Evaluator;
+use crate::library::Access;
+use crate::syntax::Expr;
+use crate::value::{Fault, Key, List, Map, Outcome, PLAIN_JSON, Run, Val, property};
 
 impl<'a> Evaluator<'a, '_> {
     /// Before 1.37, an optional variable and a chain that starts at an optional read plain JSON: names are not

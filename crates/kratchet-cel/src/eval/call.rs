@@ -2,10 +2,11 @@
 
 use kratchet_pattern::Pattern;
 
-use super::{Evaluator, Fault, Outcome, Val, all, is_same};
+use super::Evaluator;
 use crate::cost;
 use crate::library::{Body, Function, compile_pattern};
 use crate::syntax::{Call, Expr, Item, Kind, Literal};
+use crate::value::{Fault, Outcome, Val, all, is_same};
 
 /// No function takes more.
 const MAX_ARGUMENTS: usize = 4;
@@ -47,7 +48,7 @@ impl<'a> Evaluator<'a, '_> {
             Err(fault) if !fault.is_fatal() && self.run.server < 28 => return Ok(Val::Bool(false)),
             result => result?,
         };
-        let literals = items.iter().filter_map(|item| item.value.literal()).map(Val::of_literal);
+        let literals = items.iter().filter_map(|item| item.value.literal()).map(Literal::value);
         all(literals, |literal| Ok(!is_same(&self.run, literal, sought)?)).map(|is_absent| Val::Bool(!is_absent))
     }
 

@@ -1,7 +1,8 @@
 //! The macros that declare names. The charges are those of the expressions that the server expands them to.
 
-use super::{Evaluator, Fault, Map, Outcome, Val};
+use super::Evaluator;
 use crate::syntax::{Bind, Binding, Fold, Loop};
+use crate::value::{Fault, Map, Outcome, Val};
 
 /// What a loop has gathered.
 #[derive(Default)]

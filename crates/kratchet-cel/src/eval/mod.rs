@@ -2,39 +2,37 @@
 
 mod access;
 mod call;
-mod collections;
-mod compare;
-mod keyed;
 mod loops;
 mod print;
-mod run;
-mod value;
 
 use std::cell::Cell;
 
 use bumpalo::Bump;
-pub(crate) use collections::{Key, List, Map};
-pub(crate) use compare::{all, compare, equal, is_same};
-pub(crate) use keyed::concatenate;
 use kratchet_pattern::Pattern;
 use kratchet_syntax::Value;
-pub(crate) use print::enclosed;
-pub(crate) use run::{Fault, Outcome, Run};
 use rustc_hash::FxHashMap;
-pub(crate) use value::Val;
 
 use crate::cost::{LIST_COST, MAP_COST};
 use crate::environment::Environment;
 use crate::error::EvalError;
-
-use crate::program::Output;
-use crate::syntax::{Access, Expr, Item, Kind};
+use crate::library::Access;
+use crate::syntax::{Expr, Item, Kind};
+use crate::value::{Fault, Map, Outcome, Run, Val};
 
 /// An arena that has grown past this is not kept for the next evaluation.
 const KEPT_BYTES: usize = 1 << 20;
 
 thread_local! {
     static ARENA: Cell<Bump> = Cell::default();
+}
+
+/// The value of an expression.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Output {
+    Bool(bool),
+    String(String),
+    /// Any other value, written as an expression: `[1, 2u, null]`.
+    Other(String),
 }
 
 struct Evaluator<'a, 'b> {
@@ -85,7 +83,7 @@ impl<'a> Evaluator<'a, '_> {
     #[inline]
     fn value(&mut self, expr: &'a Expr) -> Outcome<'a> {
         let is_chain = match &expr.kind {
-            Kind::Literal(literal) => return Ok(Val::of_literal(literal)),
+            Kind::Literal(literal) => return Ok(literal.value()),
             Kind::Select(_, _, Access::Presence) => self.run.server == 28,
             Kind::Variable(_) | Kind::Local(_) => true,
             _ => expr.is_step(),
@@ -96,7 +94,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn resolve(&mut self, expr: &'a Expr) -> Outcome<'a> {
         match &expr.kind {
-            Kind::Literal(literal) => Ok(Val::of_literal(literal)),
+            Kind::Literal(literal) => Ok(literal.value()),
             Kind::Variable(index) => self.variable(*index),
             Kind::Local(index) => self.locals.get(*index).copied().unwrap_or(Err(Fault::Mismatch)),
             Kind::TypeName(name) => Ok(Val::TypeName(name)),

@@ -1,7 +1,8 @@
 //! Values written as expressions.
 
-use super::{Outcome, Run, Val};
+use crate::library::template::enclosed;
 use crate::library::{quote, to_text};
+use crate::value::{Outcome, Run, Val};
 
 pub(super) fn print<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, String> {
     let called = |name: &str, text: &str| format!("{name}({})", quote(text));
@@ -31,14 +32,4 @@ pub(super) fn print<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, String> {
         Val::Bool(_) | Val::Int(_) | Val::TypeName(_) => to_text(value)?,
     };
     run.work(printed.len()).map(|()| printed)
-}
-
-/// The parts, with commas between them.
-pub(crate) fn enclosed<'a>(
-    run: &Run<'a>,
-    [open, close]: [&str; 2],
-    parts: impl Iterator<Item = Outcome<'a, String>>,
-) -> Outcome<'a, String> {
-    let parts: Vec<_> = run.nested(|| parts.collect())?;
-    Ok([open, &parts.join(", "), close].concat())
 }

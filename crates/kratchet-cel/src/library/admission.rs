@@ -1,10 +1,9 @@
 //! What admission policies add. The authorizer needs a cluster, so its calls are checked and priced but have no value.
 
-use super::{Body, Function, function};
-use crate::cost::Cost;
+use super::{Body, Cost, Function, function};
 use crate::environment::{Feature, Library};
-use crate::eval::Fault;
-use crate::eval::Val::Str;
+use crate::value::Fault;
+use crate::value::Val::Str;
 
 const fn authorizer(name: &'static str, signatures: &'static str) -> Function {
     function(name, signatures, Body::Plain(|_, _| Err(Fault::Failed("only a cluster has an authorizer"))))

@@ -2,11 +2,10 @@
 
 use kratchet_core::openapi_formats::parse_go_duration;
 
-use super::{Body, Function, Time, function};
-use crate::cost::Cost;
+use super::{Body, Cost, Function, function};
 use crate::environment::Feature;
-use crate::eval::Val::{Bool, Bytes, Cidr, Double, Duration, Int, Ip, Str, Timestamp, TypeName, Uint};
-use crate::eval::{Fault, Outcome, Val};
+use crate::value::Val::{Bool, Bytes, Cidr, Double, Duration, Int, Ip, Str, Timestamp, TypeName, Uint};
+use crate::value::{Fault, Outcome, Time, Val};
 
 const OUT_OF_RANGE: Fault = Fault::Failed("the number is out of range for the type");
 const NO_INTEGER: Fault = Fault::Failed("the string is no whole number that fits the type");

@@ -1,21 +1,12 @@
 //! `format.dns1123Label().validate(…)` and its kin.
 
-use kratchet_core::Format;
 use kratchet_core::formats::{DNS_LABEL, DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME};
 use kratchet_core::openapi_formats::{BYTE, DATE, DATE_TIME, URI, UUID};
 
-use super::{Body, Function, function};
-use crate::cost::Cost;
+use super::{Body, Cost, Function, function};
 use crate::environment::Feature;
-use crate::eval::Val::{self, Str};
-use crate::eval::{Outcome, Run};
-
-pub(crate) struct NamedFormat {
-    pub name: &'static str,
-    format: &'static Format,
-    /// The length of the pattern that the server charges for.
-    pub pattern_length: u64,
-}
+use crate::value::Val::{self, Str};
+use crate::value::{NamedFormat, Outcome, Run};
 
 const fn format(name: &'static str, signatures: &'static str, body: Body) -> Function {
     function(name, signatures, body).needs(Feature::Since(31))

@@ -3,11 +3,10 @@
 use std::cmp::Ordering;
 
 use super::operators::{add, contains};
-use super::{Body, Function, function};
-use crate::cost::Cost;
+use super::{Body, Cost, Function, function};
 use crate::environment::Feature;
-use crate::eval::Val::{Bool, Double, Duration, Int, List, Uint};
-use crate::eval::{self, Fault, Outcome, Run, Val, all, compare, is_same};
+use crate::value::Val::{Bool, Double, Duration, Int, List, Uint};
+use crate::value::{self, Fault, Outcome, Run, Val, all, compare, is_same};
 
 const SETS: Feature = Feature::Since(29);
 const TWO_LISTS: &str = "(list(A), list(A)) bool";
@@ -79,27 +78,32 @@ fn order<'a>(left: Val<'a>, right: Val<'a>) -> Ordering {
     compare(left, right).unwrap_or(Ordering::Equal)
 }
 
-fn ordered_items<'a>(run: &Run<'a>, list: eval::List<'a>) -> Outcome<'a, Vec<Val<'a>>> {
+fn ordered_items<'a>(run: &Run<'a>, list: value::List<'a>) -> Outcome<'a, Vec<Val<'a>>> {
     let items = list.to_vec(run)?;
     let has_order = |item: &Val<'a>| !matches!(compare(*item, *item), Err(Fault::Mismatch));
     items.iter().all(has_order).then_some(items).ok_or(Fault::Mismatch)
 }
 
-fn is_sorted<'a>(run: &Run<'a>, list: eval::List<'a>) -> Outcome<'a> {
+fn is_sorted<'a>(run: &Run<'a>, list: value::List<'a>) -> Outcome<'a> {
     Ok(Bool(ordered_items(run, list)?.is_sorted_by(|left, right| order(*left, *right).is_le())))
 }
 
-fn extreme<'a>(run: &Run<'a>, list: eval::List<'a>, better: Ordering) -> Outcome<'a> {
+fn extreme<'a>(run: &Run<'a>, list: value::List<'a>, better: Ordering) -> Outcome<'a> {
     let best =
         ordered_items(run, list)?.into_iter().reduce(|best, it| if order(it, best) == better { it } else { best });
     best.ok_or(Fault::Failed("an empty list has no smallest or largest item"))
 }
 
-fn sum<'a>(run: &Run<'a>, list: eval::List<'a>, zero: Val<'a>) -> Outcome<'a> {
+fn sum<'a>(run: &Run<'a>, list: value::List<'a>, zero: Val<'a>) -> Outcome<'a> {
     list.iter(run).try_fold(zero, |sum, item| add(sum, item?))
 }
 
-fn position<'a>(run: &Run<'a>, list: eval::List<'a>, item: Val<'a>, order: impl Iterator<Item = usize>) -> Outcome<'a> {
+fn position<'a>(
+    run: &Run<'a>,
+    list: value::List<'a>,
+    item: Val<'a>,
+    order: impl Iterator<Item = usize>,
+) -> Outcome<'a> {
     for index in order {
         if is_same(run, list.get(run, index)?, item)? {
             return Ok(Int(index as i64));
@@ -108,19 +112,19 @@ fn position<'a>(run: &Run<'a>, list: eval::List<'a>, item: Val<'a>, order: impl 
     Ok(Int(-1))
 }
 
-fn covers<'a>(run: &Run<'a>, set: eval::List<'a>, part: eval::List<'a>) -> Outcome<'a, bool> {
+fn covers<'a>(run: &Run<'a>, set: value::List<'a>, part: value::List<'a>) -> Outcome<'a, bool> {
     all(part.iter(run), |item| contains(run, set, item?))
 }
 
-fn slice<'a>(run: &Run<'a>, list: eval::List<'a>, start: i64, end: i64) -> Outcome<'a> {
+fn slice<'a>(run: &Run<'a>, list: value::List<'a>, start: i64, end: i64) -> Outcome<'a> {
     if start < 0 || start > end || end as usize > list.len() {
         return Err(run.fail(format_args!("a list of {} has no slice from {start} to {end}", list.len())));
     }
     run.list((start..end).map(|index| list.get(run, index as usize)).collect::<Outcome<'a, Vec<_>>>()?)
 }
 
-fn flatten<'a>(run: &Run<'a>, list: eval::List<'a>, depth: i64) -> Outcome<'a> {
-    fn gather<'a>(run: &Run<'a>, list: eval::List<'a>, depth: i64, flat: &mut Vec<Val<'a>>) -> Outcome<'a, ()> {
+fn flatten<'a>(run: &Run<'a>, list: value::List<'a>, depth: i64) -> Outcome<'a> {
+    fn gather<'a>(run: &Run<'a>, list: value::List<'a>, depth: i64, flat: &mut Vec<Val<'a>>) -> Outcome<'a, ()> {
         run.reserve(size_of_val(flat.as_slice()))?;
         list.iter(run).try_for_each(|item| match item? {
             List(inner) if depth > 0 => run.nested(|| gather(run, inner, depth - 1, flat)),
@@ -138,7 +142,7 @@ fn flatten<'a>(run: &Run<'a>, list: eval::List<'a>, depth: i64) -> Outcome<'a> {
 }
 
 /// Its cost is quadratic too, which keeps the list short.
-fn distinct<'a>(run: &Run<'a>, list: eval::List<'a>) -> Outcome<'a> {
+fn distinct<'a>(run: &Run<'a>, list: value::List<'a>) -> Outcome<'a> {
     let mut kept = Vec::new();
     for item in list.to_vec(run)? {
         if all(&kept, |earlier| Ok(!is_same(run, item, *earlier)?))? {
@@ -148,7 +152,7 @@ fn distinct<'a>(run: &Run<'a>, list: eval::List<'a>) -> Outcome<'a> {
     run.list(kept)
 }
 
-fn sort<'a>(run: &Run<'a>, list: eval::List<'a>, keys: eval::List<'a>) -> Outcome<'a> {
+fn sort<'a>(run: &Run<'a>, list: value::List<'a>, keys: value::List<'a>) -> Outcome<'a> {
     let mut pairs: Vec<_> = ordered_items(run, keys)?.into_iter().zip(list.to_vec(run)?).collect();
     if !pairs.is_sorted_by(|left, right| left.0.type_name() == right.0.type_name()) {
         return Err(Fault::Failed("only items of one type can be sorted"));

@@ -5,13 +5,14 @@ macro_rules! body {
     ($run:pat, $($pattern:pat $(if $guard:expr)? => $value:expr),+ $(,)?) => {
         $crate::library::Body::Plain(|$run, arguments| match *arguments {
             $($pattern $(if $guard)? => Ok($value),)+
-            _ => Err($crate::eval::Fault::Mismatch),
+            _ => Err($crate::value::Fault::Mismatch),
         })
     };
 }
 
 mod admission;
 mod conversions;
+mod cost;
 mod formats;
 mod lists;
 mod net;
@@ -30,21 +31,15 @@ use std::fmt;
 use std::sync::{LazyLock, OnceLock};
 
 pub(crate) use conversions::to_text;
-pub(crate) use formats::NamedFormat;
+pub(crate) use cost::{Cost, scaled, scan};
 use kratchet_pattern::Pattern;
-pub(crate) use quantity::Amount;
 pub(crate) use regex::compile_pattern;
 use rustc_hash::FxHashMap;
-pub(crate) use semver::compare_versions;
 pub(crate) use signature::Overload;
 pub(crate) use strings::quote;
-pub(crate) use time::Time;
-pub(crate) use url::is_same_url;
 
-use crate::cost::Cost;
 use crate::environment::Feature;
-use crate::eval::{Outcome, Run, Val};
-use crate::syntax::Access;
+use crate::value::{Outcome, Run, Val};
 
 pub(crate) struct Function {
     pub name: &'static str,
@@ -65,6 +60,17 @@ pub(crate) enum Body {
     Fallback {
         unwraps: bool,
     },
+}
+
+/// How a field or an index is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// `a.b`
+    Value,
+    /// `a.?b`
+    Optional,
+    /// `has(a.b)`
+    Presence,
 }
 
 /// One that every release has and that costs 1.

@@ -3,11 +3,10 @@
 use std::net::IpAddr::{self, V4, V6};
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use super::{Body, Function, function, to_text};
-use crate::cost::Cost;
+use super::{Body, Cost, Function, function, to_text};
 use crate::environment::Feature;
-use crate::eval::Val::{Bool, Cidr, Int, Ip, Str};
-use crate::eval::{Fault, Outcome, Run};
+use crate::value::Val::{Bool, Cidr, Int, Ip, Str};
+use crate::value::{Fault, Outcome, Run};
 
 const TEST: &str = "ip.() bool";
 const PARSE: Cost = Cost::Scan { since: 0 };

@@ -1,11 +1,9 @@
 //! Arithmetic, comparisons, `in`, indexes and `size`.
 
-use super::{Body, Function, function};
-use crate::cost::Cost;
+use super::{Access, Body, Cost, Function, function};
 use crate::environment::Feature;
-use crate::eval::Val::{Bool, Bytes, Double, Duration, Int, List, Map, Str, Timestamp, Uint};
-use crate::eval::{self, Fault, Outcome, Run, Val, compare, concatenate, equal, is_same};
-use crate::syntax::Access;
+use crate::value::Val::{Bool, Bytes, Double, Duration, Int, List, Map, Str, Timestamp, Uint};
+use crate::value::{self, Fault, Outcome, Run, Val, compare, concatenate, equal, is_same};
 
 const OVERFLOW: Fault = Fault::Failed("the result does not fit in 64 bits");
 const BY_ZERO: Fault = Fault::Failed("division by zero");
@@ -125,9 +123,9 @@ pub(super) fn add<'a>(left: Val<'a>, right: Val<'a>) -> Outcome<'a> {
 }
 
 /// A list of the input compares each item with what is sought, and a built one the other way round.
-pub(super) fn contains<'a>(run: &Run<'a>, list: eval::List<'a>, sought: Val<'a>) -> Outcome<'a, bool> {
-    let is_absent = eval::all(list.iter(run), |item| match list {
-        eval::List::Built(_) => Ok(!is_same(run, sought, item?)?),
+pub(super) fn contains<'a>(run: &Run<'a>, list: value::List<'a>, sought: Val<'a>) -> Outcome<'a, bool> {
+    let is_absent = value::all(list.iter(run), |item| match list {
+        value::List::Built(_) => Ok(!is_same(run, sought, item?)?),
         _ => Ok(!equal(run, item?, sought)?),
     });
     is_absent.map(|is_absent| !is_absent)

@@ -1,10 +1,9 @@
 //! Optional values.
 
-use super::{Body, Function, function};
+use super::{Access, Body, Function, function};
 use crate::environment::Feature;
-use crate::eval::Val::{self, Bool, Bytes, Double, Duration, Int, List, Map, Optional, Str, Timestamp, Uint};
-use crate::eval::{self, Fault, Outcome, Run};
-use crate::syntax::Access;
+use crate::value::Val::{self, Bool, Bytes, Double, Duration, Int, List, Map, Optional, Str, Timestamp, Uint};
+use crate::value::{self, Fault, Outcome, Run};
 
 const IN_LISTS: Feature = Feature::OnServer(33);
 const UNWRAP: Body = body!(run, [List(list)] => unwrap(run, list)?);
@@ -61,12 +60,12 @@ fn is_zero(value: Val<'_>) -> bool {
     match value {
         Double(number) => number == 0.0,
         Timestamp(time) => time.nanos() == -62_135_596_800_000_000_000,
-        List(eval::List::Built([])) | Map(eval::Map::Built([])) => true,
+        List(value::List::Built([])) | Map(value::Map::Built([])) => true,
         _ => matches!(value, Val::Null | Bool(false) | Int(0) | Uint(0) | Duration(0) | Str("") | Bytes([])),
     }
 }
 
-fn unwrap<'a>(run: &Run<'a>, list: eval::List<'a>) -> Outcome<'a> {
+fn unwrap<'a>(run: &Run<'a>, list: value::List<'a>) -> Outcome<'a> {
     let inner = |item| if let Optional(inner) = item { Ok(inner) } else { Err(Fault::Mismatch) };
     let items = list.to_vec(run)?.into_iter().map(inner).collect::<Outcome<'a, Vec<_>>>()?;
     run.list(items.into_iter().flatten().copied())

@@ -3,11 +3,10 @@
 use kratchet_pattern::Pattern;
 
 use super::strings::limit;
-use super::{Body, Function, function};
-use crate::cost::Cost;
+use super::{Body, Cost, Function, function};
 use crate::environment::Feature;
-use crate::eval::Fault;
-use crate::eval::Val::{Bool, Int, Str};
+use crate::value::Fault;
+use crate::value::Val::{Bool, Int, Str};
 
 const MATCHES: Body = Body::Search(|_, pattern, text, _| Ok(Bool(pattern.is_match(text))));
 

@@ -1,14 +1,11 @@
 //! Semantic versions.
 
-use std::cmp::Ordering;
-
 use ::semver::Version;
 
-use super::{Body, Function, function};
-use crate::cost::Cost;
+use super::{Body, Cost, Function, function};
 use crate::environment::{Feature, Library};
-use crate::eval::Val::{Bool, Int, Semver, Str};
-use crate::eval::{Fault, Outcome};
+use crate::value::Val::{Bool, Int, Semver, Str};
+use crate::value::{Fault, Outcome, compare_versions};
 
 const PARSE: Cost = Cost::Scan { since: 33 };
 const NORMALIZING: Feature = Feature::Since(33);
@@ -52,11 +49,6 @@ fn parse<'a>(text: &str) -> Outcome<'a, Version> {
     let fits = |part: &str| part.parse::<u64>().is_ok() || !part.bytes().all(|byte| byte.is_ascii_digit());
     let version = Version::parse(text).ok().filter(|it| it.pre.split_terminator('.').all(fits));
     version.ok_or(Fault::Failed("the string is no semantic version such as 1.2.3"))
-}
-
-/// Of two valid versions.
-pub(crate) fn compare_versions(left: &str, right: &str) -> Ordering {
-    parse(left).ok().zip(parse(right).ok()).map_or(Ordering::Equal, |(left, right)| left.cmp_precedence(&right))
 }
 
 /// Drops a `v` and leading zeros, and adds the parts that are missing.

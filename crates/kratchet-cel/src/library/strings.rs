@@ -1,10 +1,9 @@
 //! Functions of strings. Positions count characters.
 
-use super::{Function, function, template};
-use crate::cost::{Cost, scan};
+use super::{Cost, Function, function, scan, template};
 use crate::environment::Feature;
-use crate::eval::Val::{Bool, Int, List, Str};
-use crate::eval::{self, Fault, Outcome, Run};
+use crate::value::Val::{Bool, Int, List, Str};
+use crate::value::{self, Fault, Outcome, Run};
 
 const OUT_OF_RANGE: Fault = Fault::Failed("the position is outside the string");
 const FORMATTING: Feature = Feature::Since(29);
@@ -147,8 +146,8 @@ fn pieces<'a>(run: &Run<'a>, text: &'a str, separator: &str, most: usize) -> Out
 }
 
 /// It costs by its result, so it is charged here.
-fn join<'a>(run: &Run<'a>, list: eval::List<'a>, separator: &str) -> Outcome<'a> {
-    if run.server < 27 && !matches!(list, eval::List::Built(_)) {
+fn join<'a>(run: &Run<'a>, list: value::List<'a>, separator: &str) -> Outcome<'a> {
+    if run.server < 27 && !matches!(list, value::List::Built(_)) {
         return Err(Fault::Aborted("before 1.27 the server cannot `join` a list of the object"));
     }
     let mut joined = String::new();

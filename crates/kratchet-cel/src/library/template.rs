@@ -2,9 +2,9 @@
 
 use super::conversions::{parse_double, split_exponent};
 use super::{quote, to_text};
-use crate::eval::Val::{self, Bool, Bytes, Double, Duration, Int, Str, Timestamp, Uint};
-use crate::eval::{Fault, List, Outcome, Run, enclosed};
 use crate::types::Type;
+use crate::value::Val::{self, Bool, Bytes, Double, Duration, Int, Str, Timestamp, Uint};
+use crate::value::{Fault, List, Outcome, Run};
 
 /// A double has no more decimal places.
 const MAX_PRECISION: usize = 1074;
@@ -154,4 +154,14 @@ fn as_part<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, String> {
         _ => return Err(Fault::Mismatch),
     };
     run.work(text.len()).map(|()| text)
+}
+
+/// The parts, with commas between them.
+pub(crate) fn enclosed<'a>(
+    run: &Run<'a>,
+    [open, close]: [&str; 2],
+    parts: impl Iterator<Item = Outcome<'a, String>>,
+) -> Outcome<'a, String> {
+    let parts: Vec<_> = run.nested(|| parts.collect())?;
+    Ok([open, &parts.join(", "), close].concat())
 }

@@ -3,23 +3,14 @@
 use std::collections::BTreeMap;
 
 use kratchet_core::url::Url;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use percent_encoding::percent_decode_str;
 
-use super::{Function, function};
-use crate::cost::Cost;
-use crate::eval::Val::{self, Bool, Str};
-use crate::eval::{Map, Outcome, Run};
+use super::{Cost, Function, function};
+use crate::value::Val::{self, Bool, Str};
+use crate::value::url::{escaped_path, parts};
+use crate::value::{Map, Outcome, Run};
 
 const PART: &str = "url.() string";
-
-/// What Go escapes in a path.
-const IN_PATH: &AsciiSet = &{
-    let (mut set, mut kept) = (NON_ALPHANUMERIC.union(AsciiSet::EMPTY), b"-_.~$&+,/:;=@".as_slice());
-    while let [byte, rest @ ..] = kept {
-        (set, kept) = (set.remove(*byte), rest);
-    }
-    set
-};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function("isURL", "(string) bool", body!(_, [Str(text)] => Bool(Url::parse_request(text).is_ok()))),
@@ -41,20 +32,6 @@ fn checked<'a>(run: &Run<'a>, text: &'a str) -> Outcome<'a> {
     parsed.map(|_| Val::Url(text)).map_err(|why| run.fail(format_args!("the string is no URL: {why}")))
 }
 
-fn parts(text: &str) -> Url<'_> {
-    Url::parse(text).unwrap_or_default()
-}
-
-/// The case of the scheme and the escaping of the path do not count.
-pub(crate) fn is_same_url(left: &str, right: &str) -> bool {
-    let normal = |text: &str| {
-        let Url { scheme, path, .. } = parts(text);
-        let rest = text.split_at(scheme.len()).1;
-        scheme.to_ascii_lowercase() + &rest.replacen(path, &escaped_path(path), 1)
-    };
-    normal(left) == normal(right)
-}
-
 fn decode(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
@@ -63,14 +40,6 @@ fn name_and_port(host: &str) -> (&str, &str) {
     let with_port = host.rsplit_once(':').filter(|(_, port)| port.bytes().all(|byte| byte.is_ascii_digit()));
     let (name, port) = with_port.unwrap_or((host, ""));
     (name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name), port)
-}
-
-/// A path stays as it was written unless it has a character that must be escaped.
-fn escaped_path(path: &str) -> String {
-    if path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.~$&+,/:;=@!'()*[]%".contains(&byte)) {
-        return path.into();
-    }
-    percent_encode(&Vec::from_iter(percent_decode_str(path)), IN_PATH).to_string()
 }
 
 /// Malformed pairs are left out.

@@ -8,9 +8,9 @@ use kratchet_pattern::Pattern;
 use kratchet_syntax::Text;
 pub(crate) use parser::parse;
 
-use crate::library::{Body, Function};
-use crate::schema::Schema;
-use crate::types::Type;
+use crate::library::{Access, Body, Function};
+use crate::types::{Schema, Type};
+use crate::value::Val;
 
 #[derive(Debug)]
 pub(crate) struct Expr {
@@ -67,14 +67,19 @@ pub(crate) enum Literal {
     Bytes(Vec<u8>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Access {
-    /// `a.b`
-    Value,
-    /// `a.?b`
-    Optional,
-    /// `has(a.b)`
-    Presence,
+impl Literal {
+    #[inline]
+    pub fn value(&self) -> Val<'_> {
+        match self {
+            Self::Null => Val::Null,
+            Self::Bool(it) => Val::Bool(*it),
+            Self::Int(it) => Val::Int(*it),
+            Self::Uint(it) => Val::Uint(*it),
+            Self::Double(it) => Val::Double(*it),
+            Self::String(it) => Val::Str(it),
+            Self::Bytes(it) => Val::Bytes(it),
+        }
+    }
 }
 
 /// A value in a list, map or object; `?value` is left out when it is `optional.none()`.

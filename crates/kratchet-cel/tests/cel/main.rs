@@ -5,6 +5,7 @@
 
 mod checking;
 mod costs;
+mod layers;
 mod limits;
 mod results;
 

@@ -1,15 +1,36 @@
 //! Values at run time. They borrow from the input, the program or an arena, so they are copied freely.
 
-use std::net::IpAddr;
+mod collections;
+mod compare;
+mod keyed;
+mod quantity;
+mod run;
+mod time;
+pub(crate) mod url;
 
+use std::net::IpAddr;
+use std::sync::LazyLock;
+
+pub(crate) use collections::{Key, List, Map, property};
+pub(crate) use compare::{all, compare, compare_versions, equal, is_same};
+pub(crate) use keyed::concatenate;
+use kratchet_core::Format;
 use kratchet_core::openapi_formats::{parse_bytes, parse_duration};
 use kratchet_syntax::{Value, View};
+pub(crate) use quantity::Amount;
+pub(crate) use run::{Fault, Outcome, Run};
+pub(crate) use time::Time;
 
-use super::{Fault, List, Map, Outcome, Run};
-use crate::library::{Amount, NamedFormat, Time};
-use crate::schema::{Schema, Shape};
-use crate::syntax::Literal;
-use crate::types::{Opaque, Type};
+use crate::types::{Opaque, Schema, Shape, Type};
+
+pub(crate) static PLAIN_JSON: LazyLock<Schema> = LazyLock::new(|| Schema::of(Type::Dyn));
+
+pub(crate) struct NamedFormat {
+    pub name: &'static str,
+    pub format: &'static Format,
+    /// The length of the pattern that the server charges for.
+    pub pattern_length: u64,
+}
 
 // With a narrow tag, copies start at odd offsets and stall.
 #[repr(u64)]
@@ -40,19 +61,6 @@ pub(crate) enum Val<'a> {
 }
 
 impl<'a> Val<'a> {
-    #[inline]
-    pub fn of_literal(literal: &'a Literal) -> Self {
-        match literal {
-            Literal::Null => Self::Null,
-            Literal::Bool(it) => Self::Bool(*it),
-            Literal::Int(it) => Self::Int(*it),
-            Literal::Uint(it) => Self::Uint(*it),
-            Literal::Double(it) => Self::Double(*it),
-            Literal::String(it) => Self::Str(it),
-            Literal::Bytes(it) => Self::Bytes(it),
-        }
-    }
-
     /// A piece of the input, as its schema makes it appear.
     #[inline]
     pub fn of_input(run: &Run<'a>, value: &'a Value, schema: &'a Schema) -> Outcome<'a> {

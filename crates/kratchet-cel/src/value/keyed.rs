@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Key, List, Map, Outcome, Run, Val, all, equal};
 use crate::escape::escape;
-use crate::schema::ListType;
+use crate::types::ListType;
 
 const NOT_SCALAR: Fault = Fault::Aborted("the server cannot compare or add sets of objects, lists or bytes");
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use kratchet_syntax::Text;
 use rustc_hash::FxHashMap;
 
+use super::{Object, Type};
 use crate::escape::escape;
-use crate::types::{Object, Type};
 
 /// The largest request that the server takes. It bounds whatever has no bound of its own.
 const REQUEST_BYTES: u64 = 3 * 1024 * 1024;

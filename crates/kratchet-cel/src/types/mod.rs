@@ -1,9 +1,12 @@
 //! The types that the checker knows.
 
+mod schema;
+
 use std::fmt;
 use std::sync::Arc;
 
-use crate::schema::Schema;
+pub use schema::{Field, ListType, Schema};
+pub(crate) use schema::{Properties, Shape};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {

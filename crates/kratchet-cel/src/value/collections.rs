@@ -4,7 +4,7 @@ use kratchet_syntax::{Value, View};
 
 use super::{Fault, Outcome, Run, Val};
 use crate::escape::escape;
-use crate::schema::{ListType, Schema, Shape};
+use crate::types::{ListType, Schema, Shape};
 
 #[derive(Clone, Copy)]
 pub(crate) enum List<'a> {
@@ -165,7 +165,7 @@ impl<'a> Map<'a> {
 
 /// A property that is null counts as missing.
 #[inline]
-pub(super) fn property<'a>(
+pub(crate) fn property<'a>(
     run: &Run<'a>,
     object: &'a kratchet_syntax::Map,
     (name, schema): (&str, &'a Schema),

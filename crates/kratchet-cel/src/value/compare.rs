@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::access::PLAIN_JSON;
+use semver::Version;
+
 use super::collections::property;
-use super::{Fault, List, Map, Outcome, Run, Val, keyed};
-use crate::library::{compare_versions, is_same_url};
-use crate::schema::ListType;
+use super::url::is_same_url;
+use super::{Fault, List, Map, Outcome, PLAIN_JSON, Run, Val, keyed};
+use crate::types::ListType;
 
 /// The order of two values of one type, or of two numbers. There is none with NaN.
 #[inline]
@@ -29,6 +30,12 @@ pub(crate) fn compare<'a>(left: Val<'a>, right: Val<'a>) -> Outcome<'a, Ordering
         (Uint(left), Double(right)) => doubles(left as f64, right),
         _ => Err(Fault::Mismatch),
     }
+}
+
+/// Of two valid versions.
+pub(crate) fn compare_versions(left: &str, right: &str) -> Ordering {
+    let both = Version::parse(left).ok().zip(Version::parse(right).ok());
+    both.map_or(Ordering::Equal, |(left, right)| left.cmp_precedence(&right))
 }
 
 /// As on the server, the left side decides how: a set on the left ignores order, one on the right does not.

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use bumpalo::Bump;
 
 use super::{List, Val};
-use crate::program::Budget;
+use crate::budget::Budget;
 
 /// The server's costs miss some work, such as comparing nested lists. These three limits end what they let through.
 const MAX_STEPS: usize = 200_000_000;
@@ -37,14 +37,14 @@ impl Fault<'_> {
 pub(crate) struct Run<'a> {
     /// The minor release.
     pub server: u8,
-    pub(super) cost: Cell<u64>,
+    pub cost: Cell<u64>,
     arena: &'a Bump,
     steps: Cell<usize>,
     nesting: Cell<u16>,
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(server: u8, arena: &'a Bump) -> Self {
+    pub fn new(server: u8, arena: &'a Bump) -> Self {
         Self { server, arena, cost: Cell::new(0), steps: Cell::new(0), nesting: Cell::new(0) }
     }
 
