@@ -1,9 +1,10 @@
 //! The Common Expression Language as the Kubernetes API server runs it.
 //!
 //! Each module uses only those before it: `error`, `escape`, `budget`, `types`, `environment`, `value`, `library`,
-//! `syntax`, `cost`, `eval`, `check`, `program`.
+//! `syntax`, `cost`, `eval`, `check`, `program`, `session`.
 //!
 //! Describe the variables with a [`Schema`], put them in an [`Environment`], compile a [`Program`], and evaluate it.
+//! The expressions of an admission policy are evaluated together, in a [`Session`].
 //!
 //! ```
 //! use kratchet_cel::{Budget, Environment, Field, Output, Schema, Type};
@@ -30,6 +31,7 @@ mod escape;
 mod eval;
 mod library;
 mod program;
+mod session;
 mod syntax;
 mod types;
 mod value;
@@ -39,6 +41,8 @@ pub use cost::{Estimate, MissingBound};
 pub use environment::{Environment, Library};
 pub use error::{CompileError, EvalError};
 pub use escape::escape;
-pub use eval::Output;
+pub use eval::{Arena, Output};
 pub use program::{Comparison, Program};
+pub use session::{Inputs, Session, Variables};
 pub use types::{Field, ListType, Object, Opaque, Schema, Type};
+pub use value::{Knowledge, Unknown};

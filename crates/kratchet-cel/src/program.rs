@@ -14,8 +14,8 @@ use crate::{check, cost, eval};
 /// A checked expression, ready to run on any thread.
 #[derive(Debug)]
 pub struct Program {
-    environment: Environment,
-    root: Expr,
+    pub(crate) environment: Environment,
+    pub(crate) root: Expr,
     /// For each variable of the environment.
     is_used: Vec<bool>,
 }

@@ -110,7 +110,7 @@ impl Checker<'_> {
             known.sort();
             return Err(format!("there is no field `{field}`{}", did_you_mean(field, known.iter().map(AsRef::as_ref))));
         };
-        match escape(name) {
+        match escape(name).filter(|escaped| properties.escaped.contains_key(escaped.as_ref())) {
             Some(escaped) if escaped != field && !(is_keyword(field) && self.environment.has(KEYWORD_FIELDS)) => {
                 Err(format!("the field `{field}` must be written `{escaped}`"))
             }

@@ -1,6 +1,6 @@
 //! What a call costs, given its arguments.
 
-use super::{Cost, new_list, scan, search, within};
+use super::{AUTHORIZE_COST, Cost, new_list, scan, search, within};
 use crate::syntax::Call;
 use crate::value::{Outcome, Run, Val};
 
@@ -17,7 +17,8 @@ pub(crate) fn actual<'a>(run: &Run<'a>, call: &Call, arguments: &[Val<'a>]) -> O
         _ => Cost::Unit,
     };
     Ok(match cost {
-        Cost::Unit | Cost::Dyn | Cost::Index | Cost::AddLists | Cost::Selector | Cost::Authorize => 1,
+        Cost::Unit | Cost::Dyn | Cost::Index | Cost::AddLists | Cost::Selector => 1,
+        Cost::Authorize => AUTHORIZE_COST,
         Cost::Equality if run.server >= 32 && matches!(argument(0), Val::Ip(_) | Val::Cidr(..)) => 1,
         Cost::Equality | Cost::Comparison => scan(smaller(run, argument(0), argument(1))),
 

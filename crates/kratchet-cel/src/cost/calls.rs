@@ -2,7 +2,7 @@
 
 use super::estimate::{Contents, Estimator, Facts, Size};
 use super::path::Step;
-use super::{Cost, LIST_COST, OBJECT_COST, new_list, scaled, scan, search, within};
+use super::{AUTHORIZE_COST, Cost, LIST_COST, OBJECT_COST, new_list, scaled, scan, search, within};
 use crate::syntax::{Call, Literal};
 use crate::types::{Opaque, Type};
 
@@ -131,7 +131,7 @@ impl<'e> Site<'_, 'e> {
                 let requirements = scaled(scaled(self.max(1), 0.5), (LIST_COST + OBJECT_COST) as f64);
                 (requirements.saturating_add(LIST_COST + scan(self.max(1))), None)
             }
-            Cost::Authorize => (350_000, None),
+            Cost::Authorize => (AUTHORIZE_COST, None),
         };
         // The oldest server forgets the size of every result but a sum's.
         (price, size.filter(|_| server > 25))

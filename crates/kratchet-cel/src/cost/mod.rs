@@ -14,6 +14,7 @@ use crate::syntax::Fold;
 pub(crate) const LIST_COST: u64 = 10;
 pub(crate) const MAP_COST: u64 = 30;
 pub(crate) const OBJECT_COST: u64 = 40;
+const AUTHORIZE_COST: u64 = 350_000;
 
 /// The most that one evaluation can cost, by the server's reckoning.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

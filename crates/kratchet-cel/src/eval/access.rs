@@ -10,6 +10,7 @@ impl<'a> Evaluator<'a, '_> {
     /// unescaped, formats are not parsed, and lists are atomic.
     pub(super) fn content(&self, optional: Val<'a>) -> Val<'a> {
         match optional {
+            _ if self.composition.is_some() => optional,
             Val::Map(Map::Input(map, _)) if self.run.server < 37 => Val::Map(Map::Input(map, &PLAIN_JSON)),
             Val::List(List::Input(list, _)) if self.run.server < 37 => Val::List(List::Input(list, &PLAIN_JSON)),
             other => other,
@@ -25,12 +26,15 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     pub(super) fn select(&mut self, expr: &'a Expr, operand: &'a Expr, field: &'a str, access: Access) -> Outcome<'a> {
+        if self.is_composition(operand) {
+            return self.composed(field, access);
+        }
         let (operand, run) = (self.container(operand)?, &self.run);
         take(run, operand, Val::Str(field), access, |container| match (container, expr.property.as_deref()) {
             (Val::Map(Map::Input(object, owner)), Some((name, schema))) if owner.properties().is_some() => {
                 property(run, object, (name, schema))
             }
-            (Val::Map(map), _) => map.get(run, Val::Str(field)),
+            (Val::Map(map) | Val::Constructed(&(_, map)), _) => map.get(run, Val::Str(field)),
             _ if run.server < 28 => Err(missing(run, container, Val::Str(field))),
             _ => Ok(None),
         })
@@ -44,9 +48,7 @@ impl<'a> Evaluator<'a, '_> {
         let (key, run) = (self.resolve(key)?, &self.run);
         take(run, operand, key, access, |container| match (container, Key::of(key)) {
             (Val::Map(map), _) => map.get(run, key),
-            (Val::List(list), Some(Key::Integer(index)))
-                if matches!((list, key), (List::Built(_), _) | (_, Val::Int(_))) =>
-            {
+            (Val::List(list), Some(Key::Integer(index))) if !list.is_wrapped() || matches!(key, Val::Int(_)) => {
                 let index = usize::try_from(index).ok().filter(|index| *index < list.len());
                 index.map(|index| list.get(run, index)).transpose()
             }
@@ -68,7 +70,10 @@ fn take<'a>(
         Val::Optional(inner) => (inner.copied(), true),
         plain => (Some(plain), access == Access::Optional),
     };
-    let found = container.map_or(Ok(None), find)?;
+    let found = match container.map_or(Ok(None), find) {
+        Err(Fault::Unknown(unknown)) if access == Access::Presence && unknown.is_present() => Some(Val::Null),
+        found => found?,
+    };
     run.charge(u64::from(found.is_some() || !is_optional))?;
     match access {
         Access::Presence => Ok(Val::Bool(found.is_some())),

@@ -28,24 +28,28 @@ impl<'a> Evaluator<'a, '_> {
             (_, [sought, Expr { kind: Kind::List(items), is_constant: true, .. }])
                 if call.name == "in" && items.iter().all(is_plain_literal) =>
             {
-                return self.look_up(sought, items);
+                return self.look_up(call, sought, items);
             }
             _ => {}
         }
         let mut arguments = [Val::Null; MAX_ARGUMENTS];
-        for (slot, argument) in arguments.iter_mut().zip(&call.arguments) {
-            *slot = self.value(argument)?;
+        for (index, argument) in call.arguments.iter().enumerate().take(MAX_ARGUMENTS) {
+            arguments[index] = match self.value(argument) {
+                Err(Fault::Unknown(unknown)) => return self.despite(unknown, call, &arguments[..index]),
+                value => value?,
+            };
         }
         self.dispatch(call, arguments.get(..call.arguments.len()).unwrap_or_default())
     }
 
     /// The server turns a list of plain literals into a hash set, and charges nothing for a look into it.
-    fn look_up(&mut self, sought: &'a Expr, items: &'a [Item]) -> Outcome<'a> {
+    fn look_up(&mut self, call: &'a Call, sought: &'a Expr, items: &'a [Item]) -> Outcome<'a> {
         if items.is_empty() {
             return Ok(Val::Bool(false));
         }
         let sought = match self.value(sought) {
-            Err(fault) if !fault.is_fatal() && self.run.server < 28 => return Ok(Val::Bool(false)),
+            Err(Fault::Unknown(unknown)) => return self.despite(unknown, call, &[]),
+            Err(fault) if fault.is_plain_error() && self.run.server < 28 => return Ok(Val::Bool(false)),
             result => result?,
         };
         let literals = items.iter().filter_map(|item| item.value.literal()).map(Literal::value);

@@ -2,7 +2,7 @@
 
 use super::Evaluator;
 use crate::syntax::{Bind, Binding, Fold, Loop};
-use crate::value::{Fault, Map, Outcome, Val};
+use crate::value::{Fault, Focus, Map, Outcome, Val};
 
 /// What a loop has gathered.
 #[derive(Default)]
@@ -11,6 +11,8 @@ struct Tally<'a> {
     /// `all` and `exists` report it only if no item decides.
     fault: Option<Fault<'a>>,
     matches: usize,
+    /// What was read of the first item that a filter let through.
+    culprit: Option<Focus<'a>>,
     items: Vec<Val<'a>>,
     entries: Vec<(Val<'a>, Val<'a>)>,
 }
@@ -22,7 +24,7 @@ impl<'a> Evaluator<'a, '_> {
             Val::Map(map) => (None, map.entries(&self.run)?),
             _ => return Err(Fault::Failed("only lists and maps have items to visit")),
         };
-        let (outer, mut tally) = (self.locals.len(), Tally::default());
+        let (outer, mut tally, range) = (self.locals.len(), Tally::default(), self.run.focus.get());
         for index in 0..list.map_or(entries.len(), |list| list.len()) {
             self.run.work(8)?;
             self.run.charge(it.fold.cost_to_go_on())?;
@@ -39,10 +41,14 @@ impl<'a> Evaluator<'a, '_> {
             self.locals.truncate(outer);
             match step {
                 Err(fault) if !fault.is_fatal() && matches!(it.fold, Fold::All | Fold::Exists) => {
-                    tally.fault.get_or_insert(fault);
+                    tally.culprit = tally.culprit.or(self.run.focus.get());
+                    tally.fault = Some(fault.after(tally.fault));
                 }
                 other => other?,
             }
+        }
+        if !tally.is_decided {
+            self.run.focus.set(tally.culprit.or(range));
         }
         self.finish(it.fold, tally)
     }
@@ -52,6 +58,9 @@ impl<'a> Evaluator<'a, '_> {
             && !self.value(filter)?.as_bool()?
         {
             return Ok(());
+        }
+        if it.filter.is_some() {
+            tally.culprit = tally.culprit.or(self.run.focus.get());
         }
         let value = self.value(&it.body)?;
         match (it.fold, value) {

@@ -2,14 +2,19 @@
 
 mod access;
 mod call;
+mod composition;
 mod loops;
+mod partial;
+mod patch;
 mod print;
 
 use std::cell::Cell;
 
 use bumpalo::Bump;
+pub(crate) use composition::{Composition, Definitions, SUBJECT};
 use kratchet_pattern::Pattern;
 use kratchet_syntax::Value;
+pub(crate) use patch::to_json;
 use rustc_hash::FxHashMap;
 
 use crate::cost::{LIST_COST, MAP_COST};
@@ -35,9 +40,29 @@ pub enum Output {
     Other(String),
 }
 
-struct Evaluator<'a, 'b> {
-    run: Run<'a>,
-    environment: &'a Environment,
+/// The memory for the values that evaluations make. A thread uses the same again and again.
+pub struct Arena(Bump);
+
+impl Default for Arena {
+    fn default() -> Self {
+        Self(ARENA.take())
+    }
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        if self.0.allocated_bytes() <= KEPT_BYTES {
+            self.0.reset();
+            ARENA.set(std::mem::take(&mut self.0));
+        }
+    }
+}
+
+pub(crate) struct Evaluator<'a, 'b> {
+    pub run: Run<'a>,
+    pub environment: &'a Environment,
+    /// Only policies have one.
+    pub composition: Option<Composition<'a>>,
     bindings: &'b [(&'b str, &'a Value)],
     /// An error counts only where its name is used.
     locals: Vec<Outcome<'a>>,
@@ -53,32 +78,41 @@ pub(crate) fn evaluate(
     root: &Expr,
     bindings: &[(&str, &Value)],
 ) -> (Result<Output, EvalError>, u64) {
-    let mut arena = ARENA.take();
-    let run = Run::new(environment.server, &arena);
-    let (locals, constants) = Default::default();
-    let mut evaluator = Evaluator { run, environment, bindings, locals, constants, last_pattern: None };
-    let output = evaluator.value(root).and_then(|value| match value {
-        Val::Bool(flag) => Ok(Output::Bool(flag)),
-        Val::Str(text) => Ok(Output::String(text.into())),
-        other => print::print(&evaluator.run, other).map(Output::Other),
-    });
-    let result = output.map_err(|fault| match fault {
-        Fault::Mismatch => EvalError::NoOverload("an operation is not defined for these types".into()),
-        Fault::NoOverload(message) => EvalError::NoOverload(message.into()),
-        Fault::Failed(message) | Fault::Aborted(message) => EvalError::Failed(message.into()),
-        Fault::TooCostly => EvalError::CallLimit,
-        Fault::TooLarge => EvalError::TooLarge,
-    });
-    let cost = evaluator.run.cost.get();
-    drop(evaluator);
-    if arena.allocated_bytes() <= KEPT_BYTES {
-        arena.reset();
-        ARENA.set(arena);
-    }
-    (result, cost)
+    let arena = Arena::default();
+    let mut evaluator = Evaluator::new(environment, bindings, &arena);
+    (evaluator.result(root, to_output), evaluator.run.cost.get())
 }
 
-impl<'a> Evaluator<'a, '_> {
+pub(crate) fn to_output<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, Output> {
+    match value {
+        Val::Bool(flag) => Ok(Output::Bool(flag)),
+        Val::Str(text) => Ok(Output::String(text.into())),
+        other => print::print(run, other).map(Output::Other),
+    }
+}
+
+impl<'a, 'b> Evaluator<'a, 'b> {
+    pub fn new(environment: &'a Environment, bindings: &'b [(&'b str, &'a Value)], arena: &'a Arena) -> Self {
+        let (run, (locals, constants)) = (Run::new(environment.server, &arena.0), Default::default());
+        Self { run, environment, composition: None, bindings, locals, constants, last_pattern: None }
+    }
+
+    /// The value of a whole expression, in a form that outlasts the arena.
+    pub fn result<T>(
+        &mut self,
+        root: &'a Expr,
+        export: impl FnOnce(&Run<'a>, Val<'a>) -> Outcome<'a, T>,
+    ) -> Result<T, EvalError> {
+        self.value(root).and_then(|value| export(&self.run, value)).map_err(|fault| match fault {
+            Fault::Mismatch => EvalError::NoOverload("an operation is not defined for these types".into()),
+            Fault::NoOverload(message) => EvalError::NoOverload(message.into()),
+            Fault::Failed(message) | Fault::Aborted(message) => EvalError::Failed(message.into()),
+            Fault::TooCostly => EvalError::CallLimit,
+            Fault::TooLarge => EvalError::TooLarge,
+            Fault::Unknown(unknown) => EvalError::Unknown(unknown.what),
+        })
+    }
+
     /// A chain of fields and indexes costs 1 more than its steps, unless it is part of a longer chain or a branch.
     #[inline]
     fn value(&mut self, expr: &'a Expr) -> Outcome<'a> {
@@ -113,7 +147,8 @@ impl<'a> Evaluator<'a, '_> {
             Kind::Map(entries) => self.map(entries, if expr.is_constant { 0 } else { MAP_COST }),
             Kind::Loop(it) => self.looped(it),
             Kind::Bind(it) => self.bind(it),
-            _ => Err(Fault::Failed("mutations are checked, but not run")),
+            Kind::Construct(name, fields) => self.construct(name, fields),
+            _ => Err(Fault::Mismatch),
         }
     }
 
@@ -130,6 +165,9 @@ impl<'a> Evaluator<'a, '_> {
     fn variable(&self, index: usize) -> Outcome<'a> {
         let variable = self.environment.variables.get(index).ok_or(Fault::Mismatch)?;
         let bound = self.bindings.iter().find(|(name, _)| *name == variable.name.as_str());
+        if self.composition.is_some() {
+            return self.policy_variable(variable, bound.map(|(_, value)| *value));
+        }
         let value = bound.map(|(_, value)| Val::of_input(&self.run, value, &variable.schema)).transpose()?;
         if variable.is_optional {
             return Ok(self.run.optional(value.map(|value| self.content(value))));
@@ -146,7 +184,7 @@ impl<'a> Evaluator<'a, '_> {
                 Ok(flag) if flag == decisive => return Ok(Val::Bool(decisive)),
                 Ok(_) => {}
                 Err(fault) if fault.is_fatal() => return Err(fault),
-                Err(fault) => result = result.and(Err(fault)),
+                Err(fault) => result = Err(fault.after(result.err())),
             }
         }
         result

@@ -17,6 +17,8 @@ pub(super) fn print<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, String> {
             let entry = |(key, value): (_, Outcome<'a>)| Ok(format!("{}: {}", print(run, key)?, print(run, value?)?));
             enclosed(run, ["{", "}"], map.entries(run)?.into_iter().map(entry))?
         }
+        Val::Constructed(&(name, fields)) => format!("{name}{}", print(run, Val::Map(fields))?),
+        Val::Permit => "authorizer".into(),
         Val::Optional(None) => "optional.none()".into(),
         Val::Optional(inner) => enclosed(run, ["optional.of(", ")"], inner.into_iter().map(|it| print(run, *it)))?,
         Val::Untyped(json) => json.to_json().to_string(),

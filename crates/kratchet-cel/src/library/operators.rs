@@ -99,7 +99,7 @@ pub(super) static FUNCTIONS: &[Function] = &[
     ),
     function("in", "(A, list(A)) bool", body!(run, [item, List(list)] => Bool(contains(run, list, item)?)))
         .costs(Cost::Membership),
-    function("in", "(A, map(A, B)) bool", body!(run, [key, Map(map)] => Bool(map.get(run, key)?.is_some()))),
+    function("in", "(A, map(A, B)) bool", body!(run, [key, Map(map)] => Bool(map.has(run, key)?))),
     function("[]", "(list(A), int) A; (map(A, B), A) B", Body::Index(Access::Value)).costs(Cost::Index),
     function(
         "size",
@@ -122,11 +122,9 @@ pub(super) fn add<'a>(left: Val<'a>, right: Val<'a>) -> Outcome<'a> {
     }
 }
 
-/// A list of the input compares each item with what is sought, and a built one the other way round.
+/// A wrapped list compares each item with what is sought, and any other the other way round.
 pub(super) fn contains<'a>(run: &Run<'a>, list: value::List<'a>, sought: Val<'a>) -> Outcome<'a, bool> {
-    let is_absent = value::all(list.iter(run), |item| match list {
-        value::List::Built(_) => Ok(!is_same(run, sought, item?)?),
-        _ => Ok(!equal(run, item?, sought)?),
-    });
+    let is_it = |item| if list.is_wrapped() { equal(run, item, sought) } else { is_same(run, sought, item) };
+    let is_absent = value::all(list.iter(run), |item| Ok(!is_it(item?)?));
     is_absent.map(|is_absent| !is_absent)
 }

@@ -55,12 +55,13 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function("unwrapOpt", "list(optional(A)).() list(A)", UNWRAP).needs(IN_LISTS),
 ];
 
-/// To the server, no list or map of the input is zero, even an empty one.
+/// To the server, no list or map that a schema wraps is zero, even an empty one.
 fn is_zero(value: Val<'_>) -> bool {
     match value {
         Double(number) => number == 0.0,
         Timestamp(time) => time.nanos() == -62_135_596_800_000_000_000,
-        List(value::List::Built([])) | Map(value::Map::Built([])) => true,
+        List(list) => !list.is_wrapped() && list.len() == 0,
+        Map(map) | Val::Constructed(&(_, map)) => !map.is_wrapped() && map.len() == 0,
         _ => matches!(value, Val::Null | Bool(false) | Int(0) | Uint(0) | Duration(0) | Str("") | Bytes([])),
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Expr {
     /// How many operators, selections and method calls lie on the longest way down. The server limits it.
     height: u16,
     /// How many nodes of any kind do.
-    levels: u16,
+    pub levels: u16,
     /// `Dyn` until the checker has run.
     pub ty: Type,
     /// Whether the server computes it once, when it compiles the expression, so that running it is free.

@@ -39,6 +39,11 @@ pub(crate) enum Shape {
     Untyped,
     /// A type with nothing more known about it.
     Plain(Type),
+    /// What a policy reads: Go's own maps and lists, which no schema wraps.
+    Json {
+        /// The evaluator notes which part of it was read last.
+        is_followed: bool,
+    },
     IntOrString,
     Date,
     List(Schema, ListType),
@@ -120,6 +125,10 @@ impl Schema {
         Self::new(Shape::Untyped, 0, 0)
     }
 
+    pub(crate) fn json(is_followed: bool) -> Self {
+        Self::new(Shape::Json { is_followed }, 0, 1)
+    }
+
     /// `longest_enum` is the length in bytes of the longest value, if there is an `enum`.
     pub fn string(format: &str, max_length: Option<i64>, longest_enum: Option<usize>) -> Self {
         let text = |plain, bound| Self::bounded(Shape::Plain(plain), 2, bound, "maxLength", CONTENT_BYTES);
@@ -171,6 +180,15 @@ impl Schema {
         Self::new(Shape::Object(properties), 0, min_bytes)
     }
 
+    /// For an object that the server declares by hand, whose names stand as they are, as in `request.namespace`.
+    pub fn unescaped(self) -> Self {
+        self.edit(|node| {
+            if let Shape::Object(properties) = &mut node.shape {
+                properties.escaped.clear();
+            }
+        })
+    }
+
     /// `nullable`.
     pub fn nullable(self, is_nullable: bool) -> Self {
         self.edit(|node| node.is_nullable = is_nullable)
@@ -197,7 +215,7 @@ impl Schema {
 
     pub fn to_type(&self) -> Type {
         match self.shape() {
-            Shape::Untyped | Shape::IntOrString => Type::Dyn,
+            Shape::Untyped | Shape::Json { .. } | Shape::IntOrString => Type::Dyn,
             Shape::Plain(plain) => plain.clone(),
             Shape::Date => Type::Timestamp,
             Shape::List(items, _) => Type::list(items.to_type()),
@@ -228,6 +246,10 @@ impl Schema {
 
     pub(crate) fn missing_bound(&self, server: u8) -> Option<&'static str> {
         self.0.missing_bound.filter(|_| server >= self.0.heeded_since || !matches!(self.shape(), Shape::IntOrString))
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        matches!(self.shape(), Shape::Json { .. })
     }
 
     pub(crate) fn is_nullable(&self) -> bool {

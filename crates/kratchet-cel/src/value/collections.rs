@@ -2,7 +2,7 @@
 
 use kratchet_syntax::{Value, View};
 
-use super::{Fault, Outcome, Run, Val};
+use super::{Fault, Focus, Outcome, Run, Val};
 use crate::escape::escape;
 use crate::types::{ListType, Schema, Shape};
 
@@ -37,6 +37,15 @@ impl<'a> List<'a> {
 
     pub fn to_vec(self, run: &Run<'a>) -> Outcome<'a, Vec<Val<'a>>> {
         run.work(self.len()).and_then(|()| self.iter(run).collect())
+    }
+
+    /// Whether a schema wraps it, as in a CRD's rules. Such lists and maps are stricter about types.
+    pub fn is_wrapped(self) -> bool {
+        match self {
+            Self::Built(_) => false,
+            Self::Input(_, schema) => !schema.is_json(),
+            Self::Merged(_) => true,
+        }
     }
 
     pub fn list_type(self) -> &'a ListType {
@@ -135,9 +144,27 @@ impl<'a> Map<'a> {
             }
             (Self::Input(map, schema), Val::Str(key)) => match schema.properties() {
                 Some(properties) => properties.get(key).map_or(Ok(None), |it| property(run, map, it)),
-                None => map.get(key).map(|value| Val::of_input(run, value, schema.element())).transpose(),
+                None => {
+                    if matches!(schema.shape(), Shape::Json { is_followed: true }) {
+                        run.focus.set(Some(Focus::Missing(map, key)));
+                    }
+                    map.get(key).map(|value| Val::of_input(run, value, schema.element())).transpose()
+                }
             },
+            (Self::Input(_, schema), _) if schema.is_json() => Ok(None),
             (Self::Input(..), _) => Err(Fault::NoOverload("the keys of this map are strings")),
+        }
+    }
+
+    /// See [`List::is_wrapped`].
+    pub fn is_wrapped(self) -> bool {
+        matches!(self, Self::Input(_, schema) if !schema.is_json())
+    }
+
+    pub fn has(self, run: &Run<'a>, key: Val<'a>) -> Outcome<'a, bool> {
+        match self.get(run, key) {
+            Err(Fault::Unknown(unknown)) if unknown.is_present() => Ok(true),
+            found => found.map(|found| found.is_some()),
         }
     }
 
@@ -148,7 +175,7 @@ impl<'a> Map<'a> {
             Self::Built(entries) => return Ok(entries.iter().map(|(key, value)| (*key, Ok(*value))).collect()),
             Self::Input(map, schema) => (map, schema),
         };
-        let mut entries = Vec::new();
+        let (mut entries, focus) = (Vec::new(), run.focus.get());
         for (name, value) in map.iter() {
             match schema.properties().map(|properties| properties.by_name.get(name)) {
                 None => entries.push((Val::Str(name), Val::of_input(run, value, schema.element()))),
@@ -159,6 +186,7 @@ impl<'a> Map<'a> {
                 }
             }
         }
+        run.focus.set(focus);
         Ok(entries)
     }
 }

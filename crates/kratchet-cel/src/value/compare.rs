@@ -57,7 +57,11 @@ pub(crate) fn equal<'a>(run: &Run<'a>, left: Val<'a>, right: Val<'a>) -> Outcome
         }
         (Val::Format(left), Val::Format(right)) => Ok(left.name == right.name),
         (Val::Semver(left), Val::Semver(right)) => Ok(compare_versions(left, right).is_eq()),
-        (Val::List(List::Input(..) | List::Merged(_)) | Val::Map(Map::Input(..)), _) => Err(Fault::Mismatch),
+        (Val::Constructed(left), Val::Constructed(right)) if left.0 == right.0 => {
+            run.nested(|| equal_maps(run, left.1, right.1))
+        }
+        (Val::List(list), _) if list.is_wrapped() => Err(Fault::Mismatch),
+        (Val::Map(map), _) if map.is_wrapped() => Err(Fault::Mismatch),
         (Val::Url(_) | Val::Quantity(_) | Val::Ip(_) | Val::Cidr(..) | Val::Semver(_), _) => Err(Fault::Mismatch),
         _ => run.work(1).map(|()| compare(left, right).is_ok_and(Ordering::is_eq)),
     }
@@ -65,15 +69,23 @@ pub(crate) fn equal<'a>(run: &Run<'a>, left: Val<'a>, right: Val<'a>) -> Outcome
 
 /// Takes values that cannot be compared for different.
 pub(crate) fn is_same<'a>(run: &Run<'a>, left: Val<'a>, right: Val<'a>) -> Outcome<'a, bool> {
-    equal(run, left, right).or_else(|fault| if fault.is_fatal() { Err(fault) } else { Ok(false) })
+    equal(run, left, right).or_else(|fault| if fault.is_plain_error() { Ok(false) } else { Err(fault) })
 }
 
-/// Whether the test holds for all items, stopping at the first for which it does not.
+/// Whether the test holds for all items, stopping at the first for which it does not, but not at an unknown one.
 pub(crate) fn all<'a, T>(
     items: impl IntoIterator<Item = T>,
     test: impl FnMut(T) -> Outcome<'a, bool>,
 ) -> Outcome<'a, bool> {
-    items.into_iter().map(test).find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
+    let mut so_far = Ok(true);
+    for result in items.into_iter().map(test) {
+        match result {
+            Ok(true) => {}
+            Err(Fault::Unknown(_)) => so_far = result,
+            _ => return result,
+        }
+    }
+    so_far
 }
 
 fn equal_lists<'a>(run: &Run<'a>, left: List<'a>, right: List<'a>) -> Outcome<'a, bool> {
@@ -93,8 +105,13 @@ fn equal_maps<'a>(run: &Run<'a>, left: Map<'a>, right: Map<'a>) -> Outcome<'a, b
         (Some(left), Some(right)) => equal(run, left, right),
         (left, right) => Ok(left.is_none() && right.is_none()),
     };
-    let Map::Input(fields, schema) = left else {
-        return all(left.entries(run)?, |(key, value)| both(Some(value?), right.get(run, key).unwrap_or(None)));
+    let entry = |(key, value): (Val<'a>, Outcome<'a>)| match (value, right.get(run, key)) {
+        (Err(Fault::Unknown(left)), Err(Fault::Unknown(right))) if left.is_twin_of(right) => Ok(true),
+        (value, Err(fault)) if fault.is_plain_error() => both(Some(value?), None),
+        (value, other) => both(Some(value?), other?),
+    };
+    let (Map::Input(fields, schema), true) = (left, left.is_wrapped()) else {
+        return all(left.entries(run)?, entry);
     };
     let Some(properties) = schema.properties() else {
         return all(fields.iter(), |(key, value)| {

@@ -2,10 +2,12 @@
 
 mod collections;
 mod compare;
+mod focus;
 mod keyed;
 mod quantity;
 mod run;
 mod time;
+mod unknown;
 pub(crate) mod url;
 
 use std::net::IpAddr;
@@ -13,6 +15,7 @@ use std::sync::LazyLock;
 
 pub(crate) use collections::{Key, List, Map, property};
 pub(crate) use compare::{all, compare, compare_versions, equal, is_same};
+pub(crate) use focus::Focus;
 pub(crate) use keyed::concatenate;
 use kratchet_core::Format;
 use kratchet_core::openapi_formats::{parse_bytes, parse_duration};
@@ -20,6 +23,7 @@ use kratchet_syntax::{Value, View};
 pub(crate) use quantity::Amount;
 pub(crate) use run::{Fault, Outcome, Run};
 pub(crate) use time::Time;
+pub use unknown::{Knowledge, Unknown};
 
 use crate::types::{Opaque, Schema, Shape, Type};
 
@@ -58,6 +62,10 @@ pub(crate) enum Val<'a> {
     Cidr(IpAddr, u8),
     Format(&'static NamedFormat),
     Semver(&'a str),
+    /// `Object{…}` or `JSONPatch{…}`: the name of its type, and its fields.
+    Constructed(&'a (&'a str, Map<'a>)),
+    /// The authorizer of a user who may do anything, or any of its checks and decisions.
+    Permit,
 }
 
 impl<'a> Val<'a> {
@@ -65,10 +73,13 @@ impl<'a> Val<'a> {
     #[inline]
     pub fn of_input(run: &Run<'a>, value: &'a Value, schema: &'a Schema) -> Outcome<'a> {
         use Shape::{IntOrString, Plain};
+        if let Shape::Json { is_followed } = schema.shape() {
+            return run.read(value, *is_followed).map(|()| Self::of_json(value, schema));
+        }
         Ok(match (value.view(), schema.shape()) {
             (View::Str(text), Plain(Type::String) | IntOrString) => Self::Str(text),
-            (View::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(number),
-            (View::Bool(flag), Plain(Type::Bool)) => Self::Bool(flag),
+            (View::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(*number),
+            (View::Bool(flag), Plain(Type::Bool)) => Self::Bool(*flag),
             (View::Map(map), Shape::Object(_) | Shape::Map { .. }) => Self::Map(Map::Input(map, schema)),
             (View::List(_), Shape::List(..)) => Self::List(List::Input(value, schema)),
             _ => return Self::converted(run, value, schema),
@@ -147,6 +158,8 @@ impl<'a> Val<'a> {
             Self::Cidr(..) => Opaque::Cidr.name(),
             Self::Format(_) => Opaque::Format.name(),
             Self::Semver(_) => Opaque::Semver.name(),
+            Self::Constructed(_) => "object",
+            Self::Permit => Opaque::Authorizer.name(),
         }
     }
 }

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::fmt::Display;
 
 use bumpalo::Bump;
+use kratchet_syntax::Value;
 
-use super::{List, Val};
+use super::{Focus, List, Unknown, Val};
 use crate::budget::Budget;
 
 /// The server's costs miss some work, such as comparing nested lists. These three limits end what they let through.
@@ -25,6 +26,8 @@ pub(crate) enum Fault<'a> {
     Aborted(&'a str),
     TooCostly,
     TooLarge,
+    /// Like an error, it yields to a term that decides. It outweighs an error, since it might have decided.
+    Unknown(&'a Unknown<'a>),
 }
 
 impl Fault<'_> {
@@ -32,12 +35,25 @@ impl Fault<'_> {
     pub fn is_fatal(self) -> bool {
         matches!(self, Self::Aborted(_) | Self::TooCostly | Self::TooLarge)
     }
+
+    /// Whether an operation that takes an error for `false` may take this one so.
+    pub fn is_plain_error(self) -> bool {
+        !self.is_fatal() && !matches!(self, Self::Unknown(_))
+    }
+
+    /// Of this fault and an earlier one, the one that counts.
+    pub fn after(self, earlier: Option<Self>) -> Self {
+        earlier.filter(|earlier| self.is_plain_error() || !earlier.is_plain_error()).unwrap_or(self)
+    }
 }
 
 pub(crate) struct Run<'a> {
     /// The minor release.
     pub server: u8,
     pub cost: Cell<u64>,
+    /// The part of the followed variable that was read last, or that decided a loop.
+    pub focus: Cell<Option<Focus<'a>>>,
+    pub unknowns: &'a [Unknown<'a>],
     arena: &'a Bump,
     steps: Cell<usize>,
     nesting: Cell<u16>,
@@ -45,7 +61,22 @@ pub(crate) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(server: u8, arena: &'a Bump) -> Self {
-        Self { server, arena, cost: Cell::new(0), steps: Cell::new(0), nesting: Cell::new(0) }
+        let (cost, focus, steps, nesting) = Default::default();
+        Self { server, cost, focus, unknowns: &[], arena, steps, nesting }
+    }
+
+    /// Notes that a part of a policy's input is read.
+    #[inline]
+    pub fn read(&self, value: &'a Value, is_followed: bool) -> Outcome<'a, ()> {
+        if is_followed {
+            self.focus.set(Some(Focus::Value(value)));
+        }
+        let unknown = self.unknowns.iter().find(|unknown| std::ptr::eq(unknown.stand_in, value));
+        unknown.map_or(Ok(()), |unknown| Err(Fault::Unknown(unknown)))
+    }
+
+    pub fn unknown(&self, what: &'static str) -> Fault<'a> {
+        Fault::Unknown(self.keep(Unknown::of(what)))
     }
 
     /// Adds to the cost as the server counts it.

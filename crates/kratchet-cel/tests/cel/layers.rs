@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "error",
     "escape",
     "budget",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 12] = [
     "eval",
     "check",
     "program",
+    "session",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {

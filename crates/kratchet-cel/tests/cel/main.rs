@@ -8,6 +8,7 @@ mod costs;
 mod layers;
 mod limits;
 mod results;
+mod sessions;
 
 use kratchet_cel::{Budget, CompileError, Environment, EvalError, Field, ListType, Output, Program, Schema, Type};
 use kratchet_core::Release;

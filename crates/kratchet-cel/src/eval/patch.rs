@@ -1,0 +1,59 @@
+//! `Object{…}` and `JSONPatch{…}`, and the JSON that a mutation makes of them.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use kratchet_syntax::{Text, Value};
+
+use super::Evaluator;
+use crate::cost::OBJECT_COST;
+use crate::library::to_text;
+use crate::syntax::Item;
+use crate::value::{Fault, Map, Outcome, Run, Val};
+
+impl<'a> Evaluator<'a, '_> {
+    pub(super) fn construct(&mut self, name: &'a str, fields: &'a [(Text, Item)]) -> Outcome<'a> {
+        self.run.charge(OBJECT_COST)?;
+        let mut entries = Vec::with_capacity(fields.len());
+        for (field, item) in fields {
+            entries.extend(self.item(item)?.map(|value| (Val::Str(field), value)));
+        }
+        Ok(Val::Constructed(self.run.keep((name, Map::build(&self.run, entries)?))))
+    }
+}
+
+/// `place` is the name that an `Object.…{}` must have here, if it is inside another.
+pub(crate) fn to_json<'a>(run: &Run<'a>, value: Val<'a>, place: Option<&str>) -> Outcome<'a, Value> {
+    // A value that is shared many times over is small in the arena, but not as JSON.
+    run.work(64 + if let Val::Str(text) = value { text.len() } else { 0 })?;
+    Ok(match value {
+        Val::Null => Value::null(),
+        Val::Bool(flag) => flag.into(),
+        Val::Int(number) => number.into(),
+        Val::Uint(number) => i64::try_from(number).map_or_else(|_| (number as f64).into(), Value::from),
+        Val::Double(number) if number.is_finite() => number.into(),
+        Val::Str(text) => text.into(),
+        Val::Bytes(bytes) => STANDARD.encode(bytes).into(),
+        Val::Timestamp(_) | Val::Duration(_) => to_text(value)?.into(),
+        Val::Optional(Some(inner)) => run.nested(|| to_json(run, *inner, place))?,
+        Val::List(list) => {
+            let items = list.iter(run).map(|item| to_json(run, item?, place));
+            run.nested(|| items.collect::<Outcome<'a, Vec<_>>>())?.into()
+        }
+        Val::Map(map) => members(run, map, |_| place.map(str::to_owned))?,
+        Val::Constructed(&("JSONPatch", fields)) => members(run, fields, |_| None)?,
+        Val::Constructed(&(name, fields)) => match place {
+            Some(place) if place != name => return Err(run.fail(format_args!("`{name}{{…}}` must be `{place}{{…}}`"))),
+            _ => members(run, fields, |field| Some(format!("{name}.{field}")))?,
+        },
+        other => return Err(run.fail(format_args!("a patch cannot hold a value of type {}", other.type_name()))),
+    })
+}
+
+fn members<'a>(run: &Run<'a>, map: Map<'a>, place_of: impl Fn(&str) -> Option<String>) -> Outcome<'a, Value> {
+    let member = |(key, value): (Val<'a>, Outcome<'a>)| match key {
+        Val::Str(key) => run.work(key.len()).and(Ok((key, to_json(run, value?, place_of(key).as_deref())?))),
+        _ => Err(Fault::Failed("the keys of a map in a patch must be strings")),
+    };
+    let members = map.entries(run)?.into_iter().map(member);
+    run.nested(|| members.collect::<Outcome<'a, kratchet_syntax::Map>>()).map(Value::from)
+}
