@@ -107,7 +107,9 @@ fn shapes(text: &str, gated: &str) -> Result<String> {
             let (field, shape) = (line.word(0)?, line.word(1)?);
             let (node, is_pointer) = (node(shape.trim_start_matches('*'), line), shape.starts_with('*'));
             let start = format!(
-                "Field {{ name: {field:?}, node: {node}, is_pointer: {is_pointer}, releases: {}",
+                "Field {{ name: {field:?}, node: {node}, is_pointer: {is_pointer}, is_always_written: {}, \
+                 releases: {}",
+                line.has("always"),
                 line.releases("releases", "all")
             );
             let Some((gated, is_used)) = gates.get_mut(format!("{name}.{field}").as_str()) else {

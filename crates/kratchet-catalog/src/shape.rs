@@ -62,6 +62,8 @@ pub struct Field {
     pub node: Node,
     /// Go tells its zero value from a missing one.
     pub is_pointer: bool,
+    /// It has no `omitempty`. Structs, times and quantities that are no pointers are written even with one.
+    pub is_always_written: bool,
     pub releases: Releases,
     /// The server drops the field while this gate is off.
     pub gate: Option<&'static Gate>,

@@ -54,6 +54,8 @@ pub struct Field {
     /// In the grammar of the descriptors, such as `[]core.v1.Container`.
     pub shape: String,
     pub is_pointer: bool,
+    /// It could be omitted, but its tag lacks `omitempty`.
+    pub is_always_written: bool,
     /// As JSON. It counts only where the field is the key of a list.
     pub default: Option<String>,
     pub list_type: Option<String>,

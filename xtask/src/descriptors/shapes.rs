@@ -107,6 +107,7 @@ fn describe(field: &Field, snapshot: &Snapshot) -> String {
         (has_strategy("merge"), &merge),
         (has_strategy("retainKeys"), "patch-retain-keys"),
         (has_strategy("replace"), "patch-replace"),
+        (field.is_always_written, "always"),
     ];
     words.extend(options.into_iter().filter(|(is_set, _)| *is_set).map(|(_, word)| word.to_owned()));
     words.join(" ")

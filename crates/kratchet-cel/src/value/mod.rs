@@ -78,8 +78,8 @@ impl<'a> Val<'a> {
         }
         Ok(match (value.view(), schema.shape()) {
             (View::Str(text), Plain(Type::String) | IntOrString) => Self::Str(text),
-            (View::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(*number),
-            (View::Bool(flag), Plain(Type::Bool)) => Self::Bool(*flag),
+            (View::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(number),
+            (View::Bool(flag), Plain(Type::Bool)) => Self::Bool(flag),
             (View::Map(map), Shape::Object(_) | Shape::Map { .. }) => Self::Map(Map::Input(map, schema)),
             (View::List(_), Shape::List(..)) => Self::List(List::Input(value, schema)),
             _ => return Self::converted(run, value, schema),

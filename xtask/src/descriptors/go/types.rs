@@ -35,15 +35,19 @@ impl Types<'_> {
     fn field(&self, member: &Member) -> Field {
         let (shape, tags) = (self.shape(&member.go_type), &member.tags);
         let is_pointer = member.go_type.starts_with('*');
-        let is_always_written = !is_pointer && member.json.as_deref().is_some_and(|json| !json.contains("omitempty"));
+        let is_scalar = matches!(shape.as_str(), "string" | "bool" | "int32" | "int64" | "float" | "bytes");
+        let can_be_empty = is_pointer || is_scalar || shape.starts_with("[]") || shape.starts_with("map[]");
+        let is_always_written = can_be_empty && member.json.as_deref().is_some_and(|it| !it.contains(",omit"));
         let zero = match shape.as_str() {
-            "string" if is_always_written => Some("\"\""),
-            "int32" | "int64" if is_always_written => Some("0"),
+            _ if is_pointer || !is_always_written => None,
+            "string" => Some("\"\""),
+            "int32" | "int64" => Some("0"),
             _ => None,
         };
         let strategies = member.patch_strategy.iter().flat_map(|list| list.split(','));
         Field {
             is_pointer,
+            is_always_written,
             default: tags.value("default").or(zero).map(str::to_owned),
             list_type: tags.value("listType").map(str::to_owned),
             list_keys: tags.values("listMapKey").map(str::to_owned).collect(),
