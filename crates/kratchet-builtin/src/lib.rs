@@ -2,7 +2,7 @@
 //!
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
-mod admissionregistration;
+pub mod admissionregistration;
 mod apiextensions;
 mod apiregistration;
 mod apps;
@@ -32,6 +32,8 @@ mod storagemigration;
 mod testing;
 
 pub use kind::{BuiltIn, Kind};
+
+pub use crate::core::service::is_allocation_stand_in;
 
 static GROUPS: &[&[&Kind]] = &[
     admissionregistration::KINDS,

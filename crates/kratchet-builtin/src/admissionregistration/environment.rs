@@ -3,15 +3,15 @@
 use std::sync::LazyLock;
 
 use kratchet_catalog::gates::AuthorizeWithSelectors;
-use kratchet_cel::{Environment, Field, Library, ListType, Opaque, Schema, Type};
-use kratchet_core::{Cursor, Reason, Releases, Rule};
+use kratchet_cel::{CompileError, Environment, Field, Library, ListType, Opaque, Program, Schema, Type};
+use kratchet_core::{Cluster, Cursor, Reason, Releases, Rule};
 use rustc_hash::FxHashMap;
 
 use crate::shared::expression::{NEW_EXPRESSION, compile};
 
 kratchet_core::rules! {
     /// A CEL expression of a webhook or a policy uses only the libraries that the release before had.
-    LIBRARIES = "admission-expression-libraries".forgive(InOldList);
+    pub LIBRARIES = "admission-expression-libraries".forgive(InOldList);
     /// A variable of a policy has the type of its expression, and so cannot be used as any other.
     TYPED_VARIABLES = "policy-variable-types".since(29);
 }
@@ -21,7 +21,7 @@ const WITH_NAMESPACE: Releases = Releases::since(28);
 
 /// What an expression is for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub enum Role {
     MatchCondition,
     Variable,
     Validation,
@@ -62,21 +62,43 @@ impl Role {
 
 /// What an object declares for its own expressions.
 #[derive(Default)]
-pub(super) struct Scope<'a> {
-    pub has_params: bool,
+pub struct Scope<'a> {
+    pub(super) has_params: bool,
     /// `None` where there is no `variables` at all.
-    pub variables: Option<FxHashMap<&'a str, Schema>>,
+    pub(super) variables: Option<FxHashMap<&'a str, Schema>>,
+    /// The types of `object` and `params`, which are `dyn` except in type checking.
+    pub(super) types: [Option<Schema>; 2],
 }
 
 impl<'a> Scope<'a> {
+    /// For a policy that a server holds.
+    pub fn of_policy(has_params: bool) -> Self {
+        Self { has_params, variables: Some(FxHashMap::default()), ..Self::default() }
+    }
+
+    pub fn typed(self, object: Schema, params: Option<Schema>) -> Self {
+        Self { types: [Some(object), params], ..self }
+    }
+
+    /// Compiles a stored expression.
+    pub fn compile(&self, source: &str, role: Role, cluster: &Cluster) -> Result<Program, CompileError> {
+        self.declare(Environment::for_stored(cluster.release), source, role, cluster).compile(role.source(source))
+    }
+
+    /// Lets later expressions use a variable.
+    pub fn add_variable(&mut self, name: &'a str, result: &Type, cluster: &Cluster) {
+        let result = if TYPED_VARIABLES.holds(cluster) { result } else { &Type::Dyn };
+        self.variables.get_or_insert_default().insert(name, variable_schema(result));
+    }
+
     /// Checks a required expression, and returns its type if it compiles.
-    pub fn check(&self, expression: Cursor, role: Role) -> Option<Type> {
+    pub(super) fn check(&self, expression: Cursor, role: Role) -> Option<Type> {
         let source = expression.str();
         if source.trim().is_empty() {
             expression.missing("is required and must be a CEL expression");
             return None;
         }
-        let declare = |base| self.declare(base, expression, role);
+        let declare = |base| self.declare(base, source, role, expression.cluster());
         let result =
             compile(expression, role.source(source), role.libraries_rule(source), declare)?.result_type().clone();
         if let Some(expectation) = role.expects_other_than(&result) {
@@ -87,30 +109,29 @@ impl<'a> Scope<'a> {
     }
 
     /// Checks the expression of a variable, and lets later expressions use it.
-    pub fn define(&mut self, name: &'a str, expression: Cursor) {
-        let result = self.check(expression, Role::Variable).filter(|_| expression.holds(&TYPED_VARIABLES));
+    pub(super) fn define(&mut self, name: &'a str, expression: Cursor) {
+        let result = self.check(expression, Role::Variable);
         if !expression.str().trim().is_empty() {
-            self.variables.get_or_insert_default().insert(name, variable_schema(&result.unwrap_or(Type::Dyn)));
+            self.add_variable(name, &result.unwrap_or(Type::Dyn), expression.cluster());
         }
     }
 
-    fn declare(&self, base: Environment, expression: Cursor, role: Role) -> Environment {
-        let mut environment = base
-            .variable("object", Schema::of(Type::Dyn))
-            .variable("oldObject", Schema::of(Type::Dyn))
-            .variable("request", REQUEST.clone());
-        if WITH_NAMESPACE.contains(expression.cluster().release) {
+    fn declare(&self, base: Environment, source: &str, role: Role, cluster: &Cluster) -> Environment {
+        let [object, params] = self.types.clone().map(|schema| schema.unwrap_or_else(|| Schema::of(Type::Dyn)));
+        let mut environment =
+            base.variable("object", object.clone()).variable("oldObject", object).variable("request", REQUEST.clone());
+        if WITH_NAMESPACE.contains(cluster.release) {
             environment = environment.variable("namespaceObject", NAMESPACE.clone());
         }
         if self.has_params {
-            environment = environment.variable("params", Schema::of(Type::Dyn));
+            environment = environment.variable("params", params);
         }
-        if role != Role::Message && WITH_AUTHORIZER.contains(expression.cluster().release) {
+        if role != Role::Message && WITH_AUTHORIZER.contains(cluster.release) {
             environment = environment
                 .variable("authorizer", Schema::of(Type::Opaque(Opaque::Authorizer)))
                 .variable("authorizer.requestResource", Schema::of(Type::Opaque(Opaque::ResourceCheck)));
         }
-        if expression.is_on(&AuthorizeWithSelectors) {
+        if cluster.is_on(&AuthorizeWithSelectors) {
             environment = environment.with(Library::AuthorizerSelectors);
         }
         if matches!(role, Role::ApplyConfiguration | Role::JsonPatch) {
@@ -118,9 +139,9 @@ impl<'a> Scope<'a> {
         }
         let Some(variables) = &self.variables else { return environment };
         // Only those that the expression mentions, or the work would grow with the square of their number.
-        let words = expression.str().split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+        let words = source.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
         let mentioned = words.filter_map(|word| Some(Field::new(word, variables.get(word)?.clone())));
-        environment.variable("variables", Schema::object(mentioned))
+        environment.variable("variables", Schema::object(mentioned).unescaped())
     }
 }
 
@@ -174,7 +195,7 @@ static NAMESPACE: LazyLock<Schema> = LazyLock::new(|| {
 
 fn object<const N: usize>(texts: &[&str], others: [(&str, Schema); N]) -> Schema {
     let texts = texts.iter().map(|name| Field::new(name, text()));
-    Schema::object(texts.chain(others.map(|(name, schema)| Field::new(name, schema))))
+    Schema::object(texts.chain(others.map(|(name, schema)| Field::new(name, schema)))).unescaped()
 }
 
 fn text() -> Schema {

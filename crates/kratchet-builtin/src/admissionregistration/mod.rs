@@ -10,6 +10,7 @@ mod policy;
 mod validating_policy;
 mod webhook_configuration;
 
+pub use environment::{LIBRARIES, Role, Scope};
 use kratchet_catalog::gates::ManifestBasedAdmissionControlConfig;
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::{Cursor, meta};

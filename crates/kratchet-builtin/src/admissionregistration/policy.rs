@@ -52,7 +52,7 @@ pub(super) fn shared_spec(spec: Cursor<'_>) -> Scope<'_> {
         constraints.field("resourceRules").required();
         matching::match_resources(constraints);
     }
-    let mut scope = Scope { has_params: param_kind.is_set(), variables: None };
+    let mut scope = Scope { has_params: param_kind.is_set(), ..Scope::default() };
     match_conditions(spec.field("matchConditions"), &scope, param_kind.is_unchanged());
     for variable in spec.field("variables").items() {
         variable.rule(&VARIABLES, |_| {

@@ -13,7 +13,7 @@ pub(crate) mod pod;
 mod replication_controller;
 mod resource_quota;
 mod secret;
-mod service;
+pub(crate) mod service;
 mod service_account;
 pub(crate) mod volume;
 

@@ -19,10 +19,12 @@ impl<'a> Evaluator<'a, '_> {
 
     #[inline]
     fn container(&mut self, operand: &'a Expr) -> Outcome<'a> {
-        Ok(match self.resolve(operand)? {
-            Val::Optional(Some(inner)) if !operand.is_step() => self.run.optional(Some(self.content(*inner))),
+        match self.resolve(operand) {
+            Ok(Val::Optional(Some(inner))) if !operand.is_step() => Ok(self.run.optional(Some(self.content(*inner)))),
+            // What is known of a value is not known of its parts.
+            Err(Fault::Unknown(unknown)) => Err(self.run.unknown(unknown.what)),
             other => other,
-        })
+        }
     }
 
     pub(super) fn select(&mut self, expr: &'a Expr, operand: &'a Expr, field: &'a str, access: Access) -> Outcome<'a> {

@@ -36,12 +36,11 @@ impl<'a> Evaluator<'a, '_> {
         settled.map_or(undecided, |flag| Ok(Val::Bool(flag)))
     }
 
-    /// Whether it only takes fields from the input, so that an unknown that comes of it is its very value.
+    /// Whether it only names a value of the input, so that an unknown that comes of it is that very value.
     fn is_path(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            Kind::Select(operand, _, Access::Value) => self.is_path(operand),
-            Kind::Variable(_) => !self.is_composition(expr),
-            _ => false,
+            Kind::Select(operand, _, Access::Value) => !self.is_composition(operand),
+            kind => matches!(kind, Kind::Variable(_) | Kind::Local(_)),
         }
     }
 }

@@ -55,6 +55,7 @@ fn an_unknown_spreads_unless_something_else_decides() {
         "object.metadata.name.startsWith('web-a')",
         "object.metadata.name.endsWith('p')",
         "object.containers.exists(c, c.name == 'a' ? c.absent : c.name == object.metadata.uid)",
+        "object.metadata.uid.a == oldObject.metadata.uid.b",
         "variables.uid == oldObject.metadata.uid",
         "{'web-a': 'b'}[object.metadata.name] == 'b'",
     ];

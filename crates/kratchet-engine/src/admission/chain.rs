@@ -7,7 +7,7 @@ use kratchet_core::{Model, Outcome, Subresource, Write};
 use kratchet_syntax::{Text, Value};
 
 use super::attributes::Target;
-use super::{Attributes, Round, STEPS, Step};
+use super::{Attributes, Round, STEPS, Step, policy};
 use crate::World;
 use crate::stored::Stored;
 
@@ -57,11 +57,13 @@ impl Chain<'_> {
             pipeline::judge(model, &mut new, write, Arrival { is_applied, mutation: Some(&mut mutation) });
         outcome.append(of_steps);
         if !outcome.causes.is_empty() {
+            policy::doubt_what_follows(&mut outcome);
             return outcome;
         }
 
         let new = self.target.served(&new, cluster);
         validate(&new, &request, &mut outcome);
+        policy::doubt_what_follows(&mut outcome);
         if self.world.admission.returns_objects && outcome.causes.is_empty() {
             outcome.admitted = Some(request.serialize(&new));
         }

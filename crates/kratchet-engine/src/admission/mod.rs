@@ -11,6 +11,7 @@ mod not_run;
 mod packs;
 mod plugins;
 mod pod_security;
+mod policy;
 mod serialize;
 mod settings;
 
@@ -22,15 +23,12 @@ use kratchet_core::Outcome;
 use kratchet_syntax::Value;
 pub use not_run::NotRun;
 pub use plugins::PluginError;
+pub(crate) use policy::fault_of_stored;
 pub use settings::{Admission, User};
 
 /// In the server's order, which is the same for changing and for judging.
-static STEPS: &[&Step] = &[
-    // MutatingAdmissionPolicy goes here.
-    &packs::MUTATING,
-    // ValidatingAdmissionPolicy goes here.
-    &packs::VALIDATING,
-];
+static STEPS: &[&Step] =
+    &[&policy::MUTATING, &packs::MUTATING, &policy::VALIDATING, &policy::TYPE_CHECKING, &packs::VALIDATING];
 
 /// One admission plugin. It gets objects decoded and defaulted, in the version of the request.
 ///

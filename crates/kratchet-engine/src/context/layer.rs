@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, Kind, Memo, NAMESPACE};
 use crate::World;
+use crate::admission::fault_of_stored;
 use crate::stored::is_stored;
 
 /// Objects of which none hides another. Of two with one identity, the later counts.
@@ -146,7 +147,8 @@ fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Finding>
         (run.is_stored, run.hides_values) = (true, model.hides_values());
         model.decode(&mut object, None, &run);
         // A newer cluster has more fields.
-        run.finish().causes.into_iter().filter(|cause| *cause.rule != UNKNOWN_FIELD).collect()
+        let fault = run.finish().causes.into_iter().find(|cause| *cause.rule != UNKNOWN_FIELD);
+        Vec::from_iter(fault.or_else(|| fault_of_stored(model, &object, cluster)))
     } else {
         let write = Write { cluster, old: None, subresource: Subresource::None };
         pipeline::judge(model, &mut object, write, Arrival::default()).causes

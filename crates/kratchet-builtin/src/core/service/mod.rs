@@ -171,3 +171,9 @@ fn ip_mode(entry: Cursor) {
         _ => {}
     }
 }
+
+/// Whether a value stands for an address or a node port that the cluster chooses.
+pub fn is_allocation_stand_in(value: &Value) -> bool {
+    let ports = node_ports::STAND_IN - i64::from(u16::MAX)..=node_ports::STAND_IN;
+    cluster_ips::STAND_INS.contains(&value.str()) || ports.contains(&value.int())
+}

@@ -23,7 +23,7 @@ kratchet_core::rules! {
 const USUAL_PORTS: RangeInclusive<i64> = 30000..=32767;
 
 /// Numbers from here downward stand for node ports that the cluster chooses. Messages never show them.
-const STAND_IN: i64 = -1_000_000;
+pub(super) const STAND_IN: i64 = -1_000_000;
 
 pub(super) fn is_stand_in(number: &Value) -> bool {
     number.int() <= STAND_IN
