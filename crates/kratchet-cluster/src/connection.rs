@@ -2,11 +2,13 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::anyhow;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::{Failure, kubeconfig};
+use crate::Failure;
+use crate::client::Client;
+use crate::kubeconfig::{self, Selection};
 
 /// How many requests are under way at most.
 pub(crate) const CONCURRENCY: usize = 8;
@@ -28,9 +30,7 @@ pub struct Connection {
     pub server: String,
     /// That of the context, or `default`.
     pub namespace: String,
-    pub(crate) client: kube::Client,
-    /// It has no thread of its own: whichever caller waits for an answer drives it.
-    pub(crate) runtime: tokio::runtime::Runtime,
+    pub(crate) client: Client,
     pub(crate) timeout: Duration,
     pub(crate) unanswered_in_a_row: AtomicUsize,
     callers: rayon::ThreadPool,
@@ -39,16 +39,13 @@ pub struct Connection {
 impl Connection {
     /// Reads the kubeconfig and runs its credential plugin. It sends nothing yet.
     pub fn open(access: &Access) -> anyhow::Result<Self> {
-        let config = kubeconfig::load(access)?;
-        let authority = config.cluster_url.authority().map_or("", |it| it.as_str());
-        let server = authority.rsplit('@').next().unwrap_or_default().to_owned();
-        let namespace = config.default_namespace.clone();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().context("cannot start I/O")?;
+        let Selection { cluster, user, namespace } = kubeconfig::load(access)?;
+        let client = Client::new(cluster, user, access.timeout);
+        let client = client.map_err(|error| anyhow!("cannot use the kubeconfig: {error:#}"))?;
         Ok(Self {
-            server,
-            namespace,
-            client: runtime.block_on(async { kubeconfig::client(config) })?,
-            runtime,
+            server: client.server.clone(),
+            namespace: namespace.unwrap_or_else(|| "default".into()),
+            client,
             timeout: access.timeout,
             unanswered_in_a_row: AtomicUsize::new(0),
             callers: rayon::ThreadPoolBuilder::new().num_threads(CONCURRENCY).build()?,

@@ -2,12 +2,17 @@
 //!
 //! All calls block, and a [`Connection`] can be shared between threads.
 
+mod client;
 mod connection;
+mod credentials;
 mod discovery;
 mod kubeconfig;
 mod listing;
+mod plugin;
+mod proxy;
 mod request;
 pub mod saved;
+mod tls;
 
 pub use connection::{Access, Connection};
 pub use discovery::{Discovery, Resource};

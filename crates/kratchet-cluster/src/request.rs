@@ -3,13 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use http::header::{ACCEPT, RETRY_AFTER, USER_AGENT};
-use kube::client::Body;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
+use ureq::http::{self, header::RETRY_AFTER};
 
 use crate::Connection;
-use crate::kubeconfig::describe;
 
 const TRIES_WHEN_THROTTLED: u32 = 10;
 const TRIES_AFTER_A_FAULT: u32 = 3;
@@ -69,8 +67,7 @@ impl Connection {
         let mut tries = 0;
         loop {
             let mut retry_after = None;
-            let attempt = async { tokio::time::timeout(self.timeout, self.send(path, &mut retry_after)).await };
-            let failure = match self.runtime.block_on(attempt).unwrap_or(Err(Failure::TimedOut(self.timeout))) {
+            let failure = match self.send(path, &mut retry_after) {
                 Ok(text) => return Ok(text),
                 Err(failure) => failure,
             };
@@ -87,20 +84,20 @@ impl Connection {
         }
     }
 
-    async fn send(&self, path: &str, retry_after: &mut Option<Duration>) -> Result<String, Failure> {
-        let request = http::Request::get(path)
-            .header(ACCEPT, "application/json")
-            .header(USER_AGENT, concat!("kratchet/", env!("CARGO_PKG_VERSION")))
-            .body(Body::empty())
-            .map_err(|_| Failure::Malformed)?;
-        let unanswered = |error: kube::Error| Failure::Unanswered(describe(&error));
-        let (head, body) = self.client.send(request).await.map_err(unanswered)?.into_parts();
+    fn send(&self, path: &str, retry_after: &mut Option<Duration>) -> Result<String, Failure> {
+        let request = self.client.get(path).map_err(|error| Failure::Unanswered(format!("{error:#}")))?;
+        let unanswered = |error| match error {
+            ureq::Error::Timeout(_) => Failure::TimedOut(self.timeout),
+            ureq::Error::Io(cause) => Failure::Unanswered(cause.to_string()),
+            other => Failure::Unanswered(other.to_string()),
+        };
+        let (head, body) = request.call().map_err(unanswered)?.into_parts();
         let seconds = head.headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
         *retry_after = seconds.map(Duration::from_secs);
-        let bytes = body.collect_bytes().await.map_err(unanswered)?;
+        let bytes = body.into_with_config().read_to_vec().map_err(unanswered)?;
         if head.status.is_success() {
             let lossy = |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
-            return Ok(String::from_utf8(bytes.into()).unwrap_or_else(lossy));
+            return Ok(String::from_utf8(bytes).unwrap_or_else(lossy));
         }
         let status = serde_json::from_slice(&bytes).ok().filter(|body: &Json| body["kind"] == "Status");
         Err(Failure::Refused { code: head.status.as_u16(), status: status.unwrap_or_default() })

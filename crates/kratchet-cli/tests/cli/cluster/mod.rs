@@ -2,8 +2,11 @@
 
 mod access;
 mod listing;
+#[cfg(unix)]
+mod login;
 mod mock;
 mod old_objects;
+mod proxies;
 mod real;
 mod saving;
 
