@@ -31,6 +31,7 @@ mod storagemigration;
 #[cfg(test)]
 mod testing;
 
+pub use certificates::certificate_expiry;
 pub use kind::{BuiltIn, Kind};
 
 pub use crate::core::service::is_allocation_stand_in;

@@ -5,6 +5,7 @@ use kratchet_core::{Finding, Outcome};
 use kratchet_syntax::Value;
 use serde::Serialize;
 
+use crate::patch;
 use crate::request::{API_VERSION, KIND, Request};
 
 /// An object can have a fault in every item of a long list, and the answer must not grow with it.
@@ -40,7 +41,7 @@ impl<'a> Answer<'a> {
     }
 
     pub fn patching(request: &'a Request, sent: &Value, wanted: &Value) -> Self {
-        let patch = serde_json::to_vec(&json_patch::diff(&sent.to_json(), &wanted.to_json())).unwrap_or_default();
+        let patch = serde_json::to_vec(&patch::between(sent, wanted)).unwrap_or_default();
         Self { patch_type: Some("JSONPatch"), patch: Some(BASE64_STANDARD.encode(patch)), ..Self::allowing(request) }
     }
 

@@ -12,6 +12,7 @@ use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
 use rustls::{Error, InconsistentKeys, ServerConfig};
 
+use crate::log;
 use crate::metrics::Metrics;
 
 /// Reading by path also follows the symlinks that the kubelet swaps in a mounted Secret, which file watches miss.
@@ -70,9 +71,9 @@ impl Certificate {
                 match pair {
                     Ok(pair) => {
                         *self.current.0.write().unwrap_or_else(PoisonError::into_inner) = pair;
-                        tracing::info!("certificate reloaded");
+                        log::info("certificate reloaded", &[]);
                     }
-                    Err(error) => tracing::warn!(error = format!("{error:#}"), "certificate kept"),
+                    Err(error) => log::warn("certificate kept", &[("error", format!("{error:#}").into())]),
                 }
                 self.tried = now.clone();
             }
@@ -92,9 +93,8 @@ impl Files {
         let [chain, key] = contents.as_ref().map_err(|why| anyhow::Error::msg(why.clone()))?;
         let (chain_name, key_name) = (self.chain.display(), self.key.display());
         let chain: Vec<_> = CertificateDer::pem_slice_iter(chain).collect::<Result<_, _>>().unwrap_or_default();
-        let leaf = chain.first().and_then(|leaf| x509_parser::parse_x509_certificate(leaf).ok());
-        let (_, leaf) = leaf.with_context(|| format!("{chain_name} holds no whole certificate in PEM"))?;
-        let expiry = leaf.validity().not_after.timestamp();
+        let expiry = chain.first().and_then(|leaf| kratchet_builtin::certificate_expiry(leaf));
+        let expiry = expiry.with_context(|| format!("{chain_name} holds no whole certificate in PEM"))?;
         let key = PrivateKeyDer::from_pem_slice(key).ok();
         let key = key.with_context(|| format!("{key_name} holds no whole, unencrypted private key in PEM"))?;
         let pair = match CertifiedKey::from_der(chain, key, &provider()) {

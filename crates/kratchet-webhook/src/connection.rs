@@ -15,6 +15,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
 use tokio_rustls::TlsAcceptor;
 
+use crate::log;
 use crate::routes::Webhook;
 
 /// Longer than the 90 seconds after which the API server drops an idle connection. Were this side to close first, a
@@ -37,7 +38,7 @@ impl Door {
         let peer = stream.peer_addr().map(|address| address.to_string()).unwrap_or_default();
         if let Err(error) = self.converse(stream).await {
             self.webhook.admission.metrics.broken_connections.inc();
-            tracing::warn!(peer, error = format!("{error:#}"), "connection broken");
+            log::warn("connection broken", &[("peer", peer.into()), ("error", format!("{error:#}").into())]);
         }
     }
 

@@ -7,10 +7,14 @@ mod answer;
 mod body;
 mod certificate;
 mod connection;
+mod lanes;
+mod log;
 mod metrics;
+mod patch;
 mod request;
 mod routes;
 mod server;
+mod weight;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;

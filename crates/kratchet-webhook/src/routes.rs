@@ -12,8 +12,10 @@ use hyper::{Method, Request, StatusCode};
 
 use crate::admission::{Admission, Endpoint};
 use crate::body::Intake;
-use crate::metrics;
+use crate::lanes::Lanes;
 use crate::request::Refusal;
+use crate::weight::Weight;
+use crate::{log, metrics};
 
 const JSON: &str = "application/json";
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -23,6 +25,7 @@ type Response = hyper::Response<Full<Bytes>>;
 pub struct Webhook {
     pub admission: Admission,
     pub intake: Intake,
+    pub lanes: Lanes,
     pub is_draining: AtomicBool,
 }
 
@@ -69,25 +72,23 @@ impl Webhook {
         if !media_type.is_some_and(|it| it.trim().eq_ignore_ascii_case(JSON)) {
             return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, format_args!("Content-Type must be {JSON}")));
         }
-        let body = self.intake.receive(incoming).await?;
-        let answer = if body.is_large() {
-            let webhook = Arc::clone(self);
-            let judging = tokio::task::spawn_blocking(move || {
-                // The whole body moves here, so that its share of the budget is held until it has been judged.
-                let body = body;
-                webhook.admission.answer(endpoint, &body.bytes)
-            });
-            judging.await.map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the review failed"))?
-        } else {
-            self.admission.answer(endpoint, &body.bytes)
-        }?;
+        let mut body = self.intake.receive(incoming).await?;
+        let (weight, webhook) = (Weight::of(body.as_ref()), Arc::clone(self));
+        if !Lanes::runs_at_once(weight) {
+            self.intake.count_as_large(&mut body)?;
+        }
+        let review = move || {
+            let answer = webhook.admission.answer(endpoint, body.as_ref(), weight)?;
+            Ok(body.replace_with(answer))
+        };
+        let answer = self.lanes.run(weight, review).await?;
         self.admission.metrics.time_review(endpoint, start.elapsed());
-        Ok(response(StatusCode::OK, JSON, answer))
+        Ok(response(StatusCode::OK, JSON, Bytes::from_owner(answer)))
     }
 
     fn refuse(&self, head: &Parts, Refusal { status, message }: Refusal) -> Response {
         self.admission.metrics.count_refusal(status);
-        tracing::warn!(code = status.as_u16(), error = message, "request refused");
+        log::warn("request refused", &[("code", status.as_u16().into()), ("error", message.as_str().into())]);
         let mut response = response(status, TEXT, message + "\n");
         let header = match status {
             StatusCode::METHOD_NOT_ALLOWED => method_of(head).map(|method| (ALLOW, method)),

@@ -12,34 +12,28 @@ use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
-use tracing_appender::non_blocking::NonBlockingBuilder;
 
-use crate::Settings;
 use crate::admission::Admission;
 use crate::body::Intake;
 use crate::certificate::Certificate;
 use crate::connection::Door;
+use crate::lanes::Lanes;
 use crate::metrics::Metrics;
 use crate::routes::Webhook;
+use crate::{Settings, log};
 
 /// Further ones wait in the listener's queue.
 const MOST_CONNECTIONS: usize = 4096;
-/// Lines beyond these are dropped, so that a blocked standard error holds up no review.
-const LOG_QUEUE: usize = 4096;
 /// Time for a request that is already on the wire to arrive, before idle connections are closed.
 const LINGER: Duration = Duration::from_millis(500);
 
 /// Serves the engine's packs until SIGTERM or SIGINT, and logs to standard error.
 pub fn serve(world: World, settings: &Settings) -> Result<()> {
-    let (log, _flush) = NonBlockingBuilder::default().buffered_lines_limit(LOG_QUEUE).finish(std::io::stderr());
-    let logger = tracing_subscriber::fmt().json().flatten_event(true).with_target(false).with_writer(log);
-    logger.try_init().map_err(anyhow::Error::from_boxed)?;
-
+    let _writer = log::start()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         // A second worker keeps answering while a costly rule runs, also with one CPU.
         .worker_threads(std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 8))
-        // Large reviews are judged one at a time, which bounds the memory of their trees.
-        .max_blocking_threads(1)
+        .max_blocking_threads(Lanes::THREADS)
         .thread_stack_size(8 << 20)
         .enable_all()
         .build()?;
@@ -52,7 +46,8 @@ async fn run(world: World, settings: &Settings) -> Result<()> {
     let &Settings { address, warns_only, logs_every_review, .. } = settings;
     let admission = Admission { world, metrics: Metrics::new(), warns_only, logs_every_review };
     let certificate = Certificate::load(&settings.certificate, &settings.key, &admission.metrics)?;
-    let webhook = Arc::new(Webhook { admission, intake: Intake::new(settings.timeout), is_draining: false.into() });
+    let intake = Intake::new(settings.timeout);
+    let webhook = Arc::new(Webhook { admission, intake, lanes: Lanes::new(), is_draining: false.into() });
     let (close, closing) = watch::channel(());
     let tls = Arc::new(certificate.server_config()?).into();
     let door = Door { webhook: Arc::clone(&webhook), tls, timeout: settings.timeout, closing };
@@ -61,17 +56,17 @@ async fn run(world: World, settings: &Settings) -> Result<()> {
 
     let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
     let (signal, world) = (termination()?, &webhook.admission.world);
-    tracing::info!(
-        address = listener.local_addr()?.to_string(),
-        packs = world.packs().iter().map(Pack::name).collect::<Vec<_>>().join(","),
-        kubernetes = world.cluster.release.to_string(),
-        warn_only = warns_only,
-        "listening"
-    );
+    let facts = [
+        ("address", listener.local_addr()?.to_string().into()),
+        ("packs", world.packs().iter().map(Pack::name).collect::<Vec<_>>().join(",").into()),
+        ("kubernetes", world.cluster.release.to_string().into()),
+        ("warn_only", warns_only.into()),
+    ];
+    log::info("listening", &facts);
     let mut connections = accept_until(listener, &door, async {
         signal.await;
         webhook.is_draining.store(true, Ordering::Relaxed);
-        tracing::info!("draining");
+        log::info("draining", &[]);
         sleep(settings.drain_delay).await;
     })
     .await;
@@ -79,7 +74,7 @@ async fn run(world: World, settings: &Settings) -> Result<()> {
     let _ = timeout(LINGER, all_ended(&mut connections)).await;
     close.send_replace(());
     let _ = timeout(settings.timeout, all_ended(&mut connections)).await;
-    tracing::info!(unfinished = connections.len(), "stopped");
+    log::info("stopped", &[("unfinished", connections.len().into())]);
     Ok(())
 }
 
@@ -94,7 +89,7 @@ async fn accept_until(listener: TcpListener, door: &Door, end: impl Future<Outpu
                 Ok((stream, _)) => _ = connections.spawn(door.clone().attend(stream)),
                 Err(error) => {
                     // Such as for lack of file descriptors, which passes when connections end.
-                    tracing::warn!(error = error.to_string(), "cannot accept a connection");
+                    log::warn("cannot accept a connection", &[("error", error.to_string().into())]);
                     sleep(Duration::from_millis(100)).await;
                 }
             },

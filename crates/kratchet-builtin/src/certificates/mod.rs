@@ -1,11 +1,15 @@
 //! certificates.k8s.io. Whether the writer may use a signer depends on the cluster.
 
+mod der;
 mod pem;
 mod pod_request;
 mod pod_request_status;
+mod signature;
 mod signing_request;
 mod trust_bundle;
 mod x509;
+
+pub use x509::certificate_expiry;
 
 use crate::Kind;
 

@@ -1,9 +1,9 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::{Cluster, Cursor, Reason};
 use kratchet_syntax::Value;
-use x509_parser::prelude::SubjectPublicKeyInfo;
 
-use super::x509::{self, Key, Scheme};
+use super::signature::{Key, Scheme, report_signature, self_signed};
+use super::x509::{self, PublicKey};
 use super::{pem, pod_request_status};
 use crate::Kind;
 use crate::core::volume::projected::user_annotations;
@@ -70,7 +70,7 @@ fn bounded_bytes(field: Cursor) -> Option<Vec<u8>> {
 }
 
 /// The scheme in which such a key proves itself, if it is strong enough.
-fn strong_key(place: Cursor, key: &SubjectPublicKeyInfo) -> Option<Scheme> {
+fn strong_key(place: Cursor, key: &PublicKey) -> Option<Scheme> {
     match Key::of(key) {
         Key::Rsa(3072 | 4096) => return Some(Scheme::Pss(256)),
         Key::Ecdsa(256..) => return Some(Scheme::Ecdsa(256)),
@@ -85,8 +85,8 @@ fn stub_request(field: Cursor) {
     let Some(request) = x509::request(&der) else {
         return field.fail(Reason::Invalid, "must be the base64 of a PKCS #10 certificate request in DER");
     };
-    if strong_key(field, &request.certification_request_info.subject_pki).is_some() {
-        x509::self_signed(field, &request);
+    if strong_key(field, &request.key).is_some() {
+        self_signed(field, &request);
     }
 }
 
@@ -95,12 +95,12 @@ fn proven_key(spec: Cursor) {
     let Some((der, signature)) = bounded_bytes(key_field).and_then(|der| Some((der, bounded_bytes(proof)?))) else {
         return;
     };
-    let Some(key) = x509::whole(&der) else {
+    let Some(key) = x509::public_key(&der) else {
         return key_field.fail(Reason::Invalid, "must be the base64 of a PKIX public key in DER");
     };
     if let Some(scheme) = strong_key(key_field, &key) {
         let is_valid = scheme.verifies(&key, spec.field("podUID").str().as_bytes(), &signature);
         // The server takes a PSS salt of any length, and the verifier here only the usual one.
-        x509::report_signature(proof, is_valid.filter(|is_valid| *is_valid || !matches!(scheme, Scheme::Pss(_))));
+        report_signature(proof, is_valid.filter(|is_valid| *is_valid || !matches!(scheme, Scheme::Pss(_))));
     }
 }

@@ -3,9 +3,9 @@
 use kratchet_core::time::parse_rfc3339;
 use kratchet_core::{Cursor, Reason, openapi_formats};
 use kratchet_syntax::{Step, Value};
-use x509_parser::prelude::{GeneralName, X509Certificate};
 
-use super::{pem, x509};
+use super::pem;
+use super::x509::{self, Certificate};
 use crate::shared::conditions::conditions;
 
 kratchet_core::rules! {
@@ -58,14 +58,14 @@ fn issued(status: Cursor, spec: &Value) -> Option<()> {
     ensure(leaf.is_some(), chain, "must start with a PEM block that holds a certificate")?;
     let leaf = leaf?;
     chain.rule(&SUBJECT_NAMES, |chain| subject_names(chain, &leaf));
-    ensure(leaf.public_key().raw == requested_key(spec), chain, "must be issued to the key of the request")?;
+    ensure(leaf.key.as_written == requested_key(spec), chain, "must be issued to the key of the request")?;
 
     let fields = ["notBefore", "notAfter", "beginRefreshAt"].map(|name| status.field(name));
     fields.iter().for_each(|field| _ = field.required());
     status.is_clean().then_some(())?;
     let [start, end, refresh] = fields.map(|field| parse_rfc3339(field.str()).map_or(0, |time| time.as_second()));
-    ensure(start == leaf.validity().not_before.timestamp(), fields[0], "must be the start of the certificate")?;
-    ensure(end == leaf.validity().not_after.timestamp(), fields[1], "must be the end of the certificate")?;
+    ensure(start == leaf.not_before, fields[0], "must be the start of the certificate")?;
+    ensure(end == leaf.not_after, fields[1], "must be the end of the certificate")?;
     let is_long_enough = (60 * 60..=spec.get("maxExpirationSeconds").int()).contains(&(end - start));
     ensure(is_long_enough, chain, "must last at least an hour, and at most `spec.maxExpirationSeconds`")?;
     let is_inside = (start + 10 * 60..=end - 10 * 60).contains(&refresh);
@@ -73,32 +73,23 @@ fn issued(status: Cursor, spec: &Value) -> Option<()> {
     ensure(blocks.iter().all(|block| certificate(block).is_some()), chain, "must hold nothing but certificates")
 }
 
-fn certificate<'a>(block: &'a pem::Block) -> Option<X509Certificate<'a>> {
+fn certificate<'a>(block: &'a pem::Block) -> Option<Certificate<'a>> {
     x509::certificate(&block.der).filter(|_| block.label == "CERTIFICATE")
 }
 
 fn requested_key(spec: &Value) -> Vec<u8> {
     match x509::request(&pem::bytes(spec.get("stubPKCS10Request"))) {
-        Some(request) => request.certification_request_info.subject_pki.raw.to_vec(),
+        Some(request) => request.key.as_written.to_vec(),
         None => pem::bytes(spec.get("pkixPublicKey")),
     }
 }
 
-fn subject_names(chain: Cursor, leaf: &X509Certificate) {
-    let Ok(Some(names)) = leaf.subject_alternative_name() else { return };
+fn subject_names(chain: Cursor, leaf: &Certificate) {
     let is_email = |address| openapi_formats::named("email").is_some_and(|format| format.accepts(address));
-    for name in &names.value.general_names {
-        match name {
-            GeneralName::DNSName(name) if name.split('.').any(str::is_empty) => {
-                chain.fail(Reason::Invalid, format_args!("must not be issued to {name:?}, which has an empty part"));
-            }
-            GeneralName::RFC822Name(address) if !is_email(address) => {
-                chain.fail(
-                    Reason::Invalid,
-                    format_args!("must not be issued to {address:?}, which is no email address"),
-                );
-            }
-            _ => {}
-        }
+    for name in leaf.extensions.dns_names.iter().filter(|name| name.split('.').any(str::is_empty)) {
+        chain.fail(Reason::Invalid, format_args!("must not be issued to {name:?}, which has an empty part"));
+    }
+    for address in leaf.extensions.emails.iter().filter(|address| !is_email(address)) {
+        chain.fail(Reason::Invalid, format_args!("must not be issued to {address:?}, which is no email address"));
     }
 }

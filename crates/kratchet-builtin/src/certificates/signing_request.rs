@@ -1,7 +1,7 @@
 use kratchet_core::{Cursor, Format, Reason, Subresource, Unique, Write};
 use kratchet_syntax::Value;
 
-use super::{pem, x509};
+use super::{pem, signature, x509};
 use crate::Kind;
 use crate::shared::metadata::metadata;
 use crate::shared::signer::signer_name;
@@ -112,12 +112,11 @@ fn signed_request(spec: Cursor) {
     let Some(request) = x509::request(&block.der) else {
         return field.fail(Reason::Invalid, "must hold a PKCS #10 certificate request whose names are well formed");
     };
-    x509::self_signed(field, &request);
+    signature::self_signed(field, &request);
     // This one is an admission plugin, which runs last, is on by default and looks only at the request.
-    let mut groups = request.certification_request_info.subject.iter_organization();
     if spec.is_clean()
         && spec.field("signerName").str() == "kubernetes.io/kube-apiserver-client"
-        && groups.any(|group| group.as_str().is_ok_and(|name| name == "system:masters"))
+        && request.has_organization("system:masters")
     {
         field.rule(&MASTERS, |it| it.forbidden("must not ask this signer for the group system:masters"));
     }

@@ -46,7 +46,7 @@ fn anchors(bundle: Cursor) {
     }
     let mut seen = Unique::new();
     for (block, number) in blocks.zip(1..) {
-        let fault = match x509::certificate(&block.der).map(|certificate| certificate.is_ca()) {
+        let fault = match x509::certificate(&block.der).map(|certificate| certificate.extensions.is_ca) {
             _ if block.label != "CERTIFICATE" || block.has_headers => "be labelled CERTIFICATE and have no headers",
             None => "hold an X.509 certificate",
             Some(false) => "hold the certificate of an authority, with CA:TRUE",

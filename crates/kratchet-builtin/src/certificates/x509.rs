@@ -1,188 +1,175 @@
-//! Certificates, certificate requests and their signatures.
+//! What the rules need of certificates and certificate requests. `None` stands for one that Go's parser refuses.
 
+use kratchet_core::Unique;
 use kratchet_core::url::Url;
-use kratchet_core::{Cursor, Reason, Unique};
-use ring::signature::{self, UnparsedPublicKey, VerificationAlgorithm};
-use x509_parser::oid_registry::OID_X509_EXT_SUBJECT_ALT_NAME;
-use x509_parser::prelude::{
-    FromDer, GeneralName, ParsedCriAttribute, ParsedExtension, SubjectPublicKeyInfo, X509Certificate,
-    X509CertificationRequest, X509Extension,
-};
-use x509_parser::public_key::PublicKey;
-use x509_parser::signature_algorithm::RsaSsaPssParams;
-use x509_parser::x509::AlgorithmIdentifier;
 
-kratchet_core::rules! {
-    /// The RSA key of a certificate request has at least 1024 bits.
-    SHORT_KEY = "csr-short-key".since(33);
+use super::der::{BMP_STRING, BOOLEAN, CONTEXT, Der, INTEGER, OCTET_STRING, SEQUENCE, SET};
+
+const ALTERNATIVE_NAMES: &str = "2.5.29.17";
+const BASIC_CONSTRAINTS: &str = "2.5.29.19";
+const EXTENSION_REQUEST: &str = "1.2.840.113549.1.9.14";
+const ORGANIZATION: &str = "2.5.4.10";
+
+/// The attributes of a subject or an issuer: each identifier, with the tag and the bytes of its value.
+type Name<'a> = Vec<(String, (u8, Der<'a>))>;
+
+pub(super) struct Certificate<'a> {
+    pub key: PublicKey<'a>,
+    pub not_before: i64,
+    pub not_after: i64,
+    pub extensions: Extensions<'a>,
 }
 
-/// The kind of a public key, with its size in bits.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Key {
-    Rsa(usize),
-    Ecdsa(usize),
-    Ed25519,
-    Other,
+pub(super) struct Request<'a> {
+    subject: Name<'a>,
+    pub key: PublicKey<'a>,
+    /// What the signature is over.
+    pub content: &'a [u8],
+    pub algorithm: Algorithm<'a>,
+    pub signature: &'a [u8],
 }
 
-/// How a signature was made, with the size of its SHA hash in bits.
-#[derive(Clone, Copy)]
-pub(super) enum Scheme {
-    Pkcs1(usize),
-    Pss(usize),
-    Ecdsa(usize),
-    Ed25519,
-    Other,
+pub(super) struct PublicKey<'a> {
+    pub as_written: &'a [u8],
+    pub algorithm: Algorithm<'a>,
+    pub bytes: &'a [u8],
 }
 
-/// Reads a value that takes up all the bytes.
-pub(super) fn whole<'a, T: FromDer<'a, E>, E>(der: &'a [u8]) -> Option<T> {
-    T::from_der(der).ok().and_then(|(rest, parsed)| rest.is_empty().then_some(parsed))
+#[derive(PartialEq)]
+pub(super) struct Algorithm<'a> {
+    pub oid: String,
+    pub parameters: Der<'a>,
 }
 
-pub(super) fn certificate(der: &[u8]) -> Option<X509Certificate<'_>> {
-    whole(der).filter(|it: &X509Certificate| are_readable(it.extensions()))
+#[derive(Default)]
+pub(super) struct Extensions<'a> {
+    pub is_ca: bool,
+    pub dns_names: Vec<&'a str>,
+    pub emails: Vec<&'a str>,
 }
 
-pub(super) fn request(der: &[u8]) -> Option<X509CertificationRequest<'_>> {
-    whole(der).filter(|it: &X509CertificationRequest| {
-        it.certification_request_info.iter_attributes().all(|attribute| match attribute.parsed_attribute() {
-            ParsedCriAttribute::ExtensionRequest(requested) => are_readable(&requested.extensions),
-            _ => true,
-        })
-    })
+/// When a certificate in DER ends, in seconds since 1970.
+pub fn certificate_expiry(der: &[u8]) -> Option<i64> {
+    certificate(der).map(|certificate| certificate.not_after)
 }
 
-/// Go's parser also refuses a repeated extension, and a malformed alternative name.
-fn are_readable(extensions: &[X509Extension]) -> bool {
-    let mut seen = Unique::new();
-    extensions.iter().all(|extension| {
-        seen.insert(&extension.oid)
-            && match extension.parsed_extension() {
-                ParsedExtension::SubjectAlternativeName(names) => names.general_names.iter().all(is_well_formed),
-                _ => extension.oid != OID_X509_EXT_SUBJECT_ALT_NAME,
-            }
-    })
+pub(super) fn certificate(der: &[u8]) -> Option<Certificate<'_>> {
+    whole(der, |der| Certificate::read(der.take(SEQUENCE)?))
 }
 
-fn is_well_formed(name: &GeneralName) -> bool {
-    let has_domain = |url: Url| url.host.is_empty() || !url.host.split('.').any(str::is_empty);
-    match name {
-        GeneralName::DNSName(text) | GeneralName::RFC822Name(text) => text.is_ascii(),
-        GeneralName::URI(text) => text.is_ascii() && Url::parse(text).is_ok_and(has_domain),
-        GeneralName::IPAddress(bytes) => matches!(bytes.len(), 4 | 16),
-        GeneralName::Invalid(tag, _) => !matches!(tag.0, 1 | 2 | 6),
-        _ => true,
-    }
+pub(super) fn request(der: &[u8]) -> Option<Request<'_>> {
+    whole(der, |der| Request::read(der.take(SEQUENCE)?))
+}
+
+pub(super) fn public_key(der: &[u8]) -> Option<PublicKey<'_>> {
+    whole(der, PublicKey::read)
 }
 
 /// Certificates that follow one another with nothing between them.
-pub(super) fn are_certificates(mut der: &[u8]) -> bool {
-    while let Ok((rest, certificate)) = X509Certificate::from_der(der)
-        && are_readable(certificate.extensions())
-    {
-        if rest.is_empty() {
-            return true;
-        }
-        der = rest;
-    }
-    false
+pub(super) fn are_certificates(der: &[u8]) -> bool {
+    Der(der).each(SEQUENCE, Certificate::read).is_some_and(|all| !all.is_empty())
 }
 
-impl Key {
-    pub(super) fn of(key: &SubjectPublicKeyInfo) -> Self {
-        let curve = key.algorithm.parameters.as_ref().and_then(|it| it.as_oid().ok()).map(|oid| oid.to_id_string());
-        match (key.parsed(), curve.as_deref()) {
-            (Ok(PublicKey::RSA(rsa)), _) => Self::Rsa(8 * rsa.modulus.iter().skip_while(|byte| **byte == 0).count()),
-            (Ok(PublicKey::EC(_)), Some("1.3.132.0.33")) => Self::Ecdsa(224),
-            (Ok(PublicKey::EC(_)), Some("1.2.840.10045.3.1.7")) => Self::Ecdsa(256),
-            (Ok(PublicKey::EC(_)), Some("1.3.132.0.34")) => Self::Ecdsa(384),
-            (Ok(PublicKey::EC(_)), Some("1.3.132.0.35")) => Self::Ecdsa(521),
-            _ if key.algorithm.algorithm.to_id_string() == "1.3.101.112" => Self::Ed25519,
-            _ => Self::Other,
-        }
-    }
+fn whole<'a, T>(bytes: &'a [u8], read: impl FnOnce(&mut Der<'a>) -> Option<T>) -> Option<T> {
+    let mut der = Der(bytes);
+    read(&mut der).filter(|_| der.0.is_empty())
 }
 
-impl Scheme {
-    fn of(algorithm: &AlgorithmIdentifier) -> Self {
-        match algorithm.algorithm.to_id_string().as_str() {
-            "1.2.840.113549.1.1.5" | "1.3.14.3.2.29" => Self::Pkcs1(160),
-            "1.2.840.113549.1.1.10" => Self::pss(algorithm).unwrap_or(Self::Other),
-            "1.2.840.113549.1.1.11" => Self::Pkcs1(256),
-            "1.2.840.113549.1.1.12" => Self::Pkcs1(384),
-            "1.2.840.113549.1.1.13" => Self::Pkcs1(512),
-            "1.2.840.10045.4.1" => Self::Ecdsa(160),
-            "1.2.840.10045.4.3.2" => Self::Ecdsa(256),
-            "1.2.840.10045.4.3.3" => Self::Ecdsa(384),
-            "1.2.840.10045.4.3.4" => Self::Ecdsa(512),
-            "1.3.101.112" => Self::Ed25519,
-            _ => Self::Other,
-        }
-    }
-
-    /// Go takes PSS only with a salt as long as the hash.
-    fn pss(algorithm: &AlgorithmIdentifier) -> Option<Self> {
-        let parameters = RsaSsaPssParams::try_from(algorithm.parameters.as_ref()?).ok()?;
-        match (parameters.hash_algorithm()?.algorithm.to_id_string().as_str(), parameters.salt_length()) {
-            ("2.16.840.1.101.3.4.2.1", 32) => Some(Self::Pss(256)),
-            ("2.16.840.1.101.3.4.2.2", 48) => Some(Self::Pss(384)),
-            ("2.16.840.1.101.3.4.2.3", 64) => Some(Self::Pss(512)),
-            _ => None,
-        }
-    }
-
-    fn suits(self, key: Key) -> bool {
-        matches!(
-            (self, key),
-            (Self::Pkcs1(_) | Self::Pss(_), Key::Rsa(_))
-                | (Self::Ecdsa(_), Key::Ecdsa(_))
-                | (Self::Ed25519, Key::Ed25519)
-        )
-    }
-
-    fn verifier(self, key: Key) -> Option<&'static dyn VerificationAlgorithm> {
-        Some(match (self, key) {
-            (Self::Pkcs1(160), Key::Rsa(1024..=8192)) => &signature::RSA_PKCS1_1024_8192_SHA1_FOR_LEGACY_USE_ONLY,
-            (Self::Pkcs1(256), Key::Rsa(1024..=8192)) => &signature::RSA_PKCS1_1024_8192_SHA256_FOR_LEGACY_USE_ONLY,
-            (Self::Pkcs1(384), Key::Rsa(2048..=8192)) => &signature::RSA_PKCS1_2048_8192_SHA384,
-            (Self::Pkcs1(512), Key::Rsa(1024..=8192)) => &signature::RSA_PKCS1_1024_8192_SHA512_FOR_LEGACY_USE_ONLY,
-            (Self::Pss(256), Key::Rsa(2048..=8192)) => &signature::RSA_PSS_2048_8192_SHA256,
-            (Self::Pss(384), Key::Rsa(2048..=8192)) => &signature::RSA_PSS_2048_8192_SHA384,
-            (Self::Pss(512), Key::Rsa(2048..=8192)) => &signature::RSA_PSS_2048_8192_SHA512,
-            (Self::Ecdsa(256), Key::Ecdsa(256)) => &signature::ECDSA_P256_SHA256_ASN1,
-            (Self::Ecdsa(384), Key::Ecdsa(256)) => &signature::ECDSA_P256_SHA384_ASN1,
-            (Self::Ecdsa(256), Key::Ecdsa(384)) => &signature::ECDSA_P384_SHA256_ASN1,
-            (Self::Ecdsa(384), Key::Ecdsa(384)) => &signature::ECDSA_P384_SHA384_ASN1,
-            (Self::Ed25519, Key::Ed25519) => &signature::ED25519,
+impl<'a> Certificate<'a> {
+    fn read(mut signed: Der<'a>) -> Option<Self> {
+        let mut content = signed.take(SEQUENCE)?;
+        let version = content.take(CONTEXT).map_or(Some(&[0][..]), |mut it| Some(it.take(INTEGER)?.0))?;
+        let (_serial, algorithm) = (content.take(INTEGER)?, Algorithm::read(&mut content)?);
+        let (_issuer, mut validity, _subject) = (name(&mut content)?, content.take(SEQUENCE)?, name(&mut content)?);
+        let key = PublicKey::read(&mut content)?;
+        let _unique_ids = (content.take(0x81), content.take(0x82));
+        let extensions = match (version, content.take(CONTEXT + 3)) {
+            ([2], Some(mut list)) => Extensions::read(list.take(SEQUENCE)?)?,
+            ([0..=2], _) => Extensions::default(),
             _ => return None,
-        })
+        };
+        let is_signed = Algorithm::read(&mut signed)? == algorithm && signed.bits().is_some();
+        is_signed.then_some(Self { key, not_before: validity.time()?, not_after: validity.time()?, extensions })
+    }
+}
+
+impl<'a> Request<'a> {
+    pub fn has_organization(&self, wanted: &str) -> bool {
+        let is_wanted = |tag, bytes: &[u8]| match tag {
+            BMP_STRING => wanted.encode_utf16().flat_map(u16::to_be_bytes).eq(bytes.iter().copied()),
+            _ => bytes == wanted.as_bytes(),
+        };
+        self.subject.iter().any(|(oid, (tag, value))| oid == ORGANIZATION && is_wanted(*tag, value.0))
     }
 
-    /// `None` for a pair of scheme and key that the server can check and kratchet cannot, as with the curve P-521.
-    pub(super) fn verifies(self, key: &SubjectPublicKeyInfo, message: &[u8], signature: &[u8]) -> Option<bool> {
-        if !self.suits(Key::of(key)) {
-            return Some(false);
+    fn read(mut signed: Der<'a>) -> Option<Self> {
+        let (mut fields, content) = signed.sequence_as_written()?;
+        let (_version, subject, key) = (fields.take(INTEGER)?, name(&mut fields)?, PublicKey::read(&mut fields)?);
+        fields.take(CONTEXT)?.each(SEQUENCE, |mut attribute| match (attribute.oid(), attribute.take(SET)) {
+            (Some(oid), Some(mut values)) if oid == EXTENSION_REQUEST && !values.0.is_empty() => {
+                Extensions::read(values.take(SEQUENCE)?).map(drop)
+            }
+            _ => Some(()),
+        })?;
+        Some(Self { subject, key, content, algorithm: Algorithm::read(&mut signed)?, signature: signed.bits()? })
+    }
+}
+
+fn name<'a>(der: &mut Der<'a>) -> Option<Name<'a>> {
+    let attribute = |mut attribute: Der<'a>| attribute.oid().zip(attribute.element());
+    der.take(SEQUENCE)?.each(SET, |attributes| attributes.each(SEQUENCE, attribute)).map(|sets| sets.concat())
+}
+
+impl<'a> PublicKey<'a> {
+    fn read(der: &mut Der<'a>) -> Option<Self> {
+        let (mut fields, as_written) = der.sequence_as_written()?;
+        Some(Self { as_written, algorithm: Algorithm::read(&mut fields)?, bytes: fields.bits()? })
+    }
+}
+
+impl<'a> Algorithm<'a> {
+    pub fn read(der: &mut Der<'a>) -> Option<Self> {
+        let mut fields = der.take(SEQUENCE)?;
+        Some(Self { oid: fields.oid()?, parameters: fields })
+    }
+}
+
+impl<'a> Extensions<'a> {
+    fn read(list: Der<'a>) -> Option<Self> {
+        let (mut extensions, mut seen) = (Self::default(), Unique::new());
+        list.each(SEQUENCE, |mut extension| {
+            let (oid, _is_critical) = (extension.oid()?, extension.take(BOOLEAN));
+            let mut value = extension.take(OCTET_STRING)?;
+            match oid.as_str() {
+                ALTERNATIVE_NAMES => extensions.add_names(value.take(SEQUENCE)?)?,
+                BASIC_CONSTRAINTS => {
+                    let flag = value.take(SEQUENCE).and_then(|mut constraints| constraints.take(BOOLEAN));
+                    extensions.is_ca = flag == Some(Der(&[0xFF]));
+                }
+                _ => {}
+            }
+            seen.insert(oid).then_some(())
+        })?;
+        Some(extensions)
+    }
+
+    fn add_names(&mut self, mut names: Der<'a>) -> Option<()> {
+        const EMAIL: u8 = 0x81;
+        const DNS_NAME: u8 = 0x82;
+        const URI: u8 = 0x86;
+        const IP_ADDRESS: u8 = 0x87;
+        let has_domain = |url: Url| url.host.is_empty() || !url.host.split('.').any(str::is_empty);
+        while !names.0.is_empty() {
+            let (tag, Der(bytes)) = names.element()?;
+            let text = str::from_utf8(bytes).ok().filter(|text| text.is_ascii());
+            match tag {
+                EMAIL => self.emails.push(text?),
+                DNS_NAME => self.dns_names.push(text?),
+                URI if !Url::parse(text?).is_ok_and(has_domain) => return None,
+                IP_ADDRESS if !matches!(bytes.len(), 4 | 16) => return None,
+                _ => {}
+            }
         }
-        let key = UnparsedPublicKey::new(self.verifier(Key::of(key))?, &key.subject_public_key.data);
-        Some(key.verify(message, signature).is_ok())
-    }
-}
-
-/// A request is signed with its own key.
-pub(super) fn self_signed(place: Cursor, request: &X509CertificationRequest) {
-    let (content, scheme) = (&request.certification_request_info, Scheme::of(&request.signature_algorithm));
-    if matches!(Key::of(&content.subject_pki), Key::Rsa(..1024)) && place.holds(&SHORT_KEY) {
-        return place.rule(&SHORT_KEY, |it| it.fail(Reason::Invalid, "must have an RSA key of at least 1024 bits"));
-    }
-    report_signature(place, scheme.verifies(&content.subject_pki, content.raw, &request.signature_value.data));
-}
-
-pub(super) fn report_signature(place: Cursor, is_valid: Option<bool>) {
-    match is_valid {
-        Some(true) => {}
-        Some(false) => place.fail(Reason::Invalid, "must be signed with its own RSA, ECDSA or Ed25519 key, and SHA"),
-        None => place.doubt("is signed with a kind of key and hash that kratchet cannot verify"),
+        Some(())
     }
 }

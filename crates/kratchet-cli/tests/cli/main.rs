@@ -26,3 +26,5 @@ mod schemas;
 mod serve;
 #[cfg(unix)]
 mod serve_in_cluster;
+#[cfg(unix)]
+mod serve_memory;
