@@ -21,6 +21,7 @@ mod schema;
 pub use cel::{CelRule, Expression};
 pub use defaults::DefaultChecker;
 pub use definition::{Definition, DefinitionError, Version};
+pub use openapi::{JsonKeywords, check_json_schema};
 pub use schema::{Additional, Bound, Bounds, FieldPathError, LazyPattern, ListType, Properties, Schema, Type};
 
 use kratchet_core::Cursor;

@@ -1,9 +1,12 @@
 //! The OpenAPI keywords of a schema, and their ratcheting.
 
 pub(crate) mod fault;
+mod json_schema;
 mod scalars;
 
 use fault::Fault;
+use json_schema::References;
+pub use json_schema::{JsonKeywords, check_json_schema};
 use kratchet_core::Cursor;
 use kratchet_syntax::{Step, Text, View};
 
@@ -27,7 +30,7 @@ pub(crate) enum Subject {
 
 pub(crate) fn check(schema: &Schema, top: Cursor<'_>, subject: Subject) {
     let effort = Effort::default();
-    Walk { top, subject, reports: true, effort: &effort }.node(schema, top);
+    Walk { top, subject, reports: true, effort: &effort, references: &References::default() }.node(schema, top);
     effort.doubt_if_spent(top);
 }
 
@@ -40,6 +43,7 @@ struct Walk<'a> {
     reports: bool,
     /// Once it is spent no result can be trusted, so nothing more is reported.
     effort: &'a Effort,
+    references: &'a References<'a>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -76,13 +80,21 @@ impl<'a> Walk<'a> {
 
     #[cold]
     fn fault(self, place: Cursor<'a>, fault: Fault<'_>) -> Score {
-        if self.reports && self.effort.spend(fault.steps()) {
+        if self.reports && !self.references.is_lost() && self.effort.spend(fault.steps()) {
             fault.report(place, self.top);
         }
         Score { checks: 0, has_fault: true }
     }
 
+    #[inline]
     fn keywords(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
+        match &schema.json {
+            None => self.shared_keywords(schema, place),
+            Some(json) => self.json_keywords(schema, json, place),
+        }
+    }
+
+    fn shared_keywords(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
         if !self.effort.spend(1 + schema.required.len() + schema.choices.len() / 16) {
             return Score::default();
         }

@@ -11,7 +11,7 @@ use kratchet_core::{Format, ValueType};
 use kratchet_pattern::Pattern;
 use kratchet_syntax::{Text, Value};
 
-use crate::CelRule;
+use crate::{CelRule, JsonKeywords};
 
 /// In the order of the CRD, unless there are many.
 pub type Properties = indexmap::IndexMap<Text, Schema, rustc_hash::FxBuildHasher>;
@@ -55,6 +55,8 @@ pub struct Schema {
     pub not: Option<Box<Schema>>,
 
     pub rules: Vec<CelRule>,
+    /// Only in a node that was read from a JSON Schema.
+    pub json: Option<Box<JsonKeywords>>,
 
     pub(crate) string_format: Option<&'static Format>,
     /// The indices of the properties that have a default.

@@ -70,6 +70,7 @@ impl<'a> Parser<'a> {
             one_of: self.list(source.get("oneOf")),
             not: self.optional(source.get("not")),
             rules: source.get("x-kubernetes-validations").items().iter().map(CelRule::parse).collect(),
+            json: None,
             string_format: if format.is_empty() { None } else { openapi_formats::named(format) },
             defaulted: Vec::new(),
             holds: Holds::default(),
