@@ -21,6 +21,7 @@ mod render;
 mod roundtrip;
 mod rules;
 mod sandbox;
+mod schema_keywords;
 mod schemas;
 #[cfg(unix)]
 mod serve;

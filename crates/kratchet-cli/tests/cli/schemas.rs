@@ -127,6 +127,17 @@ fn an_unchanged_fault_is_forgiven_where_the_server_ratchets() {
 }
 
 #[test]
+fn an_unchanged_item_is_forgiven_in_a_list_with_keys() {
+    let old = widget("kept", "[{name: a, size: 0}]") + &widget("other", "[{name: a, size: 0}]");
+    let new = widget("kept", "[{name: b}, {name: a, size: 0}]") + &widget("other", "[{name: b, size: 0}]");
+    let schema = r#"{"properties": {"spec": {"items": {"properties": {"size": {"minimum": 1}}},
+        "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]}}}"#;
+    let sandbox = Sandbox::with(&[("old.yaml", old.as_str()), ("new.yaml", &new), (FILE, schema)]);
+    let ran = check(&sandbox, "new.yaml --old old.yaml -o jsonl");
+    assert_eq!(ran.rulings(), ["kept:allowed", "other:denied:json-schema"]);
+}
+
+#[test]
 fn a_crd_wins_over_a_schema() {
     let crd =
         "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com},

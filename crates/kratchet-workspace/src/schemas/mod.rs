@@ -1,8 +1,11 @@
 //! `--schema-location`: JSON Schemas for the kinds that have no CRD.
 
-mod dialect;
+mod defaults;
 mod faults;
+mod keywords;
 mod location;
+mod reader;
+mod references;
 mod schema;
 
 use std::path::PathBuf;
@@ -79,7 +82,9 @@ impl<'a> Schemas<'a> {
             self.loaded.lock().unwrap_or_else(PoisonError::into_inner).entry(address.clone()).or_default().clone();
         let read = || {
             let document = address.read(self.files)?;
-            let compile = |document| Schema::new(document, &address, self.files).map(Arc::new);
+            // The references of a linked file start where it really lies.
+            let base = if let Address::File(path) = &address { &Address::File(self.files.resolve(path)) } else { &address };
+            let compile = |document| Schema::new(document, base, &|other| other.read(self.files)).map(Arc::new);
             document.map(compile).transpose().with_context(|| format!("{address} is no usable JSON Schema"))
         };
         slot.get_or_init(|| read().map_err(|error| format!("{error:#}"))).clone()
