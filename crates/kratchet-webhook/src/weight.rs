@@ -12,8 +12,10 @@ const KEY: usize = 48;
 /// Rules copy a value and walk to it.
 const JUDGED_VALUE: usize = 120;
 const JUDGED_MAP: usize = 100;
-/// A container gets its defaults, and some dozen of its fields are looked at.
-const EMBEDDED_MAP: usize = 600;
+/// Whatever stands in a list of containers gets their defaults.
+const EMBEDDED_ITEM: usize = 160;
+/// Some dozen of a container's fields are looked at.
+const EMBEDDED_MAP: usize = 500;
 
 /// What is done with a review's tree.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +30,8 @@ pub enum Work {
 pub struct Weight {
     tree: usize,
     values: usize,
+    keys: usize,
+    /// With the nulls, which Go reads as empty structs.
     maps: usize,
 }
 
@@ -38,14 +42,14 @@ impl Weight {
         let mut rest = body;
         while let [byte, after @ ..] = rest {
             rest = after;
-            weight.maps += usize::from(*byte == b'{');
+            weight.maps += usize::from(matches!(byte, b'{' | b'n'));
             match (byte, after.first()) {
                 (b'"', _) => rest = after_string(after),
                 (b'[', Some(b']')) | (b'{', Some(b'}')) => {}
                 (b'[', _) => weight.add_value(FIRST_ITEM),
                 (b'{', _) => weight.add_value(FIRST_ENTRY),
                 (b',', _) => weight.add_value(FURTHER_VALUE),
-                (b':', _) => weight.tree += KEY,
+                (b':', _) => weight.keys += 1,
                 _ => {}
             }
         }
@@ -53,10 +57,11 @@ impl Weight {
     }
 
     pub fn bytes(self, work: Work) -> usize {
+        let (tree, items) = (self.tree + self.keys * KEY, self.values.saturating_sub(self.keys));
         match work {
-            Work::Reading => self.tree,
-            Work::BuiltInRules => self.tree + self.values * JUDGED_VALUE + self.maps * JUDGED_MAP,
-            Work::RulesFromFile => self.tree + self.values * JUDGED_VALUE + self.maps * EMBEDDED_MAP,
+            Work::Reading => tree,
+            Work::BuiltInRules => tree + self.values * JUDGED_VALUE + self.maps * JUDGED_MAP,
+            Work::RulesFromFile => tree + self.values * JUDGED_VALUE + items * EMBEDDED_ITEM + self.maps * EMBEDDED_MAP,
         }
     }
 
@@ -91,12 +96,15 @@ mod tests {
         for (item, work) in [
             (nested.as_str(), Work::Reading),
             ("{}", Work::BuiltInRules),
-            ("0", Work::RulesFromFile),
+            ("0", Work::BuiltInRules),
+            (r#""a""#, Work::RulesFromFile),
             (r#"{"name":"a"}"#, Work::RulesFromFile),
         ] {
             assert!(of_stored(item).bytes(work) <= HEAVIEST, "{item}");
         }
-        assert!(of_stored("{}").bytes(Work::RulesFromFile) > HEAVIEST);
+        for container in ["{}", "null", "0"] {
+            assert!(of_stored(container).bytes(Work::RulesFromFile) > HEAVIEST, "{container}");
+        }
     }
 
     #[test]

@@ -58,9 +58,9 @@ fn a_tree_that_would_not_fit_is_never_built() {
 }
 
 #[test]
-fn an_update_of_as_many_values_as_etcd_stores_is_judged() {
+fn an_update_of_a_dense_object_as_large_as_etcd_stores_is_judged() {
     let template = json!({"spec": {"containers": [{"name": "a", "image": "a", "args": "LIST"}]}});
-    let reply = send(&start(&["--pack", PACK]), &request(true, &template, "\"\"", (3 << 19) / 3));
+    let reply = send(&start(&["--pack", PACK]), &request(true, &template, "\"a\"", (3 << 19) / 4));
     assert_eq!(reply.response().unwrap()["allowed"], true);
 }
 

@@ -83,7 +83,8 @@ impl<'a> Schemas<'a> {
         let read = || {
             let document = address.read(self.files)?;
             // The references of a linked file start where it really lies.
-            let base = if let Address::File(path) = &address { &Address::File(self.files.resolve(path)) } else { &address };
+            let base =
+                if let Address::File(path) = &address { &Address::File(self.files.resolve(path)) } else { &address };
             let compile = |document| Schema::new(document, base, &|other| other.read(self.files)).map(Arc::new);
             document.map(compile).transpose().with_context(|| format!("{address} is no usable JSON Schema"))
         };
