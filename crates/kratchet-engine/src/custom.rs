@@ -1,9 +1,10 @@
 //! Finds the model of a custom resource, and what the server holds of its old object.
 
-use kratchet_core::{Finding, Model, Outcome, Reason, did_you_mean, pipeline};
+use kratchet_core::{Expected, Finding, Model, Outcome, Reason, did_you_mean, pipeline};
 use kratchet_crd::{Definition, Version};
 use kratchet_syntax::Value;
 
+use crate::crd_names::{Clash, names_of};
 use crate::definitions::Custom;
 use crate::identity::group_and_version;
 use crate::kinds::{DEPRECATED, Resolved, UNSERVED};
@@ -13,6 +14,11 @@ use crate::{World, finding_at};
 kratchet_core::rules! {
     /// A custom resource can only be judged with a CustomResourceDefinition that the server accepts.
     INVALID_CRD = "invalid-crd";
+    /// A CRD asks for a kind, list kind, plural, singular or short name that another CRD of its group has. The server
+    /// accepts it, but does not give it that name, and does not establish a new CRD.
+    NAME_TAKEN = "crd-name-taken".warning();
+    /// The CRD of a custom resource is established, which it is not while another has one of its names.
+    UNESTABLISHED = "crd-not-established";
 }
 
 fn version_of<'a>(definition: &'a Definition, object: &Value) -> Option<&'a Version> {
@@ -36,14 +42,47 @@ impl World {
             Ok((definition, _)) => definition,
             Err(why) => return Err(unknown(&format!("cannot be read: {why}"))),
         };
+        if let Some(Clash { name, holder }) = self.definitions.register().obstacle(&custom.name) {
+            let message = format!(
+                "{kind} is not served, since its CRD at {origin} asks for the name {:?}, which {holder} has",
+                name.text
+            );
+            return Err(Box::new(Outcome::denied(finding_at(
+                object,
+                &["kind"],
+                &UNESTABLISHED,
+                Reason::NotFound,
+                message,
+            ))));
+        }
         let at_version = |rule, message| finding_at(object, &["apiVersion"], rule, Reason::NotSupported, message);
         let Some(version) = version_of(definition, object).filter(|version| version.is_served()) else {
             let served: Vec<_> = definition.versions().iter().filter(|it| it.is_served()).map(Version::name).collect();
+            let choices: Vec<_> = served.iter().map(|version| format!("{}/{version}", custom.group).into()).collect();
             let served = if served.is_empty() { "none".into() } else { served.join(", ") };
             let message = format!("names a version that the CRD at {origin} does not serve; it serves {served}");
-            return Err(Box::new(Outcome::denied(at_version(&UNSERVED, message))));
+            return Err(Box::new(Outcome::denied(
+                at_version(&UNSERVED, message).expecting(Expected::Choices(choices), None),
+            )));
         };
-        Ok((version, version.deprecation().map(|notice| at_version(&DEPRECATED, notice.to_string()))))
+        Ok((
+            version,
+            version.deprecation().map(|notice| at_version(&DEPRECATED, notice.to_string())).into_iter().collect(),
+        ))
+    }
+
+    /// A warning for each name of a CRD that another one holds.
+    pub(crate) fn taken_names(&self, crd: &Value) -> Vec<Finding> {
+        let (group, name) = (crd.get("spec").get("group").str(), crd.get("metadata").get("name").str());
+        let warning = |Clash { name, holder }| {
+            let message = format!(
+                "asks for {:?}, which {holder} has; the server accepts this CRD, but serves no objects by it unless it \
+                 was established before",
+                name.text
+            );
+            finding_at(crd, &["spec", "names", name.field], &NAME_TAKEN, Reason::Duplicate, message)
+        };
+        self.definitions.register().clashes(group, name, &names_of(crd), |_| true).into_iter().map(warning).collect()
     }
 
     /// Names a known CRD that an object without one may have meant.

@@ -1,15 +1,21 @@
 //! The CustomResourceDefinitions that a cluster has. Each is read in full only when an object needs it.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use kratchet_core::Releases;
 use kratchet_crd::Definition;
 use kratchet_syntax::{Text, Value};
 use rustc_hash::FxHashMap;
 
-/// CRDs by the kind that they define.
+use crate::crd_names::{Name, Register, names_of};
+
 #[derive(Default)]
-pub struct Definitions(FxHashMap<Text, Vec<Custom>>);
+pub struct Definitions {
+    /// By the kind that they define.
+    customs: FxHashMap<Text, Vec<Custom>>,
+    added: usize,
+    register: OnceLock<Register>,
+}
 
 /// Where a CRD comes from. A later tier overrides an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,9 +46,23 @@ pub enum DefinitionError {
     Conflict { name: Text, first: String, second: String },
 }
 
-/// One custom kind.
+/// The order in which CRDs reached the cluster, as far as that is known.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rank {
+    /// Its status says so.
+    pub is_unestablished: bool,
+    pub tier: Tier,
+    number: usize,
+}
+
+/// One CRD.
 pub(crate) struct Custom {
+    pub name: Text,
     pub group: Text,
+    /// Those of `current`.
+    pub names: Vec<Name>,
+    /// That of its first edition.
+    pub rank: Rank,
     pub is_namespaced: bool,
     pub current: Edition,
     /// The first CRD that `current` overrides, under which old manifests were created.
@@ -74,6 +94,17 @@ impl Edition {
     }
 }
 
+impl Custom {
+    pub fn is_never_created(&self) -> bool {
+        self.rank.tier == Tier::Input && self.current.read().is_ok_and(|(_, refused)| refused != Releases::NONE)
+    }
+}
+
+fn is_unestablished(crd: &Value) -> bool {
+    let conditions = crd.get("status").get("conditions").items();
+    conditions.iter().any(|it| it.get("type").str() == "Established" && it.get("reason").str() == "NotAccepted")
+}
+
 impl Definitions {
     /// Adds a CRD that counts as installed.
     pub fn install(&mut self, crd: &Value, origin: &str) -> Result<(), DefinitionError> {
@@ -92,25 +123,50 @@ impl Definitions {
             return Err(DefinitionError::Malformed(offer.origin));
         }
         let (edition, is_namespaced) = (Edition::new(offer), spec.get("scope").str() != "Cluster");
-        let of_kind = self.0.entry(kind.into()).or_default();
-        match of_kind.iter_mut().find(|custom| custom.group == group) {
-            None => of_kind.push(Custom { group: group.into(), is_namespaced, current: edition, earlier: None }),
-            Some(Custom { current, .. }) if current.tier == Tier::Installed && edition.tier == Tier::Installed => {
-                if current.spec() != edition.spec() {
-                    let name = outline.get("metadata").get("name").str().into();
-                    return Err(DefinitionError::Conflict {
-                        name,
-                        first: current.origin.clone(),
-                        second: edition.origin,
-                    });
-                }
+        let (name, names) = (Text::from(outline.get("metadata").get("name").str()), names_of(outline));
+        let (tier, number) = (edition.tier, self.added);
+        let rank = Rank { is_unestablished: tier != Tier::Input && is_unestablished(outline), tier, number };
+        (self.added, self.register) = (number + 1, OnceLock::new());
+
+        let of_kind = self.customs.entry(kind.into()).or_default();
+        // Of two installed CRDs for one kind, nothing but a status tells which is served.
+        let is_rival = |custom: &Custom| {
+            (custom.current.tier, tier) == (Tier::Installed, Tier::Installed)
+                && custom.rank.is_unestablished == rank.is_unestablished
+        };
+        let is_same =
+            |custom: &Custom| custom.name == name || custom.name.is_empty() || name.is_empty() || is_rival(custom);
+        let Some(custom) = of_kind.iter_mut().find(|custom| custom.group == group && is_same(custom)) else {
+            of_kind.push(Custom {
+                name,
+                group: group.into(),
+                names,
+                rank,
+                is_namespaced,
+                current: edition,
+                earlier: None,
+            });
+            of_kind.sort_by_key(|custom| custom.rank);
+            return Ok(());
+        };
+        if (custom.current.tier, tier) == (Tier::Installed, Tier::Installed) {
+            if custom.current.spec() != edition.spec() {
+                return Err(DefinitionError::Conflict {
+                    name,
+                    first: custom.current.origin.clone(),
+                    second: edition.origin,
+                });
             }
-            Some(custom) if edition.tier < custom.current.tier => custom.earlier = Some(edition),
-            Some(custom) => {
-                let overridden = std::mem::replace(&mut custom.current, edition);
-                custom.earlier = custom.earlier.take().or(Some(overridden).filter(|it| it.tier != Tier::Input));
-                custom.is_namespaced = is_namespaced;
-            }
+        } else if tier < custom.current.tier {
+            custom.earlier = Some(edition);
+        } else {
+            let overridden = std::mem::replace(&mut custom.current, edition);
+            custom.earlier = custom.earlier.take().or(Some(overridden).filter(|it| it.tier != Tier::Input));
+            (custom.names, custom.is_namespaced) = (names, is_namespaced);
+        }
+        if tier < custom.rank.tier {
+            custom.rank = rank;
+            of_kind.sort_by_key(|custom| custom.rank);
         }
         Ok(())
     }
@@ -128,10 +184,22 @@ impl Definitions {
 
     /// The group and kind of each CRD, in no order.
     pub fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().flat_map(|(kind, customs)| customs.iter().map(|custom| (custom.group.as_str(), kind.as_str())))
+        self.customs
+            .iter()
+            .flat_map(|(kind, customs)| customs.iter().map(|custom| (custom.group.as_str(), kind.as_str())))
     }
 
+    /// Of several CRDs for one kind, the server establishes the first that it takes.
     pub(crate) fn find(&self, group: &str, kind: &str) -> Option<&Custom> {
-        self.0.get(kind)?.iter().find(|custom| custom.group == group)
+        let mut rivals = self.customs.get(kind)?.iter().filter(|custom| custom.group == group).peekable();
+        let first = rivals.next()?;
+        if rivals.peek().is_none() || !first.is_never_created() {
+            return Some(first);
+        }
+        rivals.find(|custom| !custom.is_never_created()).or(Some(first))
+    }
+
+    pub(crate) fn register(&self) -> &Register {
+        self.register.get_or_init(|| Register::of(self.customs.values().flatten()))
     }
 }

@@ -2,10 +2,11 @@
 
 use kratchet_builtin::BuiltIn;
 use kratchet_catalog::{Resource, gates};
-use kratchet_core::{Cluster, Finding, Gate, Model, Outcome, Reason, closest, did_you_mean};
+use kratchet_core::{Cluster, Expected, Finding, Gate, Model, Outcome, Reason, closest, did_you_mean};
 use kratchet_syntax::Value;
 
 use crate::identity::group_and_version;
+use crate::successor::with_successor;
 use crate::{World, finding_at};
 
 kratchet_core::rules! {
@@ -38,8 +39,8 @@ static SERVING_GATES: [(&str, &str, &Gate); 11] = [
     ("certificates.k8s.io", "PodCertificateRequest", &gates::PodCertificateRequest),
 ];
 
-/// A model, and perhaps a warning about its version.
-pub(crate) type Resolved<'a> = (&'a dyn Model, Option<Finding>);
+/// A model, and warnings about the object's kind and version.
+pub(crate) type Resolved<'a> = (&'a dyn Model, Vec<Finding>);
 
 impl World {
     /// Whether the object is of a custom kind whose CRD is not known.
@@ -50,6 +51,16 @@ impl World {
     }
 
     pub(crate) fn resolve(&self, object: &Value) -> Result<Resolved<'_>, Box<Outcome>> {
+        let mut resolved = self.model_of(object);
+        let warnings = match &mut resolved {
+            Ok((_, warnings)) => warnings,
+            Err(outcome) => &mut outcome.warnings,
+        };
+        warnings.extend(self.near_packs(object));
+        resolved
+    }
+
+    fn model_of(&self, object: &Value) -> Result<Resolved<'_>, Box<Outcome>> {
         let (api_version, kind) = (object.get("apiVersion").str(), object.get("kind").str());
         if api_version.is_empty() || kind.is_empty() {
             return Err(Box::new(untyped(object)));
@@ -62,15 +73,18 @@ impl World {
         };
         let at_version = |rule, message| finding_at(object, &["apiVersion"], rule, Reason::NotSupported, message);
         if !is_served(resource, &self.cluster) {
-            return Err(Box::new(Outcome::denied(at_version(&UNSERVED, why_unserved(resource, &self.cluster)))));
+            let cause = at_version(&UNSERVED, why_unserved(resource, &self.cluster));
+            return Err(Box::new(Outcome::denied(with_successor(cause, object, &self.cluster))));
         }
         let Some(model) = BuiltIn::find(api_version, kind) else {
             let message = format!("names a version of {kind} that kratchet has no rules for");
             return Err(Box::new(Outcome::unknown(at_version(&NO_RULES, message))));
         };
-        let notice =
-            resource.deprecated.contains(self.cluster.release).then(|| at_version(&DEPRECATED, deprecation(resource)));
-        Ok((model, notice))
+        let mut warnings = if kind == "CustomResourceDefinition" { self.taken_names(object) } else { Vec::new() };
+        if resource.deprecated.contains(self.cluster.release) {
+            warnings.push(at_version(&DEPRECATED, deprecation(resource)));
+        }
+        Ok((model, warnings))
     }
 }
 
@@ -158,15 +172,22 @@ fn not_known(object: &Value, world: &World) -> Outcome {
         let message = format!("{kind} of {group} has no known CRD; pass it with --crd or among the inputs{hint}");
         return Outcome::unknown(finding_at(object, &["kind"], &MISSING_CRD, Reason::NotFound, message));
     }
-    let (name, message) = match served_instead(kind, None, &world.cluster) {
-        None if (api_version, kind) == ("v1", "ComponentStatus") => ("kind", format!("{kind} can only be read")),
-        Some(served) => ("apiVersion", format!("{api_version} has no {kind}; use {served}")),
+    let at = |name, message| finding_at(object, &[name], &UNKNOWN_KIND, Reason::NotSupported, message);
+    Outcome::denied(match served_instead(kind, None, &world.cluster) {
+        None if (api_version, kind) == ("v1", "ComponentStatus") => at("kind", format!("{kind} can only be read")),
+        Some(served) => with_successor(
+            at("apiVersion", format!("{api_version} has no {kind}; use {served}")),
+            object,
+            &world.cluster,
+        ),
         None => {
             let near =
                 Some(did_you_mean(kind, in_group().map(|resource| resource.kind))).filter(|hint| !hint.is_empty());
             let hint = near.unwrap_or_else(|| did_you_mean(kind, Resource::all().iter().map(|resource| resource.kind)));
-            ("kind", format!("{kind} is no kind of {api_version}{hint}"))
+            let in_version = served_built_ins(&world.cluster).filter(|resource| resource.api_version == api_version);
+            let expected = Expected::Choices(in_version.map(|resource| resource.kind.into()).collect());
+            let fix = expected.fix_for(object.get("kind"));
+            at("kind", format!("{kind} is no kind of {api_version}{hint}")).expecting(expected, fix)
         }
-    };
-    Outcome::denied(finding_at(object, &[name], &UNKNOWN_KIND, Reason::NotSupported, message))
+    })
 }

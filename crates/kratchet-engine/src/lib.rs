@@ -32,6 +32,7 @@
 
 mod admission;
 mod context;
+mod crd_names;
 mod custom;
 mod definitions;
 mod gates;
@@ -46,6 +47,7 @@ mod owners;
 mod packs;
 mod scale;
 mod stored;
+mod successor;
 mod webhooks;
 mod world;
 mod writing;

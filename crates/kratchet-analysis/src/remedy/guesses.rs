@@ -5,7 +5,7 @@ use kratchet_crd::Schema;
 use kratchet_engine::Held;
 use kratchet_syntax::{Segment, Value};
 
-use super::{Change, Effect, spellings};
+use super::{Change, Effect, demands, spellings};
 use crate::edit::{Edit, child_path, places};
 use crate::witness::{candidates, schema_at, value_at};
 
@@ -21,13 +21,16 @@ pub(super) fn guesses(held: &Held<'_>, object: &Value, fault: &Finding) -> Vec<C
         return Vec::new();
     }
     let root = held.definition().map(|(_, version)| version.schema());
-    let mut guesses = Guesses { object, root, fault, release: held.world.cluster.release, changes: Vec::new() };
+    let (demanded, release) = (demands::values(fault), held.world.cluster.release);
+    let mut guesses = Guesses { object, root, fault, demanded, release, changes: Vec::new() };
     let value = value_at(object, path);
     if fault.reason == Reason::Duplicate {
         guesses.drop_repeat(path);
     }
-    // A new value that was made from a Secret's, or from what a message says of it, could give it away.
+    // A new value that was made from a Secret's, or from what a finding says of it, could give it away.
     if !held.hides_values() {
+        guesses.set(path, spellings::equivalent(value, guesses.schema(path)), Effect::Respells);
+        guesses.set(path, demands::fixed(fault), Effect::Invents);
         guesses.adjust(path);
         if value.as_map().is_some() || value.as_list().is_some() {
             guesses.vary_inside(path);
@@ -51,6 +54,8 @@ struct Guesses<'a> {
     object: &'a Value,
     root: Option<&'a Schema>,
     fault: &'a Finding,
+    /// The values that the fault points to.
+    demanded: Vec<Value>,
     release: Release,
     changes: Vec<Change>,
 }
@@ -105,8 +110,8 @@ impl<'a> Guesses<'a> {
         }
         if value.as_int().is_some() {
             let near = |bound: i64| [bound, bound.saturating_add(1), bound.saturating_sub(1)].map(Value::from);
-            let bounds = spellings::literals(&self.fault.message).filter_map(|literal| literal.as_int());
-            self.set(path, bounds.flat_map(near), Effect::Invents);
+            let near_bounds: Vec<_> = self.demanded.iter().filter_map(Value::as_int).flat_map(near).collect();
+            self.set(path, near_bounds, Effect::Invents);
         }
     }
 
@@ -117,16 +122,16 @@ impl<'a> Guesses<'a> {
         let mut offered = schema.map(|schema| candidates(schema, self.release)).unwrap_or_default();
         // An empty string or a null would pass for a value, and hide that somebody has to choose one.
         offered.sort_by_key(|value| value.as_str() == Some("") || value.is_null());
-        let is_alike = |literal: &Value| match offered.first().or(value.if_set()) {
+        let is_alike = |literal: &&Value| match offered.first().or(value.if_set()) {
             Some(example) => literal.type_name() == example.type_name(),
             None => true,
         };
-        let named: Vec<_> = spellings::literals(&self.fault.message).filter(is_alike).collect();
+        let named: Vec<_> = self.demanded.iter().filter(is_alike).cloned().collect();
         self.set(path, named, Effect::Invents);
         self.set(path, offered, Effect::Invents);
     }
 
-    /// For a rule about an object or a list as a whole. The fields that its message names come first, and alone if
+    /// For a rule about an object or a list as a whole. The fields that its expression names come first, and alone if
     /// it names any.
     fn vary_inside(&mut self, path: &[Segment]) {
         let mut inside: Vec<_> = places(self.object, path, PLACES * 4).into_iter().map(|(place, _)| place).collect();
@@ -138,7 +143,7 @@ impl<'a> Guesses<'a> {
         let is_metadata =
             |place: &[Segment]| path.is_empty() && place.first().and_then(Segment::name) == Some("metadata");
         inside.retain(|place| place != path && !is_identity(place) && !is_metadata(place));
-        let words: Vec<_> = self.fault.message.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+        let words = demands::names(self.fault);
         let is_named =
             |place: &Vec<Segment>| place.iter().rev().find_map(Segment::name).is_some_and(|it| words.contains(&it));
         if inside.iter().any(is_named) {

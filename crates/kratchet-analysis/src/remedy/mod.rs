@@ -1,6 +1,7 @@
 //! What frees a trapped object: a patch that the engine has proven, or else advice.
 
 mod advice;
+mod demands;
 mod guesses;
 mod patch;
 mod search;

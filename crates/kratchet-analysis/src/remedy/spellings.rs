@@ -1,4 +1,4 @@
-//! Values that are made from a faulty one, or read off a message.
+//! Values that are made from a faulty one.
 
 use kratchet_core::net;
 use kratchet_crd::{Bound, Schema, Type};
@@ -59,15 +59,4 @@ pub(super) fn nearest(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
 
 fn is_symbol(character: char) -> bool {
     !character.is_ascii_alphanumeric()
-}
-
-/// The quoted words and whole numbers of a message, up to where it shows the faulty value.
-pub(super) fn literals(message: &str) -> impl Iterator<Item = Value> {
-    let demand = message.split(" (got ").next().unwrap_or_default();
-    let words = demand.split(|it: char| it.is_whitespace() || ",;:()[]`<>=!".contains(it));
-    words.filter_map(|word| {
-        let quoted = ['"', '\''].into_iter().find_map(|quote| word.strip_prefix(quote)?.strip_suffix(quote));
-        let text = quoted.filter(|text| !text.is_empty()).map(Value::from);
-        text.or_else(|| word.parse::<i64>().ok().map(Value::from))
-    })
 }

@@ -1,6 +1,6 @@
 //! How a CRD's versions are converted.
 
-use kratchet_core::{Cursor, Reason};
+use kratchet_core::{Cursor, Expected, Reason};
 use kratchet_syntax::Value;
 
 use super::definition::was_established;
@@ -24,7 +24,10 @@ pub(super) fn conversion(spec: Cursor) {
         let review_versions = hook.field("conversionReviewVersions");
         strategy.required_one_of(&["None", "Webhook"]);
         if strategy.str() != "None" && spec.field("preserveUnknownFields").bool() {
-            strategy.invalid("must be \"None\" while spec.preserveUnknownFields is true");
+            strategy.expecting(
+                || Expected::choices(&["None"]),
+                |it| it.invalid("must be \"None\" while spec.preserveUnknownFields is true"),
+            );
         }
         if strategy.str() != "Webhook" {
             for place in [config, review_versions] {

@@ -1,6 +1,6 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
 use kratchet_core::selector::label_selector_with;
-use kratchet_core::{Cluster, Cursor};
+use kratchet_core::{Cluster, Cursor, Expected};
 use kratchet_syntax::Value;
 
 use super::workload;
@@ -72,7 +72,10 @@ fn strategy(strategy: Cursor) {
     int_or_percent::share(unavailable);
     int_or_percent::share(surge);
     match (int_or_percent::is_zero(unavailable), int_or_percent::is_zero(surge)) {
-        (false, false) => surge.invalid("must be 0 unless maxUnavailable, which defaults to 1, is set to 0"),
+        (false, false) => surge.expecting(
+            || Expected::between(0, 0),
+            |it| it.invalid("must be 0 unless maxUnavailable, which defaults to 1, is set to 0"),
+        ),
         (true, true) => unavailable.missing("must not be 0 while maxSurge is 0, or no pod could ever be replaced"),
         _ => {}
     }

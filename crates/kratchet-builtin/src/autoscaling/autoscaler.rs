@@ -1,6 +1,6 @@
 use kratchet_catalog::gates::HPAScaleToZero;
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor};
+use kratchet_core::{Cluster, Cursor, Expected};
 use kratchet_syntax::Value;
 
 use super::{behavior, metrics, v1};
@@ -47,7 +47,10 @@ fn validate(autoscaler: Cursor) {
 fn replicas(least: Cursor, most: Cursor) {
     if least.non_negative() && least.int() == 0 {
         least.rule(&NO_SCALE_TO_ZERO, |it| {
-            it.invalid("must be at least 1, since the feature gate HPAScaleToZero is off")
+            it.expecting(
+                || Expected::at_least(1),
+                |it| it.invalid("must be at least 1, since the feature gate HPAScaleToZero is off"),
+            )
         });
     }
     if most.int() == 0 && most.holds(&MAX_IS_REQUIRED) {

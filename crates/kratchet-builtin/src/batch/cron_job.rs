@@ -1,5 +1,5 @@
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Reason};
+use kratchet_core::{Cluster, Cursor, Expected, Reason};
 use kratchet_syntax::Value;
 
 use super::{job_spec, pod_failure_policy, schedule};
@@ -48,7 +48,14 @@ fn validate(cron_job: Cursor) {
     workload::warn_of_long_name(cron_job);
     cron_job.field("metadata").field("name").rule(&NAME, |name| {
         if name.is_create() && name.len() > LONGEST_NAME {
-            name.invalid(format_args!("must be at most {LONGEST_NAME} characters, to leave room in the names of Jobs"));
+            name.expecting(
+                || Expected::Length { least: None, most: Some(LONGEST_NAME) },
+                |it| {
+                    it.invalid(format_args!(
+                        "must be at most {LONGEST_NAME} characters, to leave room in the names of Jobs"
+                    ))
+                },
+            );
         }
     });
 

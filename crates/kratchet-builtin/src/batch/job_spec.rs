@@ -1,7 +1,7 @@
 //! The spec that a Job shares with a CronJob's template.
 
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cursor, Format};
+use kratchet_core::{Cursor, Expected, Format};
 
 use super::{indexes, pod_failure_policy};
 use crate::core::pod;
@@ -66,7 +66,8 @@ pub(super) fn validate(spec: Cursor) {
     pod::template(template);
     template.field("spec").field("restartPolicy").rule(&RESTART_POLICY, |policy| match policy.str() {
         "Always" | "" => policy.missing("must be set to \"OnFailure\" or \"Never\", since the pods of a Job end"),
-        "OnFailure" if spec.has("podFailurePolicy") => policy.invalid("must be \"Never\" with a podFailurePolicy"),
+        "OnFailure" if spec.has("podFailurePolicy") => policy
+            .expecting(|| Expected::choices(&["Never"]), |it| it.invalid("must be \"Never\" with a podFailurePolicy")),
         _ => _ = policy.one_of(&["OnFailure", "Never"]),
     });
 }
@@ -100,7 +101,10 @@ fn indexed_limits(spec: Cursor) {
     }
     let most = if lists_failures { FEW_INDEXES } else { MANY_INDEXES };
     for (_, count) in spec.set_fields(&["parallelism", "maxFailedIndexes"]).filter(|(_, count)| count.int() > most) {
-        count.invalid(format_args!("must be at most {most} in this Indexed Job"));
+        count.expecting(
+            || Expected::between(0, most),
+            |it| it.invalid(format_args!("must be at most {most} in this Indexed Job")),
+        );
     }
     if is_large && spec.field("parallelism").int() > FEW_INDEXES {
         spec.field("parallelism").rule(&HUGE_INDEXED, |it| {
@@ -129,7 +133,10 @@ fn success_policy(policy: Cursor, spec: Cursor) {
         let most = listed.map_or(completions, |listed| listed.min(completions));
         if let Some(count) = rule.optional("succeededCount").filter(|count| count.non_negative() && count.int() > most)
         {
-            count.invalid(format_args!("must be at most {most}, the number of indexes that can succeed"));
+            count.expecting(
+                || Expected::between(0, most),
+                |it| it.invalid(format_args!("must be at most {most}, the number of indexes that can succeed")),
+            );
         }
     }
 }

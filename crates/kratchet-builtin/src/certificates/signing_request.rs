@@ -1,4 +1,4 @@
-use kratchet_core::{Cursor, Format, Reason, Subresource, Unique, Write};
+use kratchet_core::{Cursor, Expected, Format, Reason, Subresource, Unique, Write};
 use kratchet_syntax::Value;
 
 use super::{pem, signature, x509};
@@ -92,7 +92,7 @@ fn validate(request: Cursor) {
     spec.field("usages").rule(&USAGES, usages);
     signer(spec.field("signerName"));
     if let Some(seconds) = spec.optional("expirationSeconds").filter(|it| it.int() < 600) {
-        seconds.invalid("must be at least 600");
+        seconds.expecting(|| Expected::at_least(600), |it| it.invalid("must be at least 600"));
     }
     conditions(status.field("conditions"));
     if status.field("certificate").is_set() && !status.field("certificate").is_unchanged() {

@@ -1,7 +1,7 @@
 //! LimitRange.
 
 use kratchet_core::formats::{DNS_SUBDOMAIN, QUALIFIED_NAME};
-use kratchet_core::{Cluster, Cursor, Quantity, Unique, Write};
+use kratchet_core::{Cluster, Cursor, Expected, Quantity, Unique, Write};
 use kratchet_syntax::{Map, Value};
 
 use crate::Kind;
@@ -110,7 +110,7 @@ fn order(limit: Cursor, kind: &str) {
     }
     for (resource, ratio) in limit.field(RATIO).entries() {
         if ratio.quantity() < Quantity::from_int(1) {
-            ratio.invalid("must be at least 1");
+            ratio.expecting(|| Expected::at_least(1), |it| it.invalid("must be at least 1"));
         }
         if let [Some(min), Some(max)] = ["min", "max"].map(|name| limit.field(name).key(resource).if_set()) {
             let widest = max.quantity().millis() as f64 / min.quantity().millis() as f64;

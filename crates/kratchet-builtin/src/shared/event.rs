@@ -1,7 +1,7 @@
 //! What the Events of the core group and of events.k8s.io share. The server names their fields as the core group does.
 
-use kratchet_core::Cursor;
 use kratchet_core::formats::{DNS_SUBDOMAIN, QUALIFIED_NAME};
+use kratchet_core::{Cursor, Expected};
 
 /// The fields that the two groups name differently.
 pub(crate) struct Event<'a> {
@@ -41,6 +41,9 @@ impl Event<'_> {
 
 fn at_most(text: Cursor, bytes: usize) {
     if text.len() > bytes {
-        text.invalid(format_args!("must be at most {bytes} bytes long"));
+        text.expecting(
+            || Expected::Length { least: None, most: Some(bytes) },
+            |it| it.invalid(format_args!("must be at most {bytes} bytes long")),
+        );
     }
 }

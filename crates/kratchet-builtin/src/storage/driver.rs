@@ -2,7 +2,7 @@
 
 use kratchet_catalog::gates::{CSIServiceAccountTokenSecrets, SELinuxMountReadWriteOncePod, VolumeLimitScaling};
 use kratchet_core::formats::DNS_SUBDOMAIN;
-use kratchet_core::{Cluster, Cursor, Unique};
+use kratchet_core::{Cluster, Cursor, Expected, Unique};
 use kratchet_syntax::Value;
 
 use super::HUB;
@@ -48,7 +48,7 @@ fn validate(driver: Cursor) {
         mode.unspelled().one_of(&["Persistent", "Ephemeral"]);
     }
     if let Some(period) = spec.optional("nodeAllocatableUpdatePeriodSeconds").filter(|it| it.int() < 10) {
-        period.invalid("must be at least 10");
+        period.expecting(|| Expected::at_least(10), |it| it.invalid("must be at least 10"));
     }
     tokens(spec);
     spec.rule(&IMMUTABLE, |spec| {

@@ -138,6 +138,8 @@ fn kubernetes_libraries_parse_as_go_does() {
             "url('https://[::1]:80/a b?x=1&x=2').getEscapedPath() == '/a%20b' && !isURL('example.com')",
             "url('https://[::1]:80/?x=1&x=2').getHostname() == '::1' && url('/?x=1&x=2').getQuery().x == ['1', '2']",
             "quantity('1k').sub(1).asInteger() == 999 && quantity('1') == quantity('1000m')",
+            "quantity('1e30').isGreaterThan(quantity('1e29')) && quantity('1e40').asApproximateFloat() > 9e39",
+            "quantity('1e30').add(1).sub(quantity('1e30')).compareTo(quantity('1')) == 0",
             "!quantity('1000m').isInteger() && !quantity('1.5Gi').isInteger()",
             "cidr('10.1.0.0/8').containsIP(self.free) && !isIP('::ffff:1.2.3.4') && !isCIDR('1.2.3.4/08')",
             "format.dns1123Label().validate('a-').hasValue() && !format.dns1123LabelPrefix().validate('a-').hasValue()",

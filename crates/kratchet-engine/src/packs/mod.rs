@@ -4,6 +4,7 @@ mod cluster_api;
 pub(crate) mod file;
 mod hook;
 mod karmada;
+mod misses;
 
 use std::sync::LazyLock;
 
@@ -105,6 +106,10 @@ impl Pack {
 
     fn family(&self) -> &str {
         self.name.split('@').next().unwrap_or_default()
+    }
+
+    fn is_from_file(&self) -> bool {
+        !self.rules.is_empty()
     }
 
     pub fn gates(&self) -> &[&'static Gate] {

@@ -2,7 +2,7 @@
 
 use kratchet_catalog::gates::PodLifecycleSleepActionAllowZero;
 use kratchet_core::formats::PORT_NAME;
-use kratchet_core::{Cursor, Format, Reason};
+use kratchet_core::{Cursor, Expected, Format, Reason};
 use kratchet_syntax::Value;
 
 use super::items_of;
@@ -36,7 +36,10 @@ pub(super) fn probes_and_hooks(container: Cursor, spec: &Value) {
             "livenessProbe" | "startupProbe" => container.member(name).rule(&PROBE, |it| {
                 probe(it, spec);
                 if it.value().get("successThreshold").int() != 1 {
-                    it.field("successThreshold").invalid("must be 1, except in a readiness probe");
+                    it.field("successThreshold").expecting(
+                        || Expected::between(1, 1),
+                        |it| it.invalid("must be 1, except in a readiness probe"),
+                    );
                 }
             }),
             "readinessProbe" => container.member(name).rule(&PROBE, |it| {
@@ -119,7 +122,10 @@ fn http_get(action: Cursor) {
 
 fn sleep(seconds: Cursor, grace_period: i64) {
     if !(0..=grace_period).contains(&seconds.int()) {
-        seconds.invalid(format_args!("must be from 0 to the pod's terminationGracePeriodSeconds, {grace_period}"));
+        seconds.expecting(
+            || Expected::between(0, grace_period),
+            |it| it.invalid(format_args!("must be from 0 to the pod's terminationGracePeriodSeconds, {grace_period}")),
+        );
     } else if seconds.int() == 0 {
         for rule in [&SLEEP_ZERO, &SLEEP_ZERO_GATED] {
             seconds.rule(rule, |it| _ = it.positive());
