@@ -42,10 +42,23 @@ fn model<'a>(object: &Value, crd: Option<&'a Definition>) -> &'a dyn Model {
 
 /// What differs from the expectation, if anything does.
 fn run_case(base: &Value, crd: Option<&Definition>, case: &Value) -> Option<String> {
-    const KEYS: [&str; 10] =
-        ["case", "release", "gates", "subresource", "old", "new", "causes", "warnings", "forgiven", "manifest"];
+    const KEYS: [&str; 11] = [
+        "case",
+        "release",
+        "source",
+        "gates",
+        "subresource",
+        "old",
+        "new",
+        "causes",
+        "warnings",
+        "forgiven",
+        "manifest",
+    ];
     case.entries().for_each(|(key, _)| assert!(KEYS.contains(&key), "unknown key {key}"));
     let mut cluster = Cluster::new(case.get("release").as_str().unwrap_or("1.34").parse().unwrap());
+    let has_server = matches!(cluster.release.minor(), 25 | 29..=34);
+    assert!(has_server || case.has("source"), "no server answers for {}, so name the `source`", cluster.release);
     cluster.gates = case.get("gates").entries().map(|(name, is_on)| (name.to_owned(), is_on.bool())).collect();
     let old = patched(base, case.get("old"));
     let new = patched(&old, case.get("new"));
@@ -92,7 +105,7 @@ fn run_file(path: &Path, failures: &mut Vec<String>) -> usize {
 }
 
 #[test]
-fn every_case_gets_the_servers_answer() {
+fn every_case_gets_its_answer() {
     let (mut failures, mut count) = (Vec::new(), 0);
     for group in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/cases")).unwrap() {
         for file in std::fs::read_dir(group.unwrap().path()).unwrap() {

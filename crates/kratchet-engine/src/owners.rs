@@ -27,10 +27,10 @@ pub(crate) struct Owners<'a> {
 
 impl Owners<'_> {
     pub fn judge(&self, apply: impl Fn(&Ownership<'_>) -> Outcome) -> Outcome {
-        let as_kubectl = || apply(&self.stored.ownership(self.new));
+        let as_kubectl = || apply(&self.stored.ownership(self.model, self.new));
         let Some(dump) = self.stored.dump() else { return as_kubectl() };
         let is_sender = |updater: &Updater<'_>| updater.name == HELM || self.way == Way::AnyApply;
-        let Some(updater) = Updater::of(dump, self.new).filter(is_sender) else {
+        let Some(updater) = Updater::of(self.model.layout(), dump, self.new).filter(is_sender) else {
             let outcome = as_kubectl();
             if self.way != Way::AnyApply || outcome.verdict() != Verdict::Denied || names_owners(dump) {
                 return outcome;

@@ -118,7 +118,7 @@ impl<'a> Stored<'a> {
         object
     }
 
-    pub fn ownership(&self, new: &Value) -> Ownership<'a> {
-        self.manifest.map_or_else(|| Ownership::of_stored(self.as_given, new), Ownership::of_manifest)
+    pub fn ownership(&self, model: &dyn Model, new: &Value) -> Ownership<'a> {
+        self.manifest.map_or_else(|| Ownership::of_stored(model.layout(), self.as_given, new), Ownership::of_manifest)
     }
 }

@@ -27,6 +27,7 @@ causes: []
 ---
 case: a reference without a name passes on 1.27
 release: "1.27"
+source: Go source
 new: {apiVersion: admissionregistration.k8s.io/v1alpha1, spec: {paramRef: {name: null, parameterNotFoundAction: null}}}
 causes: []
 ---

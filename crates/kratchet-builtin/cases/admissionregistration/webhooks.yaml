@@ -73,12 +73,14 @@ forgiven: [match-conditions]
 ---
 case: match conditions are dropped on 1.27
 release: "1.27"
+source: Go source
 new: {webhooks: {0: {matchConditions: [{name: a, expression: "1 +"}]}}}
 causes: []
 warnings: [dropped-field]
 ---
 case: a name for configuration from files
 release: "1.36"
+source: Go source
 gates: {ManifestBasedAdmissionControlConfig: true}
 new: {metadata: {name: widgets.static.k8s.io}}
 causes: ["Invalid metadata.name"]

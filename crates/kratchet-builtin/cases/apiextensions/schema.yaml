@@ -223,4 +223,5 @@ causes: ["Forbidden spec.validation.openAPIV3Schema.x-kubernetes-validations[0].
 ---
 case: now it has at most 253 characters
 release: "1.37"
+source: changelog and API types
 causes: []

@@ -73,6 +73,7 @@ causes: []
 ---
 case: scaling up with a stored writable disk
 release: "1.28"
+source: Go source
 old: {spec: {template: {spec: {volumes: [{name: d, gcePersistentDisk: {pdName: d}}]}}}}
 new: {spec: {replicas: 2}}
 forgiven: [workload-shared-gce-disk]
@@ -104,6 +105,7 @@ causes: []
 ---
 case: terminating replicas count once it is on
 release: "1.35"
+source: Go source
 subresource: status
 old: {}
 new: {status: {terminatingReplicas: -1}}

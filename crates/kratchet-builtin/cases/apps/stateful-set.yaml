@@ -145,16 +145,19 @@ causes: [Forbidden spec]
 ---
 case: Recreate needs its gate
 release: "1.37"
+source: changelog and API types
 new: {spec: {updateStrategy: {type: Recreate}}}
 causes: [Invalid spec.updateStrategy]
 ---
 case: Recreate has no settings
 release: "1.37"
+source: changelog and API types
 gates: {StatefulSetRecreateStrategy: true}
 new: {spec: {updateStrategy: {type: Recreate, rollingUpdate: {}}}}
 causes: [Invalid spec.updateStrategy.rollingUpdate]
 ---
 case: maxUnavailable is no longer dropped
 release: "1.37"
+source: changelog and API types
 new: {spec: {updateStrategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 0}}}}
 causes: [Invalid spec.updateStrategy.rollingUpdate.maxUnavailable]

@@ -19,6 +19,7 @@ causes: ["Invalid spec.maxReplicas"]
 ---
 case: no maximum is also reported as missing
 release: "1.36"
+source: Go source
 new: {spec: {maxReplicas: null}}
 causes: ["Invalid spec.maxReplicas", "Required spec.maxReplicas"]
 ---
@@ -76,6 +77,7 @@ causes: []
 ---
 case: a negative tolerance
 release: "1.35"
+source: Go source
 new: {spec: {behavior: {scaleUp: {tolerance: -1}}}}
 causes: ["Invalid spec.behavior.scaleUp.tolerance"]
 ---
@@ -121,6 +123,7 @@ causes: ["Invalid spec.metrics[0].object.target.value"]
 ---
 case: the average is enough
 release: "1.36"
+source: Go source
 new: {metadata: {annotations: {autoscaling.alpha.kubernetes.io/metrics: '[{"type":"Object","object":{"target":{"kind":"Service","name":"a"},"metricName":"q","averageValue":"1"}}]'}}}
 causes: []
 ---

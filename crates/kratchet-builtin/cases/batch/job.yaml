@@ -105,6 +105,7 @@ causes: ["Invalid spec.template"]
 ---
 case: a suspended Job is resized
 release: "1.36"
+source: Go source
 old: {spec: {suspend: true}}
 new: {spec: {template: {spec: {containers: {0: {resources: {requests: {cpu: 1}}}}}}}}
 causes: []

@@ -13,35 +13,42 @@ spec:
 ---
 case: a request with a stub
 release: "1.36"
+source: Go source
 causes: []
 ---
 case: the stub's signature is wrong
 release: "1.36"
+source: Go source
 new: {spec: {stubPKCS10Request: MIGNMEECAQAwDjEMMAoGA1UEAwwDd2ViMCowBQYDK2VwAyEAB5vZKxZN1l6HeFwhotuc1RTO3JcA6AE3kadeG/YWtGqgADAFBgMrZXADQQDPKO0W4p2TyZ/saI+n2PLfGilxRgAV1zS40wsag38HzJzy9d11LnS2R6UfRuk4WN/tb5vfQ1nN++rxfOtj7ZsH}}
 causes: ["Invalid spec.stubPKCS10Request"]
 ---
 case: there is no key
 release: "1.37"
+source: changelog and API types
 new: {apiVersion: certificates.k8s.io/v1, spec: {stubPKCS10Request: null}}
 causes: ["Invalid spec"]
 ---
 case: a key is proven
 release: "1.35"
+source: Go source
 new: {spec: {stubPKCS10Request: null, pkixPublicKey: MCowBQYDK2VwAyEAB5vZKxZN1l6HeFwhotuc1RTO3JcA6AE3kadeG/YWtGo=, proofOfPossession: i8ycS7cFgUfPAb9s/LH9Pm0fkMqtvIutwiw7xWG16vSKYfI8Nk2tcnj/27R1Hr1hNNavijzmefHqvzWeQgAqCQ==}}
 causes: []
 ---
 case: the proof is for another pod
 release: "1.35"
+source: Go source
 new: {spec: {podUID: pod-2, stubPKCS10Request: null, pkixPublicKey: MCowBQYDK2VwAyEAB5vZKxZN1l6HeFwhotuc1RTO3JcA6AE3kadeG/YWtGo=, proofOfPossession: i8ycS7cFgUfPAb9s/LH9Pm0fkMqtvIutwiw7xWG16vSKYfI8Nk2tcnj/27R1Hr1hNNavijzmefHqvzWeQgAqCQ==}}
 causes: ["Invalid spec.proofOfPossession"]
 ---
 case: a signer of Kubernetes is asked for two days
 release: "1.36"
+source: Go source
 new: {spec: {signerName: kubernetes.io/pods, maxExpirationSeconds: 172800}}
 causes: ["Invalid spec.maxExpirationSeconds"]
 ---
 case: the spec changes
 release: "1.36"
+source: Go source
 manifest: true
 old: {}
 new: {spec: {podName: db}}
@@ -49,6 +56,7 @@ causes: ["Invalid spec"]
 ---
 case: a condition is no outcome
 release: "1.36"
+source: Go source
 subresource: status
 manifest: true
 old: {}
@@ -57,6 +65,7 @@ causes: ["NotSupported status.conditions.[0].type"]
 ---
 case: a certificate is issued
 release: "1.36"
+source: Go source
 subresource: status
 manifest: true
 old: {}
@@ -65,6 +74,7 @@ causes: []
 ---
 case: the refresh comes too late
 release: "1.36"
+source: Go source
 subresource: status
 manifest: true
 old: {}
@@ -73,6 +83,7 @@ causes: ["Invalid status.beginRefreshAt"]
 ---
 case: the certificate has another key
 release: "1.36"
+source: Go source
 subresource: status
 manifest: true
 old: {}

@@ -12,5 +12,6 @@ causes: ["NotSupported target.kind", "Required target.name"]
 ---
 case: a name that no node can have
 release: "1.37"
+source: changelog and API types
 new: {target: {name: Worker}}
 causes: ["Invalid target.name"]

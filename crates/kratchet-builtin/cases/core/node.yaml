@@ -88,6 +88,7 @@ causes: []
 ---
 case: declared features are malformed and out of order
 release: "1.36"
+source: Go source
 subresource: status
 manifest: true
 old: {}

@@ -32,6 +32,7 @@ causes: [Invalid spec.csi.driver, Required spec.csi.driver]
 ---
 case: the same once it is only missing
 release: "1.35"
+source: Go source
 new: {spec: {csi: {driver: ""}}}
 causes: [Required spec.csi.driver]
 ---

@@ -333,6 +333,7 @@ warnings: [dropped-field]
 ---
 case: restart rules without a policy
 release: "1.35"
+source: Go source
 new: {spec: {containers: {0: {restartPolicyRules: [{action: RestartAllContainers}]}}}}
 causes:
   - Required spec.containers[0].restartPolicy
@@ -341,6 +342,7 @@ causes:
 ---
 case: a sidecar that restarts all containers
 release: "1.36"
+source: Go source
 new:
   spec:
     initContainers:
@@ -361,6 +363,7 @@ causes: ["NotSupported spec.containers[0].lifecycle.stopSignal"]
 ---
 case: a variable from a file in a missing volume
 release: "1.35"
+source: Go source
 new: {spec: {containers: {0: {env: [{name: A, valueFrom: {fileKeyRef: {volumeName: env, path: a, key: A}}}]}}}}
 causes: ["NotFound spec.containers[0].env[0].valueFrom.fileKeyRef.volumeName"]
 ---

@@ -199,6 +199,7 @@ causes:
 ---
 case: a comparison with no number
 release: "1.35"
+source: Go source
 gates: {TaintTolerationComparisonOperators: true}
 new: {spec: {tolerations: [{key: a, operator: Gt, value: "01"}]}}
 causes: ["Invalid spec.tolerations[0].value"]

@@ -87,6 +87,7 @@ causes: []
 ---
 case: a rule restarts a container
 release: "1.35"
+source: Go source
 subresource: status
 old:
   spec:
@@ -115,6 +116,7 @@ spec:
 ---
 case: a uid may take 32 bits
 release: "1.37"
+source: changelog and API types
 subresource: status
 old: {}
 new: {status: {containerStatuses: [{name: web, user: {linux: {uid: 4294967295, gid: 0}}}]}}
@@ -122,6 +124,7 @@ causes: []
 ---
 case: empty resources of the pod leave the class to its containers
 release: "1.37"
+source: changelog and API types
 subresource: status
 manifest: true
 old: {spec: {resources: {}}}
@@ -130,6 +133,7 @@ causes: []
 ---
 case: an omitted claim status is kept, and so checked
 release: "1.37"
+source: changelog and API types
 subresource: status
 old: {status: {resourceClaimStatuses: [{name: gone}]}}
 new: {status: {resourceClaimStatuses: null}}

@@ -126,14 +126,17 @@ template:
 ---
 case: a template could leave the reference of an image volume to a webhook
 release: "1.36"
+source: Go source
 causes: []
 ---
 case: a new one cannot
 release: "1.37"
+source: changelog and API types
 causes: ["Required template.spec.volumes[0].image.reference"]
 ---
 case: an old one still can
 release: "1.37"
+source: changelog and API types
 old: {}
 causes: []
 forgiven: [volume-image-reference]

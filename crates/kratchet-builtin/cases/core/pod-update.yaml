@@ -137,18 +137,21 @@ causes: []
 ---
 case: an update that omits the pod's own resources keeps them
 release: "1.37"
+source: changelog and API types
 old: {spec: {resources: {limits: {cpu: 1}, requests: {cpu: 1}}}}
 new: {spec: {resources: null}}
 causes: []
 ---
 case: before that it is a change
 release: "1.36"
+source: Go source
 old: {spec: {resources: {limits: {cpu: 1}, requests: {cpu: 1}}}}
 new: {spec: {resources: null}}
 causes: [Forbidden spec]
 ---
 case: a create gives the pod the limit of its containers
 release: "1.37"
+source: changelog and API types
 manifest: true
 old: {spec: {resources: {requests: {cpu: 1}}, containers: {0: {resources: {limits: {cpu: 2}, requests: {cpu: 1}}}}}}
 new: {spec: {resources: {limits: {cpu: 2}}}}
@@ -156,11 +159,13 @@ causes: []
 ---
 case: CAP_SYS_ADMIN without privilege escalation may stay
 release: "1.37"
+source: changelog and API types
 old: {spec: {containers: {0: {securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [CAP_SYS_ADMIN]}}}}}}
 causes: []
 forgiven: [security-context-kept-sys-admin]
 ---
 case: but a new pod cannot have it
 release: "1.37"
+source: changelog and API types
 new: {spec: {containers: {0: {securityContext: {allowPrivilegeEscalation: false, capabilities: {add: [CAP_SYS_ADMIN]}}}}}}
 causes: ["Invalid spec.containers[0].securityContext"]

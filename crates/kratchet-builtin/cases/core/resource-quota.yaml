@@ -46,6 +46,7 @@ causes: ["Invalid status.used[pods]"]
 ---
 case: more requests than limits
 release: "1.35"
+source: Go source
 new: {spec: {hard: {cpu: "2", limits.cpu: "1"}}}
 causes: []
 warnings: [resource-quota-requests]

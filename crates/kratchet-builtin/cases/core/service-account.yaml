@@ -30,5 +30,6 @@ warnings: [metadata-repeated-owner]
 ---
 case: the newest release names the owner that is incomplete
 release: "1.37"
+source: changelog and API types
 new: {metadata: {ownerReferences: [{apiVersion: apps/, kind: Deployment, name: a}]}}
 causes: ["Invalid metadata.ownerReferences[0].apiVersion", "Required metadata.ownerReferences[0].uid"]

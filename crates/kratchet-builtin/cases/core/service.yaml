@@ -14,6 +14,7 @@ causes: ["Invalid metadata.name"]
 ---
 case: a name starts with a digit, once that is allowed
 release: "1.36"
+source: Go source
 new: {metadata: {name: 1web}}
 causes: []
 ---
@@ -90,11 +91,13 @@ warnings: [service-ip-spelling]
 ---
 case: an external IP has a leading zero under strict checks
 release: "1.36"
+source: Go source
 new: {spec: {externalIPs: [192.0.2.010]}}
 causes: ["Invalid spec.externalIPs[0]"]
 ---
 case: an old external IP with a leading zero moves
 release: "1.36"
+source: Go source
 old: {spec: {externalIPs: [192.0.2.010]}}
 new: {spec: {externalIPs: [192.0.2.1, 192.0.2.010]}}
 causes: []

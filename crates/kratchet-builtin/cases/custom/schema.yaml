@@ -109,6 +109,7 @@ causes: []
 ---
 case: int32 is checked
 release: "1.36"
+source: Go source
 new: {spec: {count: 3000000000}}
 causes: ["Invalid <nil>"]
 ---
@@ -150,6 +151,7 @@ causes: []
 ---
 case: the same format a release later
 release: "1.35"
+source: Go source
 new: {spec: {host: Not_A_Name}}
 causes: [TypeInvalid spec.host]
 ---

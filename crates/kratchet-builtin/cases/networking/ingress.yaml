@@ -89,6 +89,7 @@ causes: ["Invalid spec.defaultBackend.service.name"]
 ---
 case: such a default backend is excused a release later
 release: "1.35"
+source: Go source
 old: {spec: {defaultBackend: {service: {name: 2web, port: {number: 80}}}}}
 causes: []
 ---

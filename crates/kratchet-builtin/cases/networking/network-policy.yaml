@@ -32,11 +32,13 @@ warnings: [ip-spelling]
 ---
 case: a range has host bits under strict checks
 release: "1.36"
+source: Go source
 new: {spec: {ingress: {0: {from: {0: {ipBlock: {cidr: 10.0.0.1/8}}}}}}}
 causes: ["Invalid spec.ingress[0].from[0].ipBlock.cidr"]
 ---
 case: such a range moves to the other direction
 release: "1.36"
+source: Go source
 old: {spec: {ingress: {0: {from: {0: {ipBlock: {cidr: 10.0.0.1/8}}}}}}}
 new: {spec: {ingress: null, egress: [{to: [{ipBlock: {cidr: 10.0.0.1/8}}]}]}}
 causes: []

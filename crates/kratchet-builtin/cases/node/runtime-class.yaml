@@ -9,6 +9,7 @@ causes: ["Invalid handler"]
 ---
 case: no handler is reported as missing
 release: "1.36"
+source: Go source
 new: {handler: null}
 causes: ["Required handler"]
 ---
@@ -32,6 +33,7 @@ causes: ["NotSupported scheduling.tolerations.tolerations[0].effect"]
 ---
 case: the path of a bad toleration is mended
 release: "1.35"
+source: Go source
 new: {scheduling: {tolerations: [{key: a, effect: Never}]}}
 causes: ["NotSupported scheduling.tolerations[0].effect"]
 ---

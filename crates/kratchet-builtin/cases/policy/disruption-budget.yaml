@@ -21,6 +21,7 @@ causes: ["NotSupported spec.unhealthyPodEvictionPolicy"]
 ---
 case: the eviction policy is dropped
 release: "1.26"
+source: Go source
 new: {spec: {unhealthyPodEvictionPolicy: Never}}
 warnings: [dropped-field]
 causes: []
@@ -42,6 +43,7 @@ causes: ["Invalid status.expectedPods"]
 ---
 case: the newest release reports a condition's empty parts as missing
 release: "1.37"
+source: changelog and API types
 subresource: status
 old: {}
 new: {status: {conditions: [{reason: A, lastTransitionTime: "2024-01-01T00:00:00Z"}, {status: "True", reason: A, lastTransitionTime: "2024-01-01T00:00:00Z"}]}}

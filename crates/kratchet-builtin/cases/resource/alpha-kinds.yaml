@@ -14,6 +14,7 @@ causes: ["Invalid spec.deviceSelector.device", "Required spec.taint.effect"]
 ---
 case: from 1.35 a stored effect is forgiven
 release: "1.35"
+source: Go source
 old: {spec: {taint: {effect: Later}}}
 new: {spec: {taint: {value: badly}}}
 causes: []
@@ -43,11 +44,13 @@ spec: {driver: gpu.example.com}
 ---
 case: a limit of 0 is not the default
 release: "1.36"
+source: Go source
 new: {spec: {limit: 0}}
 causes: ["Invalid spec.limit"]
 ---
 case: the status is written once
 release: "1.36"
+source: Go source
 subresource: status
 old: {status: {poolCount: 0}}
 new: {status: {poolCount: 1}}

@@ -34,6 +34,7 @@ warnings: []
 ---
 case: 1.35 drops distinctAttribute
 release: "1.35"
+source: Go source
 new: {spec: {devices: {constraints: [{distinctAttribute: example.com/socket}]}}}
 causes: ["Required spec.devices.constraints[0].matchAttribute"]
 warnings: [dropped-field]
@@ -44,6 +45,7 @@ causes: ["Invalid spec.devices.requests[0].exactly.tolerations[0].value"]
 ---
 case: 1.35 drops tolerations
 release: "1.35"
+source: Go source
 new: {spec: {devices: {requests: {0: {exactly: {tolerations: [{operator: Exists, value: worn}]}}}}}}
 causes: []
 warnings: [dropped-field]

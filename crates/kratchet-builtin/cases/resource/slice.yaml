@@ -41,11 +41,13 @@ causes:
 ---
 case: from 1.35 an empty driver is only missing
 release: "1.35"
+source: Go source
 new: {spec: {driver: ""}}
 causes: ["Required spec.driver"]
 ---
 case: from 1.35 a driver in upper case gets a warning
 release: "1.35"
+source: Go source
 new: {spec: {driver: GPU.example.com}}
 causes: []
 warnings: [resource-slice-driver-case]
@@ -70,6 +72,7 @@ causes: ["Duplicate spec.devices[1].name"]
 ---
 case: from 1.35 the duplicate is the whole device
 release: "1.35"
+source: Go source
 new: {spec: {devices: {1: {name: gpu-0}}}}
 causes: ["Duplicate spec.devices[1]"]
 ---
@@ -85,6 +88,7 @@ causes: ["Invalid spec.devices[0].taints[0].key", "NotSupported spec.devices[0].
 ---
 case: unchanged taints of a device that moves are forgiven
 release: "1.36"
+source: Go source
 old: {spec: {devices: [{name: gpu-0, taints: [{key: worn, effect: Later}]}]}}
 new: {spec: {devices: [{name: gpu-1}, {name: gpu-0, taints: [{key: worn, effect: Later}]}]}}
 causes: []
@@ -100,6 +104,7 @@ causes: ["Invalid spec.devices[0].consumesCounters[0].counters"]
 ---
 case: from 1.35 counters have a slice of their own
 release: "1.36"
+source: Go source
 new: {spec: {sharedCounters: [{name: card, counters: {memory: {value: 80Gi}}}]}}
 causes: ["Invalid spec"]
 ---

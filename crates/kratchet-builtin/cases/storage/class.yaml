@@ -31,6 +31,7 @@ causes: [Forbidden parameters, Invalid volumeBindingMode]
 ---
 case: parameters change on a later release
 release: "1.36"
+source: Go source
 old: {}
 new: {parameters: {type: ssd}}
 causes: [Invalid parameters]
@@ -42,6 +43,7 @@ causes: [Forbidden parameters]
 ---
 case: the same on a later release
 release: "1.36"
+source: Go source
 old: {}
 new: {parameters: {}}
 causes: []

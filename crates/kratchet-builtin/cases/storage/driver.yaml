@@ -29,5 +29,6 @@ causes: [Invalid spec.podInfoOnMount]
 ---
 case: tokens in secrets, but no tokens
 release: "1.35"
+source: Go source
 new: {spec: {serviceAccountTokenInSecrets: true}}
 causes: [Invalid spec.serviceAccountTokenInSecrets]

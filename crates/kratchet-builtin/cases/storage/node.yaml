@@ -45,6 +45,7 @@ causes: [Forbidden]
 ---
 case: an unknown state of health
 release: "1.37"
+source: changelog and API types
 gates: {CSIVolumeHealth: true}
 subresource: status
 old: {}

@@ -18,14 +18,14 @@ pub struct Updater<'a> {
 }
 
 impl<'a> Updater<'a> {
-    pub fn of(stored: &'a Value, manifest: &Value) -> Option<Self> {
+    pub fn of(layout: &dyn Layout, stored: &'a Value, manifest: &Value) -> Option<Self> {
         let entries = stored.get("metadata").get("managedFields").items();
         let is_update = |entry: &Value| entry.get("operation").str() == "Update";
         // kubectl's own entry stands for its annotation, which is exact.
         let is_updater = |entry: &Value| is_update(entry) && entry.get("manager").str() != "kubectl-client-side-apply";
         entries.iter().any(|entry| is_updater(entry) && !entry.has("subresource")).then_some(())?;
         let manager = main_manager(stored, manifest, |_| true).filter(|entry| is_updater(entry))?;
-        Some(Self { name: manager.get("manager").str(), ownership: of_manager(stored, manager) })
+        Some(Self { name: manager.get("manager").str(), ownership: of_manager(layout, stored, manager) })
     }
 
     /// Its fields without those that may be mere defaults: `manifest` lacks them, and has them once `defaulted`.
@@ -37,7 +37,9 @@ impl<'a> Updater<'a> {
 
 fn written(layout: Option<&dyn Layout>, own: &Value, manifest: &Value, defaulted: &Value) -> Value {
     if own.as_map().is_some() {
-        let may_be_default = |name: &str| !manifest.has(name) && defaulted.has(name);
+        // Go writes an empty struct, such as `resources`, whether the manifest had it or not.
+        let is_hollow = |value: &Value| value.as_map().is_some() && value.is_empty();
+        let may_be_default = |name: &str| !manifest.has(name) && (defaulted.has(name) || is_hollow(own.get(name)));
         let member = |(name, value)| {
             let layout = layout.and_then(|layout| layout.member(name));
             (name, written(layout, value, manifest.get(name), defaulted.get(name)))

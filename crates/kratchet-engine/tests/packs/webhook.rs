@@ -40,15 +40,15 @@ fn other_kinds_pass_and_other_versions_are_unknown() {
 
 #[test]
 fn a_scale_is_judged_by_its_counts() {
-    let verdict = |(old, new): (u8, u8)| {
+    let answer = |(old, new): (u8, u8)| {
         let [old, new] = [old, new].map(|count| yaml(&format!("{{kind: Scale, spec: {{replicas: {count}}}}}")));
         let resource = ("controlplane.cluster.x-k8s.io", "kubeadmcontrolplanes");
-        cluster_api()
-            .review(Review { object: &new, old: Some(&old), subresource: Subresource::Scale, resource })
-            .verdict()
+        let outcome =
+            cluster_api().review(Review { object: &new, old: Some(&old), subresource: Subresource::Scale, resource });
+        (outcome.verdict(), outcome.warnings.len())
     };
     use Verdict::{Allowed, Denied};
-    assert_eq!([(1, 3), (1, 0), (2, 4), (3, 4)].map(verdict), [Allowed, Denied, Allowed, Allowed]);
+    assert_eq!([(1, 3), (1, 0), (2, 4), (3, 4)].map(answer), [(Allowed, 0), (Denied, 0), (Allowed, 0), (Allowed, 1)]);
 }
 
 #[test]

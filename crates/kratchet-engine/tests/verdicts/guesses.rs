@@ -105,7 +105,7 @@ fn a_pod_may_spell_out_what_it_was_given() {
             ("{spec: {nodeName: a}}", "{spec: {nodeName: b}}", "denied"),
             ("{}", "{spec: {serviceAccountName: builder}}", "denied"),
             ("{}", "{spec: {nodeSelector: {a: b}}}", "denied"),
-            ("{}", token, "allowed spec.volumes?"),
+            ("{spec: {serviceAccountName: a}}", token, "allowed spec.volumes?"),
             ("{}", &resources("0.5"), "allowed spec.containers?"),
             (&resources("1"), &resources("2"), "denied"),
         ],
@@ -162,6 +162,6 @@ fn a_rule_may_read_a_status_that_the_manifest_lacks() {
 #[test]
 fn a_dropped_version_of_a_crd_may_have_been_stored() {
     let (old, mut new) = (yaml(CRD), yaml(CRD));
-    new.child("spec").child("versions").as_list_mut().unwrap().pop();
+    new.child("spec").get_mut("versions").unwrap().as_list_mut().unwrap().pop();
     assert_eq!(brief(&judge(&world(), Way::AnyApply, Some(&old), &new)), "allowed spec.versions?");
 }
