@@ -79,12 +79,13 @@ impl Trial<'_> {
         outcome
     }
 
-    /// What is left of a denial in the kindest state, with a warning for each thing that has to be so.
+    /// Lifts a denial that the kindest state does not bear out, with a warning for each thing that has to be so. One
+    /// that stays keeps all its causes, and the warnings tell which of them are uncertain.
     fn at_best(&self, denial: Outcome, mut needed: Vec<&Alternative<'_>>) -> Outcome {
         if needed.is_empty() {
             return denial;
         }
-        let mut best = self.supposing(&needed);
+        let best = self.supposing(&needed);
         if best.causes.len() >= denial.causes.len() {
             return denial;
         }
@@ -94,8 +95,9 @@ impl Trial<'_> {
                 needed.insert(index, alternative);
             }
         }
-        best.warnings.extend(needed.iter().map(|alternative| self.warning("passes only if", alternative)));
-        best
+        let mut outcome = if best.causes.is_empty() { best } else { denial };
+        outcome.warnings.extend(needed.iter().map(|alternative| self.warning("passes only if", alternative)));
+        outcome
     }
 
     fn supposing(&self, alternatives: &[&Alternative<'_>]) -> Outcome {
