@@ -3,6 +3,7 @@
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
 mod base;
+mod child;
 mod clone;
 pub mod cluster;
 mod download;
@@ -30,7 +31,7 @@ struct Machine {
     grants: trust::Grants,
     streams: files::Streams,
     downloads: download::Downloads,
-    programs: render::Programs,
+    programs: child::Programs,
 }
 
 impl Host {
@@ -38,7 +39,7 @@ impl Host {
         let machine = Machine {
             streams: files::Streams::default(),
             downloads: download::Downloads::default(),
-            programs: render::Programs::default(),
+            programs: child::Programs::default(),
             grants: trust::Grants::new(trust),
         };
         Self::of(Disk, Arc::new(machine))

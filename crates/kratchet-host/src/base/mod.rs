@@ -1,5 +1,6 @@
 //! `--base`: the files of a repository at its merge base with a ref, read as they are asked for.
 
+mod filters;
 mod objects;
 mod repository;
 
@@ -108,7 +109,7 @@ fn submodule(parent: &Repository, path: &Path, id: &str) -> io::Result<Folder> {
 impl From<Mode> for Node {
     fn from(mode: Mode) -> Self {
         match mode {
-            Mode::File => Self::Plain(FileKind::File),
+            Mode::File | Mode::Executable => Self::Plain(FileKind::File),
             Mode::Link => Self::Link,
             Mode::Folder | Mode::Submodule => Self::Plain(FileKind::Folder),
         }
@@ -151,9 +152,13 @@ impl Storage for Commit {
 
     fn content(&self, file: &Path) -> io::Result<Content> {
         match self.place(file)? {
-            Place::Committed(repository, _, id) => {
-                let bytes = repository.objects.read(&id)?;
-                Ok(Content { size: bytes.len() as u64, bytes: Box::new(io::Cursor::new(bytes)) })
+            Place::Committed(repository, mode, id) => {
+                let bytes = filters::checked_out(&repository, file, &id)?;
+                Ok(Content {
+                    size: bytes.len() as u64,
+                    is_executable: mode == Mode::Executable,
+                    bytes: Box::new(io::Cursor::new(bytes)),
+                })
             }
             Place::Disk => Disk.content(file),
         }

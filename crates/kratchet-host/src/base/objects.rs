@@ -16,6 +16,7 @@ const LARGEST_OBJECT: u64 = 2 << 30;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     File,
+    Executable,
     Link,
     Folder,
     Submodule,
@@ -96,6 +97,7 @@ fn next_entry<'a>(rest: &mut &'a [u8], id_size: usize) -> Option<(&'a OsStr, (Mo
         b"40000 " | b"040000 " => Mode::Folder,
         b"120000 " => Mode::Link,
         b"160000 " => Mode::Submodule,
+        b"100755 " => Mode::Executable,
         _ => Mode::File,
     };
     Some((OsStr::from_bytes(name), (mode, id)))

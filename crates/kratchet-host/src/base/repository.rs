@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, anyhow};
 use rustc_hash::FxHashSet;
 
+use super::filters::Filtered;
 use super::objects::Objects;
 use crate::program::{self, Failure, wary_git};
 use crate::trust::reach::repository_of;
@@ -22,11 +23,12 @@ pub struct Repository {
     /// A folder stands for all that is in it.
     ignored: OnceLock<Result<FxHashSet<PathBuf>, String>>,
     filters: OnceLock<Vec<String>>,
+    pub filtered: OnceLock<Filtered>,
 }
 
 impl Repository {
     pub fn new(top: PathBuf, objects: Objects) -> Self {
-        Self { top, objects, ignored: OnceLock::new(), filters: OnceLock::new() }
+        Self { top, objects, ignored: OnceLock::new(), filters: OnceLock::new(), filtered: OnceLock::new() }
     }
 
     pub fn around(inside: &Path) -> anyhow::Result<Self> {

@@ -6,6 +6,7 @@ pub(crate) mod text;
 use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use kratchet_workspace::outside::FileKind;
@@ -20,6 +21,7 @@ pub enum Node {
 pub struct Content {
     pub bytes: Box<dyn Read + Send>,
     pub size: u64,
+    pub is_executable: bool,
 }
 
 /// Every path is absolute, and has no link before its last name.
@@ -72,6 +74,7 @@ impl Storage for Disk {
 
     fn content(&self, file: &Path) -> io::Result<Content> {
         let file = fs::File::open(file)?;
-        Ok(Content { size: file.metadata()?.len(), bytes: Box::new(file) })
+        let metadata = file.metadata()?;
+        Ok(Content { size: metadata.len(), is_executable: metadata.mode() & 0o100 != 0, bytes: Box::new(file) })
     }
 }

@@ -42,7 +42,7 @@ impl Streams {
                 streams.entry(path.to_owned()).or_insert(Arc::new(Mutex::new(recording))).clone()
             }
         };
-        Ok(Content { bytes: Box::new(Replay { recording, position: 0 }), size: 0 })
+        Ok(Content { bytes: Box::new(Replay { recording, position: 0 }), size: 0, is_executable: false })
     }
 }
 

@@ -9,7 +9,7 @@ use super::Content;
 
 const LARGEST_FILE: u64 = 2 << 30;
 
-pub fn bytes(Content { bytes, size }: Content) -> io::Result<Vec<u8>> {
+pub fn bytes(Content { bytes, size, .. }: Content) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {} GiB", LARGEST_FILE >> 30));
     if size > LARGEST_FILE {
         return Err(too_large());

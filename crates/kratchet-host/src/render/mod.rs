@@ -1,46 +1,110 @@
-//! Helm and Kustomize.
+//! Helm and Kustomize. They never see the tree: what they need is copied, through the one check, into their cell.
 
-use std::process::Command;
+mod complaint;
+mod helm;
+mod kustomize;
+mod mirror;
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
 
 use kratchet_workspace::outside::{HelmJob, KustomizeJob, RenderError, Renderer};
+use mirror::Mirror;
 
 use crate::State;
+use crate::child::{Cell, Launch, Program};
 use crate::files::Storage;
-use crate::program::{self, Failure};
+use crate::trust::arguments::Tool;
+use crate::trust::{Endpoint, Grants, shown};
 
-#[derive(Default)]
-pub struct Programs;
+type Rendered<T = String> = Result<T, RenderError>;
 
-fn on_disk<S: Storage>() -> Result<(), RenderError> {
-    if S::IS_ON_DISK { Ok(()) } else { Err(RenderError::Failed("the base cannot be rendered yet".into())) }
-}
-
-fn finish(output: Result<String, Failure>, programs: &'static str) -> Result<String, RenderError> {
-    output.map_err(|failure| match failure {
-        Failure::Missing(_) => RenderError::NoProgram(programs),
-        failure => RenderError::Failed(failure.to_string()),
-    })
+/// One render.
+struct Site<'a, S> {
+    state: &'a State<S>,
+    grants: &'a Grants,
+    cell: Cell,
+    mirror: Mirror<'a, S>,
 }
 
 impl<S: Storage> Renderer for State<S> {
-    fn helm(&self, job: &HelmJob<'_>) -> Result<String, RenderError> {
-        on_disk::<S>()?;
-        let mut helm = Command::new("helm");
-        helm.args(["template", "--include-crds", &format!("--kube-version={}.0", job.release)]);
-        helm.arg(format!("--namespace={}", job.namespace));
-        helm.args(job.api_versions.iter().map(|name| format!("--api-versions={name}")));
-        for file in job.values {
-            helm.arg("--values").arg(file);
-        }
-        helm.args(job.arguments).args(&self.machine.grants.command_line.helm_arguments);
-        finish(program::output(helm.args(["--", job.release_name]).arg(self.real(job.chart))), "helm")
+    fn helm(&self, job: &HelmJob<'_>) -> Rendered {
+        Site::new(self)?.helm(job)
     }
 
-    fn kustomize(&self, job: &KustomizeJob<'_>) -> Result<String, RenderError> {
-        on_disk::<S>()?;
-        let mut kustomize = Command::new("kustomize");
-        kustomize.args(["build", "--enable-helm"]).args(job.arguments);
-        kustomize.args(&self.machine.grants.command_line.kustomize_arguments);
-        finish(program::output(kustomize.arg(self.real(job.folder))), "kustomize or kubectl")
+    fn kustomize(&self, job: &KustomizeJob<'_>) -> Rendered {
+        Site::new(self)?.kustomize(job)
     }
+}
+
+impl<'a, S: Storage> Site<'a, S> {
+    fn new(state: &'a State<S>) -> Rendered<Self> {
+        let grants = &state.machine.grants;
+        let cell = Cell::new(grants, grants.network()).map_err(no_scratch)?;
+        Ok(Self { state, grants, mirror: Mirror::new(state, cell.path().join("tree")), cell })
+    }
+
+    fn program(&self, name: &str) -> Option<Arc<Program>> {
+        self.state.machine.programs.find(name, self.grants)
+    }
+
+    /// Not every job comes from settings that were admitted.
+    fn check_arguments(&self, tool: Tool, words: &[String]) -> Rendered<()> {
+        match self.grants.excess(tool, words, &|path| self.state.is_within_reach(path)) {
+            Some(what) if !self.grants.trusts_arguments(words) => Err(failed(format!("{what} needs --trust"))),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_address(&self, address: &str) -> Rendered<Endpoint> {
+        let unfit = || failed(format!("{} is not fetched, since it is not on HTTP, SSH or OCI", shown(address)));
+        let endpoint = Endpoint::of(address).ok_or_else(unfit)?;
+        if self.cell.network.reaches(&endpoint) { Ok(endpoint) } else { Err(RenderError::NeedsRemote(shown(address))) }
+    }
+
+    /// What it prints. `explain` is given the complaint, and may know better than the program.
+    fn finish(
+        &self,
+        name: &str,
+        launch: Launch,
+        explain: impl FnOnce(&str) -> Option<RenderError>,
+    ) -> Rendered<Vec<u8>> {
+        let ran = launch.run().map_err(|error| failed(format!("{name} failed: {error}")))?;
+        if ran.status.success() {
+            return Ok(ran.output);
+        }
+        let refused_host = || self.cell.refused_host().map(|host| RenderError::NeedsRemote(host.to_string()));
+        Err(explain(&ran.complaint).or_else(refused_host).unwrap_or_else(|| {
+            let cause = complaint::retell(&self.relabel(&ran.complaint), self);
+            failed(format!("{name} failed: {}", cause.unwrap_or_else(|| complaint::withheld(name, ran.status))))
+        }))
+    }
+
+    /// Puts the work tree's paths in place of the cell's.
+    fn relabel(&self, text: &str) -> String {
+        let text = text.replace(&*self.mirror.root().to_string_lossy(), "");
+        let without = |text: String, folder: &Path| match folder.parent() {
+            Some(_) => text.replace(&format!("{}/", folder.display()), ""),
+            None => text,
+        };
+        without(without(text, &self.cell.path().join("tmp")), &self.grants.working_folder)
+    }
+
+    fn unreadable(&self, path: &Path, error: &io::Error) -> RenderError {
+        failed(self.relabel(&format!("cannot read {}: {error}", path.display())))
+    }
+}
+
+fn failed(why: impl Display) -> RenderError {
+    RenderError::Failed(why.to_string())
+}
+
+fn no_scratch(error: io::Error) -> RenderError {
+    failed(format!("cannot write to a scratch folder: {error}"))
+}
+
+fn text_of(output: Vec<u8>) -> String {
+    crate::files::text::decode(output)
 }

@@ -8,6 +8,7 @@ mod settings;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use arguments::{Argument, Tool};
 use kratchet_workspace::settings::{FILE_NAME, Remote};
 pub(crate) use network::{Endpoint, Network, shown};
 use reach::Reach;
@@ -60,7 +61,13 @@ impl Grants {
         }
         grants.command_line.paths.iter().for_each(|path| grants.grant_path(path));
         grants.command_line.schema_locations.iter().for_each(|location| grants.grant_schemas(location, Path::new("")));
+        grants.grant_files_of(&grants.command_line.helm_arguments);
         grants
+    }
+
+    fn grant_files_of(&self, helm_arguments: &[String]) {
+        let arguments = Tool::Helm.parse(helm_arguments);
+        arguments.iter().flat_map(Argument::files).for_each(|(_, file)| self.grant_path(Path::new(file)));
     }
 
     pub fn reach(&self) -> RwLockReadGuard<'_, Reach> {

@@ -1,6 +1,7 @@
 //! The hosts that may be asked.
 
 use std::fmt;
+use std::net::IpAddr;
 
 use kratchet_workspace::settings::Remote;
 
@@ -43,6 +44,12 @@ impl Network {
 }
 
 impl Endpoint {
+    /// Go asks such a host directly, whatever proxy it is given.
+    pub fn is_loopback(&self) -> bool {
+        let address = self.host.trim_matches(['[', ']']).parse::<IpAddr>();
+        self.host == "localhost" || address.is_ok_and(|it| it.to_canonical().is_loopback())
+    }
+
     /// Of a URL, of git's `USER@HOST:PATH`, or of `HOST/PATH`. `None` where two programs might disagree on the host.
     pub fn of(address: &str) -> Option<Self> {
         let (scheme, rest) = address.split_once("://").unwrap_or(("", address));

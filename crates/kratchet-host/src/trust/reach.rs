@@ -68,6 +68,14 @@ impl Reach {
         self.named.contains(real)
     }
 
+    /// Whether a stranger could have put it there.
+    pub fn is_in_tree(&self, real: &Path) -> bool {
+        match self.repository(real) {
+            Some(top) => is_tracked(top, real),
+            None => real.ancestors().any(|it| self.folders.contains(it)),
+        }
+    }
+
     /// The repository of a path, or without git the widest granted folder around it.
     pub fn top<'a>(&self, real: &'a Path) -> Option<&'a Path> {
         let is_granted = |it: &&Path| self.folders.contains(*it) || self.surroundings.contains(*it);
@@ -117,8 +125,8 @@ pub fn repository_of(real: &Path) -> Option<&Path> {
     real.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-fn is_tracked(top: &Path, link: &Path) -> bool {
-    let listing = program::output(wary_git(top).args(["ls-files", "--"]).arg(link));
+fn is_tracked(top: &Path, path: &Path) -> bool {
+    let listing = program::output(wary_git(top).args(["ls-files", "--"]).arg(path));
     !listing.is_ok_and(|names| names.is_empty())
 }
 

@@ -41,7 +41,9 @@ impl Grants {
         };
         tool.parse(words).iter().find_map(|argument| match argument.is_harmless {
             true => argument
-                .values_files()
+                .files()
+                .into_iter()
+                .map(|(_, file)| file)
                 .find(|file| !is_granted(file))
                 .map(|file| format!("{} with {}, outside the repository", argument.flag, shown(file))),
             false => Some(argument.name().to_owned()),
@@ -83,6 +85,7 @@ impl Grants {
         paths.for_each(|path| self.grant_path(path));
         settings.packs.iter().for_each(|pack| self.grant_path(&settings.folder.join(pack)));
         settings.schema_locations.iter().for_each(|location| self.grant_schemas(location, &settings.folder));
+        settings.helm.iter().for_each(|chart| self.grant_files_of(&chart.args));
 
         let mut added = lock(&self.added);
         let lists = settings.helm.iter().map(|chart| &chart.args).chain([&settings.kustomize_args]);
