@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
 use std::sync::Mutex;
+use std::time::Duration;
 use std::{fs, io, thread};
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -20,7 +21,7 @@ struct Leftovers {
     folders: Vec<PathBuf>,
 }
 
-/// On SIGINT, SIGTERM or SIGHUP: cleans up, calls the function, and exits as a shell would report that signal.
+/// On SIGINT, SIGTERM or SIGHUP: ends the children, calls the function, cleans up, and exits with 128 + the signal.
 pub fn watch(on_interrupt: fn()) {
     // Without the handler a signal still ends the process.
     let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGHUP]) else { return };
@@ -28,13 +29,19 @@ pub fn watch(on_interrupt: fn()) {
         let Some(signal) = signals.forever().next() else { return };
         let leftovers = lock(&LEFTOVERS);
         leftovers.groups.iter().copied().for_each(end);
-        for folder in &leftovers.folders {
-            // Another thread may still be filling it.
-            let _ = (0..20).find(|_| fs::remove_dir_all(folder).is_ok());
-        }
         on_interrupt();
+        // A copy that is under way may bring its folder back once.
+        for pause in [Duration::ZERO, Duration::from_millis(50)] {
+            thread::sleep(pause);
+            leftovers.folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+        }
         process::exit(128 + signal);
     });
+}
+
+/// Does not return once a signal has come.
+pub(crate) fn give_way() {
+    drop(lock(&LEFTOVERS));
 }
 
 fn end(group: Pid) {

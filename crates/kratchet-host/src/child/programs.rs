@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::{Cell, Leave};
+use crate::trust::reach::follow;
 use crate::trust::{Grants, Network};
 use crate::{lock, program};
 
@@ -46,15 +47,18 @@ impl Program {
         let mut found = on_path(name, &grants.working_folder)?;
         if let Some(chosen) = chosen_by_version_manager(&found, name) {
             // The tree's `.tool-versions` can name a folder of its own.
-            let chosen = grants.working_folder.join(chosen).canonicalize().ok()?;
-            found = Some(chosen).filter(|chosen| !grants.reach().is_in_tree(chosen))?;
+            let mut links = Vec::new();
+            found = follow(&grants.working_folder.join(chosen), &mut links);
+            if links.iter().chain([&found]).any(|path| grants.reach().is_in_tree(path)) {
+                return None;
+            }
         }
         let with = |needs| Self { name: name.to_owned(), path: found.clone(), needs };
         let keeps_its_name = found.canonicalize().is_ok_and(|real| real.file_name() == Some(OsStr::new(name)));
         if keeps_its_name && !start_of(&found).starts_with(b"#!") {
             return Some(with(Needs::Nothing));
         }
-        // A wrapper is tried with nothing of the tree's, so the tree has no say in how it is held.
+        // A wrapper is asked only for its version, so no chart has a say in how it is held.
         let mut grumbling = None;
         for needs in [Needs::Nothing, Needs::Files, Needs::Environment, Needs::Sockets] {
             match with(needs).tell_version(grants) {

@@ -10,7 +10,7 @@ use kratchet_workspace::outside::FileKind;
 use rustc_hash::FxHashSet;
 
 use crate::files::Storage;
-use crate::{State, lock};
+use crate::{State, interrupt, lock};
 
 const MOST_BYTES: u64 = 2 << 30;
 
@@ -46,6 +46,7 @@ impl<'a, S: Storage> Mirror<'a, S> {
     /// Copies a file, or a folder without its content, and the links that lead there. Gives the resolved path.
     pub fn copy(&self, path: &Path) -> io::Result<(PathBuf, FileKind)> {
         let (route, kind) = self.state.locate(path)?;
+        interrupt::give_way();
         let mut copied = lock(&self.copied);
         for (link, real) in route.links.iter().filter(|(link, _)| copied.paths.insert(link.clone())) {
             symlink(self.place(real), self.prepare(link)?)?;

@@ -17,7 +17,9 @@ const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomizat
 const DEEPEST_BASE: usize = 200;
 
 /// The keys that name files, in a kustomization or in the settings of a built-in plugin.
-const FILES: [&str; 7] = ["crds", "configurations", "patchesStrategicMerge", "path", "paths", "targetFilePath", "env"];
+const FILES: [&str; 6] = ["crds", "configurations", "path", "targetFilePath", "env", "envs"];
+/// Those that may also hold the patch itself.
+const PATCHES: [&str; 2] = ["patchesStrategicMerge", "paths"];
 /// The keys whose items have such keys.
 const PARTS: [&str; 6] =
     ["patches", "patchesJson6902", "replacements", "openapi", "configMapGenerator", "secretGenerator"];
@@ -128,14 +130,14 @@ impl<'a, S: Storage> Survey<'a, S> {
     fn files_of(&mut self, folder: &Path, settings: &Value) -> Rendered<()> {
         for part in PARTS.iter().flat_map(|key| fields(settings, key)).chain([settings]) {
             let sources = strings(part, &["files"]).map(|it| it.split_once('=').map_or(it, |(_key, file)| file));
-            for entry in strings(part, &FILES).chain(strings(part, &["envs"])).chain(sources) {
+            let patches = strings(part, &PATCHES).filter(|entry| !is_object(entry));
+            for entry in strings(part, &FILES).chain(patches).chain(sources) {
                 self.file(folder, entry)?;
             }
         }
         Ok(())
     }
 
-    /// What is neither a URL nor there may be a patch that is written in place.
     pub(super) fn file(&mut self, folder: &Path, entry: &str) -> Rendered<()> {
         let is_url = ["http:", "https:"].iter().any(|scheme| starts_with(entry, scheme)) && !entry.contains('\n');
         if is_url { self.site.check_address(entry).map(drop) } else { self.copy(folder, entry).map(drop) }
@@ -151,6 +153,8 @@ impl<'a, S: Storage> Survey<'a, S> {
                 Ok(Some((real, kind)))
             }
             Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput) => Ok(None),
+            // Such a name is rather a text in the wrong place.
+            Err(error) if entry.contains(['\n', '=', ' ']) => Err(self.site.unreadable(&folder.join("…"), &error)),
             Err(error) => Err(self.site.unreadable(&path, &error)),
         }
     }
@@ -170,6 +174,11 @@ impl<'a, S: Storage> Survey<'a, S> {
 fn parse(text: &str) -> Result<Vec<Value>, usize> {
     let parse = |it: read::Document<'_>| it.parse().map(|it| it.value).map_err(|fault| it.locate(fault.position).0);
     read::documents(text).map(parse).filter(|value| !value.as_ref().is_ok_and(Value::is_null)).collect()
+}
+
+fn is_object(text: &str) -> bool {
+    let is_whole = |it: &Value| !it.get("kind").str().is_empty() && !it.get("metadata").get("name").str().is_empty();
+    parse(text).is_ok_and(|documents| !documents.is_empty() && documents.iter().all(is_whole))
 }
 
 pub fn strings<'a>(object: &'a Value, keys: &'a [&str]) -> impl Iterator<Item = &'a str> {
