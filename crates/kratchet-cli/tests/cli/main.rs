@@ -29,3 +29,6 @@ mod serve;
 mod serve_in_cluster;
 #[cfg(unix)]
 mod serve_memory;
+mod trust;
+#[cfg(unix)]
+mod trust_programs;

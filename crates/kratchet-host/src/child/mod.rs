@@ -88,7 +88,8 @@ impl Cell {
         }
         if leave == Leave::None && program.needs == Needs::Nothing {
             let real = program.path.canonicalize().unwrap_or_default();
-            let libraries = real.ancestors().nth(2).map(|prefix| prefix.join("lib"));
+            let prefix = real.ancestors().nth(2).unwrap_or(&real);
+            let libraries = ["lib", "libexec", "share/git-core"].map(|folder| prefix.join(folder));
             let certificates = CERTIFICATES.iter().filter_map(var_os).map(PathBuf::from);
             let readable = certificates.chain(libraries).chain([real]).collect();
             confinement.files = Some(Paths { readable, writable: self.path().to_owned() });

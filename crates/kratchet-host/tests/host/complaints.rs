@@ -8,7 +8,7 @@ fn kustomize_is_retold_with_place_and_cause_and_no_value() {
     let patched = |patch: &str| format!("{listing}\npatches: [{patch}]");
     for (text, file, cause) in [
         ("secretGenerator: [{name: a, literals: [a=hunter2, hunter2]}]", String::new(), "expected key=value"),
-        ("secretGenerator: [{name: a, literals: [{a: hunter2}]}]", String::new(), "secretGenerator.literals"),
+        ("secretGenerator: [{name: a, literals: [{a: hunter2}]}]", String::new(), "literals of type string"),
         ("secretGenerator: [{name: a, literals: [a=hunter2, a=hunter2]}]", String::new(), "repeats the key"),
         ("secretGenerator: [{name: a, files: [a=hunter2]}]", String::new(), "no such file"),
         ("secretGenerator: [{name: a, files: [absent.pem]}]", String::new(), "repo/absent.pem"),
@@ -29,7 +29,6 @@ fn kustomize_is_retold_with_place_and_cause_and_no_value() {
     ] {
         let yard = Yard::with(&[("kustomization.yaml", text), ("a.yaml", &file)]);
         let built = build(&yard.host(), &yard.path("."), "");
-        println!("{built:?}");
         assert!(!format!("{built:?}").contains("kratchet-"), "{built:?}");
         assert_fails(built, cause);
     }
@@ -67,7 +66,6 @@ fn helm_is_retold_with_place_and_cause_and_no_value() {
         yard.write("shop/values.yaml", "name: a\npassword: hunter2");
         yard.write(&format!("shop/{name}"), text);
         let rendered = template(&yard.host(), &yard.path("shop"), "");
-        println!("{rendered:?}");
         assert_fails(rendered, cause);
     }
 }

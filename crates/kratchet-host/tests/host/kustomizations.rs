@@ -2,7 +2,7 @@ use kratchet_host::Trust;
 use kratchet_workspace::settings::Remote;
 
 use crate::server::Server;
-use crate::yard::{SECRET, Yard, assert_fails, assert_renders, build, config_map, words};
+use crate::yard::{SECRET, Yard, assert_fails, assert_renders, build, config_map, has_kustomize, words};
 
 const UNRESTRICTED: &str = "--load-restrictor=LoadRestrictionsNone";
 const PATCHER: &str = "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: 'URL/a'}";
@@ -60,7 +60,7 @@ fn no_field_reaches_the_network() {
             let failure = build(&host, &yard.path("."), "").unwrap_err().to_string();
             assert!(failure.contains(&server.host) && !server.was_asked(), "{text}: {failure}");
         }
-        yard.bare("kubectl kustomize --enable-helm .");
+        yard.bare_build(".");
         assert!(server.was_asked() || text.contains("releaseName"), "{text} is no route");
     }
 }
@@ -77,8 +77,8 @@ fn a_plugin_in_the_trees_helm_home_does_not_run() {
         assert_fails(build(&host, &yard.path("."), ""), "own://charts is not fetched");
     }
     assert!(!yard.is_marked());
-    yard.bare("kubectl kustomize --enable-helm .");
-    assert!(yard.is_marked() || !yard.bare("helm version --short").stdout.starts_with(b"v3"));
+    yard.bare_build(".");
+    assert!(yard.is_marked());
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_function_runs_only_if_the_command_line_asks() {
     assert!(!yard.is_marked());
 
     // kubectl has no `--enable-exec`.
-    if std::process::Command::new("kustomize").arg("version").output().is_ok() {
+    if has_kustomize() {
         let host = yard.commit().host_with(Trust { kustomize_arguments: words(flags), ..Trust::default() });
         assert_renders(build(&host, &yard.path("."), ""), "a");
         assert_renders(build(&host.base("main", &yard.path(".")).unwrap(), &yard.path("."), ""), "a");
@@ -142,7 +142,7 @@ fn no_path_leads_out_of_the_repository() {
         yard.chart("charts/shop");
         yard.link("charts/shop/token", "../../../token");
         assert_fails(build(&yard.host(), &yard.path("."), UNRESTRICTED), "cannot read");
-        let bare = yard.bare(&format!("kubectl kustomize --enable-helm {UNRESTRICTED} ."));
+        let bare = yard.bare_build(&format!("{UNRESTRICTED} ."));
         assert!(String::from_utf8_lossy(&bare.stdout).contains(SECRET), "{text} is no route");
     }
 }
@@ -173,12 +173,9 @@ fn an_ordinary_build_gives_what_kustomize_gives() {
     ]);
     yard.link("prod/link", "data");
     yard.chart("charts/shop-1.0.0/shop");
-    let has_kustomize = std::process::Command::new("kustomize").arg("version").output().is_ok();
-    let program = if has_kustomize { "kustomize build" } else { "kubectl kustomize" };
-    let bare = yard.bare(&format!("{program} --enable-helm {UNRESTRICTED} prod"));
+    let bare = yard.bare_build(&format!("{UNRESTRICTED} prod"));
     let built = build(&yard.host(), &yard.path("prod"), UNRESTRICTED);
     assert_renders(built.clone(), "inline");
-    // Before it knew of Helm 4, Kustomize could not build this alone.
-    assert!(built.unwrap().as_bytes() == bare.stdout || !has_kustomize);
+    assert_eq!(built.unwrap(), String::from_utf8_lossy(&bare.stdout));
     assert_fails(build(&yard.host(), &yard.path("prod"), ""), "is not in or below");
 }

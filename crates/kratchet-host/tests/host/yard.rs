@@ -67,6 +67,14 @@ impl Yard {
         command.output().unwrap()
     }
 
+    /// Builds with no guard. A Kustomize that knows no Helm 4 is told that it has Helm 3.
+    pub fn bare_build(&self, words: &str) -> Output {
+        self.write("../helm", "#!/bin/sh\n[ $1 = version ] && exec echo v3.0.0\nexec helm \"$@\"");
+        fs::set_permissions(self.path("../helm"), fs::Permissions::from_mode(0o755)).unwrap();
+        let program = if has_kustomize() { "kustomize build" } else { "kubectl kustomize" };
+        self.bare(&format!("{program} --enable-helm --helm-command ../helm {words}"))
+    }
+
     pub fn git(&self, words: &str) -> &Self {
         let ran = self.bare(&format!("git -c user.name=test -c user.email=test@example.com {words}"));
         assert!(ran.status.success(), "git {words}: {}", String::from_utf8_lossy(&ran.stderr));
@@ -85,6 +93,10 @@ impl Yard {
         trust.paths.push(self.path("."));
         Host::new(trust)
     }
+}
+
+pub fn has_kustomize() -> bool {
+    Command::new("kustomize").arg("version").output().is_ok()
 }
 
 pub fn config_map(name: &str) -> String {

@@ -69,13 +69,14 @@ fn fill<'a>(phrase: &str, text: &'a str, known: &impl Known) -> Option<(String, 
         let near = &rest[..rest.floor_char_boundary(LONGEST_GAP)];
         let length = match (gap, next) {
             ("message", "") => near.find(" Use --debug").unwrap_or(near.len()),
+            ("place", _) => near.find(' ').filter(|end| near[*end..].starts_with(next))?,
             (_, "") => near.split(' ').next()?.trim_end_matches([':', ',', ';', '\'', '"', ')']).len(),
             _ => near.find(next)?,
         };
         told.extend([&shown_of(gap, &rest[..length], known)?, next]);
         rest = &rest[length + next.len()..];
     }
-    Some((told, rest))
+    Some((told.trim_end_matches(':').to_owned(), rest))
 }
 
 /// `None` if the text cannot be what the gap stands for.
@@ -84,6 +85,7 @@ fn shown_of(gap: &str, text: &str, known: &impl Known) -> Option<String> {
         |marks: &str| text.len() < 256 && text.chars().all(|it| it.is_alphanumeric() || marks.contains(it));
     let is_shown = match gap {
         "number" => return text.parse::<u32>().ok().map(|_| text.to_owned()),
+        "place" => return is_made_of("._-/:").then(|| text.trim_end_matches(':').to_owned()).filter(|it| is_place(it)),
         "url" => return Some(shown(text)),
         "message" => return Some(only_words_of(text, &known.template_words())),
         // An action of a template, up to its first string.
@@ -97,6 +99,11 @@ fn shown_of(gap: &str, text: &str, known: &impl Known) -> Option<String> {
         _ => false,
     };
     Some(if is_shown { text } else { LEFT_OUT }.to_owned())
+}
+
+/// `FILE:LINE`, or with a column too.
+fn is_place(text: &str) -> bool {
+    text.split_once(':').is_some_and(|(_, numbers)| numbers.split(':').all(|it| it.parse::<u32>().is_ok()))
 }
 
 fn has_extension(path: &str) -> bool {

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use counter::Counter;
-use kratchet_syntax::{Value, is_same_name};
+use kratchet_syntax::Value;
 use kratchet_workspace::outside::{Files, KustomizeJob, RenderError};
 use survey::{Plan, Survey};
 
@@ -82,7 +82,8 @@ impl<S: Storage> Build<'_, S> {
 
 /// The values of a key, or their items, however its letters are cased: Go reads them all.
 pub fn fields<'a>(object: &'a Value, key: &'a str) -> impl Iterator<Item = &'a Value> {
-    let values = object.entries().filter(move |(name, _)| is_same_name(name, key));
+    let folded = |name: &'a str| name.chars().flat_map(char::to_lowercase).flat_map(char::to_uppercase);
+    let values = object.entries().filter(move |(name, _)| folded(name).eq(folded(key)));
     values.flat_map(|(_, value)| value.as_list().unwrap_or(std::slice::from_ref(value)))
 }
 
