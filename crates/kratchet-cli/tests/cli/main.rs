@@ -29,6 +29,7 @@ mod serve;
 mod serve_in_cluster;
 #[cfg(unix)]
 mod serve_memory;
+#[cfg(unix)]
 mod trust;
 #[cfg(unix)]
 mod trust_programs;

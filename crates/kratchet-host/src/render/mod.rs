@@ -84,7 +84,7 @@ impl<'a, S: Storage> Site<'a, S> {
 
     /// Puts the work tree's paths in place of the cell's.
     fn relabel(&self, text: &str) -> String {
-        let text = text.replace(&*self.mirror.root().to_string_lossy(), "");
+        let text = text.replace(&*self.mirror.root().to_string_lossy(), "").replace("'../tree/", "'/");
         let without = |text: String, folder: &Path| match folder.parent() {
             Some(_) => text.replace(&format!("{}/", folder.display()), ""),
             None => text,

@@ -25,7 +25,7 @@ fn kustomize_is_retold_with_place_and_cause_and_no_value() {
         ("resources: [a.yaml, a.yaml]", secret("stringData: {a: hunter2}"), "registered id: Secret.v1.[noGrp]/a"),
         ("patches: [{path: a.yaml}]", secret("stringData: {a: hunter2}"), "Secret.v1.[noGrp]/a"),
         (&patched("{patch: 'a: hunter2'}"), secret(""), "unable to parse SM or JSON patch"),
-        (&patched("{target: {name: a}, patch: '[{op: add, path: /b/c, value: hunter2}]'}"), secret(""), "/b/c"),
+        (&patched("{target: {name: a}, patch: '- {op: add, path: /b/c, value: hunter2}'}"), secret(""), "/b/c"),
     ] {
         let yard = Yard::with(&[("kustomization.yaml", text), ("a.yaml", &file)]);
         let built = build(&yard.host(), &yard.path("."), "");

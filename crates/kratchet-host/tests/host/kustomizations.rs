@@ -13,7 +13,7 @@ const INFLATOR: &str =
 #[ignore = "needs helm and kubectl"]
 fn no_field_reaches_the_network() {
     let hidden = "resources: [a.yaml]\ncommonAnnotations: {config.kubernetes.io/local-config: 'true'}\n\
-                  patches: [{target: {name: a}, patch: '[{op: replace, path: /path, value: \"URL/a\"}]'}]";
+                  patches: [{target: {name: a}, patch: '- {op: replace, path: /path, value: \"URL/a\"}'}]";
     for text in [
         "resources: ['URL/a.yaml']",
         "Resources: ['URL/a.yaml']",

@@ -47,7 +47,7 @@ fn answer(mut client: &TcpStream, folder: &Path) -> Option<()> {
     let git = |repository: &str, flags: &[&str]| {
         let mut git = Command::new("git");
         git.args(["upload-pack", "--stateless-rpc"]).args(flags).arg(folder.join(repository));
-        let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         git.stdin.take().unwrap().write_all(&body).unwrap();
         git.wait_with_output().unwrap().stdout
     };

@@ -90,6 +90,8 @@ fn shown_of(gap: &str, text: &str, known: &impl Known) -> Option<String> {
         "message" => return Some(only_words_of(text, &known.template_words())),
         // An action of a template, up to its first string.
         "action" => return Some(text.split_once(['"', '`']).map_or(text.into(), |(it, _)| format!("{it}{LEFT_OUT}"))),
+        // The gap has run on into another phrase.
+        "name" | "type" | "path" if text.contains(": ") => return None,
         "name" => is_made_of("._-/:[]*"),
         "type" => is_made_of("._-[]{}* ,"),
         "names" => is_made_of("._-/', "),
