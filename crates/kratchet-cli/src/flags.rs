@@ -8,10 +8,12 @@ use kratchet_analysis::remedy::quoted;
 use kratchet_core::Release;
 use kratchet_host::cluster::{Access, Live};
 use kratchet_host::{Host, Trust};
+use kratchet_workspace::context::AdmissionOptions;
 use kratchet_workspace::settings::SettingsFile;
 use kratchet_workspace::{ClusterOptions, Workspace};
 
 pub const READING_A_CLUSTER: &str = "Reading a cluster";
+pub const ADMISSION: &str = "Admission";
 const SETTINGS: &str = "Settings";
 
 /// A little longer than a server takes to give up by itself, since its message says more.
@@ -55,6 +57,25 @@ pub struct PackFlags {
     /// Webhook rules on top of a CRD: karmada, cluster-api, NAME@REVISION, or a pack's file
     #[arg(long, value_name = "NAME|FILE")]
     pub pack: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct AdmissionFlags {
+    /// Admission plugins that the server runs besides the default ones, as in its flag
+    #[arg(long, value_name = "PLUGINS", value_delimiter = ',', help_heading = ADMISSION)]
+    enable_admission_plugins: Vec<String>,
+
+    /// Default admission plugins that it does not run
+    #[arg(long, value_name = "PLUGINS", value_delimiter = ',', help_heading = ADMISSION)]
+    disable_admission_plugins: Vec<String>,
+
+    /// Who sends the requests, for policies and exemptions that ask
+    #[arg(long = "as", value_name = "USER", help_heading = ADMISSION)]
+    user: Option<String>,
+
+    /// A group of that user; repeatable
+    #[arg(long = "as-group", value_name = "GROUP", requires = "user", help_heading = ADMISSION)]
+    groups: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -110,6 +131,18 @@ impl ClusterFlags {
             crds: self.crd.clone(),
             packs: self.packs.pack.clone(),
             ..ClusterOptions::default()
+        }
+    }
+}
+
+impl AdmissionFlags {
+    pub fn options(&self) -> AdmissionOptions {
+        AdmissionOptions {
+            enabled_plugins: self.enable_admission_plugins.clone(),
+            disabled_plugins: self.disable_admission_plugins.clone(),
+            user: self.user.clone(),
+            groups: self.groups.clone(),
+            returns_objects: false,
         }
     }
 }

@@ -4,6 +4,7 @@
 
 pub mod bundle;
 pub mod check;
+pub mod context;
 pub mod definitions;
 mod gitops;
 pub mod input;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use kratchet_core::{Cluster, Release, Releases, did_you_mean};
-use kratchet_engine::{Definitions, GateError, Pack, World, check_gate};
+use kratchet_engine::{Admission, Definitions, GateError, Pack, World, check_gate};
 
+use crate::context::AdmissionOptions;
 use crate::live::LiveCluster;
 use crate::packs::{self, PackSources, Revision};
 use crate::{Notices, Workspace, definitions};
@@ -21,6 +22,7 @@ pub struct ClusterOptions {
     /// Names of built-in packs, and files.
     pub packs: Vec<String>,
     pub pack_revision: Revision,
+    pub admission: AdmissionOptions,
 }
 
 /// One cluster on one or several releases, before it is known what the inputs add to it.
@@ -30,6 +32,7 @@ pub struct Target<'a> {
     pub clusters: Vec<Cluster>,
     crds: Vec<PathBuf>,
     packs: PackSources,
+    admission: Admission,
 }
 
 impl Workspace<'_> {
@@ -43,7 +46,8 @@ impl Workspace<'_> {
         let gates = gates.collect::<anyhow::Result<Vec<_>>>()?;
         let clusters = releases.iter().map(|release| Cluster { gates: gates.clone(), ..Cluster::new(release) });
         let crds = if options.crds.is_empty() { &self.settings.crds } else { &options.crds };
-        Ok(Target { workspace: self, clusters: clusters.collect(), crds: crds.clone(), packs })
+        let admission = self.admission(&options.admission)?;
+        Ok(Target { workspace: self, clusters: clusters.collect(), crds: crds.clone(), packs, admission })
     }
 
     fn releases(&self, options: &ClusterOptions, live: Option<&dyn LiveCluster>) -> anyhow::Result<Releases> {
@@ -75,7 +79,8 @@ impl Target<'_> {
         let packs = self.packs.load(&definitions)?;
         self.check_ignored_rules(&packs)?;
         let world = |cluster: &Cluster| {
-            World::new(cluster.clone()).with_definitions(definitions.clone()).with_packs(packs.clone())
+            let bare = World::new(cluster.clone()).with_admission(self.admission.clone());
+            bare.with_definitions(definitions.clone()).with_packs(packs.clone())
         };
         Ok(self.clusters.iter().map(world).collect())
     }

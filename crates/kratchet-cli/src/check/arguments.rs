@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use kratchet_core::Subresource;
 use kratchet_host::Trust;
-use kratchet_workspace::Inputs;
 use kratchet_workspace::check::Options;
+use kratchet_workspace::context::AdmissionOptions;
 use kratchet_workspace::settings::{Chart, Remote, Write};
+use kratchet_workspace::{ClusterOptions, Inputs};
 
-use crate::flags::{ClusterFlags, LiveFlags, SecretFlag, SettingsFlags, named_paths};
+use crate::flags::{ADMISSION, AdmissionFlags, ClusterFlags, LiveFlags, SecretFlag, SettingsFlags, named_paths};
 use crate::report::Format;
 
 const SCHEMAS: &str = "Kinds without a CRD";
@@ -41,6 +42,17 @@ pub struct Arguments {
     /// The same paths at the merge base with this ref
     #[arg(long, value_name = "GIT-REF", help_heading = OLD)]
     pub base: Option<String>,
+
+    /// A cluster's objects, as `kratchet snapshot` or `kubectl get -o yaml` writes them. What it lacks does not exist
+    #[arg(long, value_name = "PATH", conflicts_with = "cluster", help_heading = OLD)]
+    snapshot: Vec<PathBuf>,
+
+    #[command(flatten)]
+    admission: AdmissionFlags,
+
+    /// Add each object as the server would return it to --output jsonl
+    #[arg(long, help_heading = ADMISSION)]
+    admitted: bool,
 
     #[command(flatten)]
     pub live: LiveFlags,
@@ -132,9 +144,9 @@ pub struct Arguments {
 impl Arguments {
     /// All that the command line grants.
     pub fn trust(&self) -> anyhow::Result<Trust> {
-        let Self { paths, old, helm, values, kustomize, cluster, settings, .. } = self;
+        let Self { paths, old, snapshot, helm, values, kustomize, cluster, settings, .. } = self;
         Ok(Trust {
-            paths: named_paths([paths, old, helm, values, kustomize, &cluster.paths(), &settings.paths()])?,
+            paths: named_paths([paths, old, snapshot, helm, values, kustomize, &cluster.paths(), &settings.paths()])?,
             remote: match &self.allow_remote {
                 Some(hosts) if !hosts.is_empty() => Remote::Hosts(hosts.clone()),
                 flag => Remote::Anywhere(flag.is_some()),
@@ -148,9 +160,11 @@ impl Arguments {
     }
 
     pub fn options<'a>(&self) -> Options<'a> {
+        let admission = AdmissionOptions { returns_objects: self.admitted, ..self.admission.options() };
         Options {
             inputs: self.inputs(),
-            cluster: self.cluster.options(),
+            cluster: ClusterOptions { admission, ..self.cluster.options() },
+            snapshot: self.snapshot.clone(),
             old: self.old.clone(),
             write: self.write(),
             subresource: match self.subresource.as_deref() {

@@ -14,6 +14,7 @@ pub struct Category {
 }
 
 pub const DENIED: Category = Category { label: "denied", severity: Severity::Error, findings: |it| &it.causes };
+pub const STALLS: Category = Category { label: "stalls", severity: Severity::Error, findings: |it| &it.stalls };
 pub const WARNING: Category = Category { label: "warning", severity: Severity::Warning, findings: |it| &it.warnings };
 pub const FORGIVEN: Category = Category { label: "forgiven", severity: Severity::Note, findings: |it| &it.forgiven };
 pub const NOTE: Category = Category { label: "note", severity: Severity::Note, findings: |_| &[] };

@@ -17,15 +17,21 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     schema_only: bool,
     causes: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stalls: Vec<Entry<'a>>,
     warnings: Vec<Entry<'a>>,
     forgiven: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignored: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    admitted: Option<&'a kratchet_syntax::Value>,
 }
 
 #[derive(Serialize)]
 struct Entry<'a> {
     rule: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plugin: Option<&'a str>,
     reason: &'a str,
     field: &'a str,
     message: &'a str,
@@ -56,6 +62,8 @@ fn write_line(report: &mut Report, judged: &Judged<'_>, release: Release, outcom
         verdict: outcome.verdict().as_str(),
         schema_only: judged.is_schema_only,
         causes: entries(judged, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
+        stalls: entries(judged, &outcome.stalls),
+        admitted: outcome.admitted.as_ref(),
         warnings: entries(judged, &outcome.warnings),
         forgiven: entries(judged, &outcome.forgiven),
         ignored: entries(judged, &outcome.ignored),
@@ -69,6 +77,7 @@ fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
         let template = judged.source.rendering().map(|_| judged.written_at(finding));
         Entry {
             rule: &finding.rule.id,
+            plugin: finding.plugin,
             reason: finding.reason.as_str(),
             field: &finding.field,
             message: &finding.message,

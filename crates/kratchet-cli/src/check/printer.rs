@@ -9,7 +9,7 @@ use kratchet_workspace::check::{Batch, Check, Entry, Judged, Summary};
 use kratchet_workspace::input::Skipped;
 use rustc_hash::FxHashSet;
 
-use super::diagnostics::{DENIED, FORGIVEN, NOTE, UNKNOWN, WARNING};
+use super::diagnostics::{DENIED, FORGIVEN, NOTE, STALLS, UNKNOWN, WARNING};
 use super::{Arguments, jsonl};
 use crate::Status;
 use crate::notices;
@@ -79,9 +79,10 @@ impl Printer {
         let mut is_news =
             |doubt: &Finding| self.format == Format::Junit || self.told_doubts.insert(doubt.message.clone());
         doubts.retain(|(doubt, _)| self.shows_unknown && is_news(doubt));
-        let [denials, warnings, forgiven] = [DENIED, WARNING, FORGIVEN].map(|it| (it.merged(judged), it));
+        let [denials, stalls, warnings, forgiven] =
+            [DENIED, STALLS, WARNING, FORGIVEN].map(|it| (it.merged(judged), it));
         let mut diagnostics = Vec::new();
-        for (findings, category) in [denials, (doubts, UNKNOWN), warnings, forgiven] {
+        for (findings, category) in [denials, stalls, (doubts, UNKNOWN), warnings, forgiven] {
             let diagnose = |(finding, on)| category.diagnostic(judged, finding, self.names_releases.then_some(on));
             diagnostics.extend(findings.into_iter().map(diagnose));
         }

@@ -102,7 +102,8 @@ impl<'a> HelmRelease<'a> {
             variant: format!("{namespace} {:?} {:?}", chart.values, chart.args),
         };
         let place = chart.values.last().unwrap_or(&chart.chart).clean();
-        let bundle = Bundle { id, place, namespace: Some(namespace.into()), guess: selected.guess.clone() };
+        let bundle =
+            Bundle { id, place, cluster: None, namespace: Some(namespace.into()), guess: selected.guess.clone() };
         Self { tree, selected, name, namespace, bundle: Arc::new(bundle) }
     }
 

@@ -6,6 +6,7 @@ mod kustomization;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use gathering::{Gathered, Gathering};
 pub(crate) use helm::Capabilities;
@@ -18,6 +19,8 @@ pub struct Bundle {
     pub id: BundleId,
     /// The path that tells it best from its likes, by which one that has moved is found again.
     pub place: PathBuf,
+    /// The cluster that it goes to, where its tool says so.
+    pub cluster: Option<Arc<str>>,
     /// The namespace of objects that name none, where it has one of its own.
     pub namespace: Option<String>,
     /// Why its objects may not be what was really sent, if so.
@@ -40,7 +43,7 @@ impl Bundle {
     pub(crate) fn at(kind: &'static str, path: &Path) -> Self {
         let place = path.clean();
         let id = BundleId { kind, name: place.to_string_lossy().into_owned(), variant: String::new() };
-        Self { id, place, namespace: None, guess: None }
+        Self { id, place, cluster: None, namespace: None, guess: None }
     }
 
     pub(crate) fn folder_of(file: &Path) -> Self {

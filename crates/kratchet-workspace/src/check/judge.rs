@@ -9,7 +9,7 @@ use super::ties::{after_guess, after_tie};
 use super::treatment::Treatment;
 use super::{Check, Entry, Judged, Operation};
 use crate::gitops::{Placeholders, stand_in_for_decryption};
-use crate::input::{self, Item, Omission, Piece, Role, Skipped, Source};
+use crate::input::{self, Item, Omission, Piece, Role, Skipped};
 use crate::pairing::{Pairing, Partners};
 use crate::settings::Write;
 
@@ -37,13 +37,6 @@ pub struct Judge<'a> {
 struct Circumstances {
     treatment: Treatment,
     slot: Option<u32>,
-}
-
-impl Check<'_> {
-    pub(super) fn identify(&self, source: &Source, object: &Value) -> Identity {
-        let namespace = source.namespace(&self.selection.namespace);
-        self.worlds.first().map(|world| world.identify(object, namespace)).unwrap_or_default()
-    }
 }
 
 impl Judge<'_> {
@@ -106,7 +99,7 @@ impl Judge<'_> {
 
     /// Names the object, and gives it the namespace that kubectl would.
     fn identify(&self, judged: &mut Judged<'_>, value: &mut Value) {
-        judged.identity = self.check.identify(judged.source, value);
+        judged.identity = self.check.worlds.identify(judged.source, value);
         judged.api_version = value.get("apiVersion").str().into();
         judged.has_namespace = !value.get("metadata").get("namespace").is_empty();
         let namespace = judged.identity.namespace.as_str();
@@ -127,7 +120,7 @@ impl Judge<'_> {
     ) -> bool {
         let is_custom =
             |world: &World| world.definitions.definition(group, kind).is_some() || world.covers(group, kind);
-        kratchet_catalog::Resource::find(api_version, kind).is_some() || self.check.worlds.iter().any(is_custom)
+        kratchet_catalog::Resource::find(api_version, kind).is_some() || self.check.worlds.bare.iter().any(is_custom)
     }
 
     /// The outcome of an object that never reaches a world.
@@ -173,7 +166,8 @@ impl Judge<'_> {
         let old_objects: Vec<Value> = partners.old.iter().filter_map(|old| old.object()).collect();
         judged.operation = if partners.old.is_empty() { Operation::Create } else { Operation::Update };
 
-        let worlds = worlds.iter().filter(|world| judged.releases.contains(world.cluster.release));
+        let worlds =
+            worlds.of(&judged.source.bundle).iter().filter(|world| judged.releases.contains(world.cluster.release));
         let copies = std::iter::repeat_n(value, judged.releases.iter().count());
         judged.outcomes.reserve_exact(copies.len());
         for (world, new) in worlds.zip(copies) {

@@ -8,25 +8,27 @@ mod sequence;
 mod summary;
 mod ties;
 mod treatment;
+mod worlds;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use judge::Judge;
 pub use judged::{Entry, Judged, Operation};
 use kratchet_core::{Releases, Subresource};
-use kratchet_engine::World;
 use rayon::prelude::*;
 use sequence::Sequence;
 pub use summary::Summary;
 use treatment::Treatments;
+use worlds::{Held, Worlds};
 
 use crate::bundle::{Capabilities, Gathered};
+use crate::context::Snapshot;
 use crate::input::{self, Omission, Skipped, Source};
 use crate::live::LiveCluster;
 use crate::outside::Base;
-use crate::pairing::{OldObjects, Pairing};
+use crate::pairing::{OldObjects, Origin, Pairing};
 use crate::schemas::Schemas;
 use crate::selection::Selection;
 use crate::settings::Write;
@@ -42,6 +44,8 @@ pub struct Options<'a> {
     pub cluster: ClusterOptions,
     /// Earlier manifests, or a dump.
     pub old: Vec<PathBuf>,
+    /// A cluster's objects, and all of them.
+    pub snapshot: Vec<PathBuf>,
     pub base: Option<&'a dyn Base>,
     pub live: Option<&'a dyn LiveCluster>,
     pub write: Option<Write>,
@@ -55,8 +59,7 @@ pub struct Options<'a> {
 pub struct Check<'a> {
     sources: Vec<Arc<Source>>,
     skipped: Vec<Skipped>,
-    /// One for each release.
-    worlds: Vec<World>,
+    worlds: Worlds,
     old: OldObjects,
     schemas: Schemas<'a>,
     treatments: Treatments,
@@ -85,6 +88,11 @@ impl<'a> Workspace<'a> {
         let target = self.target(&options.cluster, options.live)?;
         let schemas = Schemas::new(self, &options.schema_locations)?;
         let mut known = target.installed(notices)?;
+        let configured = self.settings.snapshot.as_slice();
+        let snapshot =
+            if options.snapshot.is_empty() && options.live.is_none() { configured } else { &options.snapshot };
+        let snapshot = Snapshot::read(self.tree, snapshot, &mut notices.errors);
+        snapshot.add_definitions(&mut known);
         let mut capabilities = Vec::new();
         if !selection.charts.is_empty() {
             // A chart may ask for any kind.
@@ -96,6 +104,8 @@ impl<'a> Workspace<'a> {
         let pieces = input::pieces(&sources);
         let treatments = Treatments::new(self, options, &pieces)?;
         let mut old = OldObjects::default();
+        // Its faults are told where it is read as context.
+        old.add(&snapshot.sources, "default", Origin::Snapshot, Path::to_owned);
         old::add_given(self, &selection, &options.old, &sources, &mut old, notices);
         if let Some(base) = options.base {
             // What the cluster holds was rendered before any upgrade.
@@ -110,6 +120,8 @@ impl<'a> Workspace<'a> {
         definitions::add_inputs(&pieces, &old, &target.clusters, &treatments, &mut known);
         let worlds = target.worlds(Arc::new(known))?;
         old.rescope(worlds.last().context("no release to judge for")?);
+        let worlds =
+            Worlds::new(worlds, &selection.namespace, &pieces, Held { snapshot: &snapshot, old: &old }, notices);
         drop(pieces);
         let ignores_unknown = options.ignores_unknown || self.settings.ignore_unknown;
         Ok(Check { sources, skipped, worlds, old, schemas, treatments, selection, ignores_unknown })
@@ -133,7 +145,7 @@ fn tell_of(gathered: Gathered, notices: &mut Notices) -> (Vec<Arc<Source>>, Vec<
 
 impl Check<'_> {
     pub fn releases(&self) -> Releases {
-        self.worlds.iter().map(|world| world.cluster.release).collect()
+        self.worlds.bare.iter().map(|world| world.cluster.release).collect()
     }
 
     pub fn ignores_unknown(&self) -> bool {
@@ -152,9 +164,9 @@ impl Check<'_> {
         mut take: impl FnMut(Batch<'_>) -> anyhow::Result<()> + Send,
     ) -> anyhow::Result<Summary> {
         let pieces = input::pieces(&self.sources);
-        let identify = |source: &Source, object: &_| self.identify(source, object);
+        let identify = |source: &Source, object: &_| self.worlds.identify(source, object);
         let judge = Judge { check: self, pairing: Pairing::new(&self.old, &pieces, &identify) };
-        let mut sequence = Sequence::new(self, pieces.len());
+        let mut sequence = Sequence::new(self, &pieces);
         let (mut judged, mut done) = (Vec::new(), 0);
         for batch in pieces.chunks(BATCH).chain([&[][..]]) {
             let report = || take(sequence.follow(judged, (done, pieces.len())));

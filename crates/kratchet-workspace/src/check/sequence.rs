@@ -3,12 +3,14 @@
 use indexmap::IndexMap;
 use indexmap::map::Entry as Seen;
 use kratchet_core::{Finding, Reason, Release};
-use kratchet_engine::{Identity, World};
+use kratchet_engine::{Identity, Ledger, World};
 use kratchet_syntax::{Path, Text};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::worlds::{Company, Worlds};
 use super::{Batch, Check, Entry, Judged, Summary};
 use crate::bundle::BundleId;
+use crate::input::Piece;
 use crate::packs::Hints;
 use crate::schemas::SCHEMA_ONLY;
 
@@ -22,6 +24,9 @@ type Scope<'a> = Option<(&'a BundleId, Release)>;
 
 pub struct Sequence<'a> {
     pub summary: Summary,
+    worlds: &'a Worlds,
+    pieces: &'a [Piece<'a>],
+    ledgers: FxHashMap<(Company, Release), Ledger>,
     /// The file and line at which each object first stood. Unlike a hash map, this has no large empty slots.
     first_seen: IndexMap<(Identity, Scope<'a>), (&'a str, usize), FxBuildHasher>,
     schema_only_kinds: FxHashSet<(Text, Text)>,
@@ -29,12 +34,15 @@ pub struct Sequence<'a> {
 }
 
 impl<'a> Sequence<'a> {
-    pub fn new(check: &'a Check<'_>, documents: usize) -> Self {
+    pub fn new(check: &'a Check<'_>, pieces: &'a [Piece<'a>]) -> Self {
         Self {
             summary: Summary::new(check),
-            first_seen: IndexMap::with_capacity_and_hasher(documents, FxBuildHasher),
+            worlds: &check.worlds,
+            pieces,
+            ledgers: FxHashMap::default(),
+            first_seen: IndexMap::with_capacity_and_hasher(pieces.len(), FxBuildHasher),
             schema_only_kinds: FxHashSet::default(),
-            pack_hints: Hints::new(check.worlds.first().map(World::packs).unwrap_or_default()),
+            pack_hints: Hints::new(check.worlds.bare.first().map(World::packs).unwrap_or_default()),
         }
     }
 
@@ -42,6 +50,7 @@ impl<'a> Sequence<'a> {
         let mut batch = Batch { entries: Vec::with_capacity(judged.len()), notes: Vec::new(), progress };
         for mut entry in judged.into_iter().flatten() {
             if let Entry::Judged(judged) = &mut entry {
+                self.enter_claims(judged);
                 self.warn_of_twin(judged);
                 self.note_schema_only(judged);
                 self.pack_hints.meet(&judged.identity, &mut batch.notes);
@@ -50,6 +59,19 @@ impl<'a> Sequence<'a> {
             batch.entries.push(entry);
         }
         batch
+    }
+
+    /// Node ports, addresses and quota are taken in the order of sending.
+    fn enter_claims(&mut self, judged: &mut Judged<'_>) {
+        let (bundle, releases) = (&judged.source.bundle, judged.releases);
+        if judged.outcomes.iter().all(|outcome| outcome.claims.is_empty()) {
+            return;
+        }
+        let worlds = self.worlds.of(bundle).iter().filter(|world| releases.contains(world.cluster.release));
+        for (world, outcome) in worlds.zip(&mut judged.outcomes) {
+            let key = (self.worlds.company(bundle, self.pieces), world.cluster.release);
+            self.ledgers.entry(key).or_insert_with(|| Ledger::new(world)).enter(&judged.identity, outcome);
+        }
     }
 
     fn warn_of_twin(&mut self, judged: &mut Judged<'a>) {

@@ -31,23 +31,21 @@ impl Placeholders {
 
     /// Turns the causes that a placeholder may explain into doubts.
     pub fn excuse(&self, outcome: &mut Outcome) {
-        for cause in std::mem::take(&mut outcome.causes) {
-            if self.is_encrypted && self.explains(&cause, CIPHERTEXT, true) {
-                outcome.doubts.push(Finding {
-                    rule: (&ENCRYPTED).into(),
-                    message: "is encrypted, so it cannot be judged".into(),
-                    ..cause
-                });
-            } else if self.may_have_variables && self.explains(&cause, VARIABLE, self.expects_variables) {
-                let message = format!(
-                    "depends on a variable that has no value; give it with --var. As written it {}",
-                    cause.message
-                );
-                outcome.doubts.push(Finding { rule: (&UNRESOLVED).into(), message, ..cause });
-            } else {
-                outcome.causes.push(cause);
-            }
+        for findings in [&mut outcome.causes, &mut outcome.stalls] {
+            findings.retain(|cause| self.doubt(cause).map(|doubt| outcome.doubts.push(doubt)).is_none());
         }
+    }
+
+    fn doubt(&self, cause: &Finding) -> Option<Finding> {
+        let (rule, message) = if self.is_encrypted && self.explains(cause, CIPHERTEXT, true) {
+            (&ENCRYPTED, "is encrypted, so it cannot be judged".into())
+        } else if self.may_have_variables && self.explains(cause, VARIABLE, self.expects_variables) {
+            let start = "depends on a variable that has no value; give it with --var. As written it";
+            (&UNRESOLVED, format!("{start} {}", cause.message))
+        } else {
+            return None;
+        };
+        Some(Finding { message, fix: None, ..cause.clone().under(rule) })
     }
 
     fn explains(&self, cause: &Finding, mark: &str, looks_inside: bool) -> bool {

@@ -113,8 +113,23 @@ impl<'a> Piece<'a> {
 
     /// Whether a word stands in its text, or in the kind of the list that it was cut from.
     pub fn mentions(&self, word: &Finder<'_>) -> bool {
-        let list_kind = self.list.as_ref().map_or("", |(list, _)| list.header.get("kind").str());
-        [self.document.text, list_kind].iter().any(|text| word.find(text.as_bytes()).is_some())
+        [self.document.text, self.list_kind()].iter().any(|text| word.find(text.as_bytes()).is_some())
+    }
+
+    /// The word that stands after each mention of a key, and the kind of the list that it was cut from.
+    pub fn words_after(&self, key: &Finder<'_>) -> impl Iterator<Item = &str> {
+        let text = self.document.text;
+        let word_at = move |start: usize| {
+            let rest = text[start..].trim_start_matches([' ', '\t', '\r', '\n', ':', '"', '\'']);
+            &rest[..rest.find(|it: char| !it.is_ascii_alphanumeric()).unwrap_or(rest.len())]
+        };
+        let is_key = move |end: &usize| text[*end..].starts_with([':', '"', '\'', ' ']);
+        let ends = key.find_iter(text.as_bytes()).map(|start| start + key.needle().len());
+        ends.filter(is_key).map(word_at).chain([self.list_kind()])
+    }
+
+    fn list_kind(&self) -> &str {
+        self.list.as_ref().map_or("", |(list, _)| list.header.get("kind").str())
     }
 
     fn may_be_no_manifest(&self) -> bool {

@@ -33,6 +33,8 @@ pub(crate) enum Slot {
 pub(crate) enum Origin {
     /// The user or the cluster says that they are held, so any input may be their update.
     Given,
+    /// Like those, and they are context of their own.
+    Snapshot,
     /// They were sent at the base, so each has at most one heir.
     Base,
 }
@@ -58,7 +60,7 @@ pub(crate) struct Sender {
     /// Where it would lie today.
     place: PathBuf,
     slot: u32,
-    origin: Origin,
+    pub origin: Origin,
 }
 
 /// The old objects that an input may be an update of. Several are a tie.
@@ -167,6 +169,11 @@ impl OldObjects {
         }
     }
 
+    /// In no order.
+    pub fn all(&self) -> impl Iterator<Item = (&Identity, &Old)> {
+        self.held.iter().flat_map(|(identity, namesakes)| namesakes.iter().map(move |old| (identity, old)))
+    }
+
     /// The CustomResourceDefinitions, by name.
     pub fn definitions(&self) -> FxHashMap<&str, &Old> {
         let crds = self.held.iter().filter(|(identity, _)| identity.is_definition());
@@ -205,7 +212,11 @@ impl<'a> Pairing<'a> {
 
 impl Old {
     /// A dump has what the cluster holds, whoever sent it.
-    fn is_stored(&self) -> bool {
-        self.sender.origin == Origin::Given && self.json.contains("\"resourceVersion\":")
+    pub fn is_stored(&self) -> bool {
+        match self.sender.origin {
+            Origin::Given => self.json.contains("\"resourceVersion\":"),
+            Origin::Snapshot => true,
+            Origin::Base => false,
+        }
     }
 }

@@ -80,7 +80,7 @@ impl<'a> Senders<'a> {
         let claims = namesakes.left.get_or_init(|| namesakes.that_left(old)).iter().filter_map(|left| {
             let (old, (best, rivals)) = (&old[left.index], left.nearest);
             let nearness = own.nearness(old, left.content);
-            let is_heir = old.sender.origin == Origin::Given || Some(nearness) == best;
+            let is_heir = old.sender.origin != Origin::Base || Some(nearness) == best;
             is_heir.then_some((nearness, old, old.sender.origin == Origin::Base && rivals > 1))
         });
         let mut claims: Vec<_> = claims.collect();

@@ -34,6 +34,15 @@ pub struct Settings {
     /// URLs, and paths that lead from `folder`.
     pub schema_locations: Vec<String>,
     pub schema_cache: Option<PathBuf>,
+    /// What the cluster holds, as `kratchet snapshot` or `kubectl get` writes it.
+    pub snapshot: Option<PathBuf>,
+    pub admission_configuration: Option<PathBuf>,
+    pub enable_admission_plugins: Vec<String>,
+    pub disable_admission_plugins: Vec<String>,
+    #[serde(rename = "as")]
+    pub user: Option<String>,
+    #[serde(rename = "as-groups")]
+    pub groups: Vec<String>,
     pub namespace: Option<String>,
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<String>,
@@ -142,7 +151,11 @@ impl Settings {
         for path in self.crds.iter_mut().chain(&mut self.paths).chain(&mut self.kustomize).chain(of_charts) {
             *path = folder.join(&path);
         }
-        self.schema_cache = self.schema_cache.take().map(|path| folder.join(path));
+        for path in
+            [&mut self.schema_cache, &mut self.snapshot, &mut self.admission_configuration].into_iter().flatten()
+        {
+            *path = folder.join(&path);
+        }
         self.folder = folder.to_owned();
     }
 }

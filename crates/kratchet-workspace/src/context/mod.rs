@@ -1,0 +1,91 @@
+//! Finds what admission reads: in a snapshot, among the old objects and among the inputs.
+
+mod admission;
+mod rivals;
+mod shares;
+mod snapshot;
+
+pub use admission::AdmissionOptions;
+use kratchet_engine::{Context, ContextError, Identity, Layer, World};
+use kratchet_syntax::Value;
+use memchr::memmem::Finder;
+use rayon::prelude::*;
+pub(crate) use rivals::{Bundles, Rivals};
+pub(crate) use shares::Shares;
+pub use snapshot::Snapshot;
+
+use crate::input::{Item, Piece, Source};
+use crate::live::is_secret;
+
+/// The kinds that count as context: the fixed ones, and those that policies take as parameters.
+#[derive(Default)]
+pub struct ContextKinds {
+    parameters: Vec<(String, String)>,
+}
+
+/// An object of such a kind.
+pub struct Found<'a> {
+    pub source: &'a Source,
+    pub identity: Identity,
+    pub object: Value,
+    /// `file:line`.
+    pub origin: String,
+}
+
+impl ContextKinds {
+    pub fn contains(&self, group: &str, kind: &str) -> bool {
+        Context::reads(group, kind) || self.parameters.iter().any(|it| it.0 == group && it.1 == kind)
+    }
+
+    /// Adds the kind of this object's parameters, if it is a policy. Tells whether that kind is new.
+    pub fn learn_from(&mut self, object: &Value) -> bool {
+        let wanted = object.get("spec").get("paramKind");
+        let Identity { group, kind, .. } = Identity::of(wanted, "");
+        // A policy's message could print a Secret, so what hangs on one stays unknown.
+        let is_new = !kind.is_empty() && !is_secret(&group, &kind) && !self.contains(&group, &kind);
+        self.parameters.extend(is_new.then(|| (group.into(), kind.into())));
+        is_new
+    }
+
+    /// The objects of these kinds, in order. It learns from the policies that it meets.
+    pub fn find<'a>(&mut self, pieces: &[Piece<'a>], world: &World, namespace: &str) -> Vec<Found<'a>> {
+        let found = self.find_once(pieces, world, namespace);
+        let learnt = found.iter().filter(|it| self.learn_from(&it.object)).count();
+        if learnt > 0 { self.find_once(pieces, world, namespace) } else { found }
+    }
+
+    fn find_once<'a>(&self, pieces: &[Piece<'a>], world: &World, namespace: &str) -> Vec<Found<'a>> {
+        let (key, constraint) = (Finder::new("kind"), Finder::new("gatekeeper.sh/"));
+        let fixed = Context::STORED_KINDS.iter().filter(|(group, kind)| Context::reads(group, kind)).map(|it| it.1);
+        let kinds: Vec<_> = fixed.chain(self.parameters.iter().map(|it| it.1.as_str())).collect();
+        let may_hold_one = |piece: &&Piece<'_>| {
+            let is_named =
+                piece.words_after(&key).any(|word| kinds.contains(&word.strip_suffix("List").unwrap_or(word)));
+            piece.source.role.is_sent() && (is_named || piece.mentions(&constraint))
+        };
+        let found_in = |piece: &Piece<'a>| {
+            let (source, mut found) = (&**piece.source, Vec::new());
+            piece.read(|item| {
+                let Item::Object { document, value: object, .. } = item else { return };
+                let identity = world.identify(&object, source.namespace(namespace));
+                if self.contains(&identity.group, &identity.kind) {
+                    found.push(Found { source, identity, origin: source.place(&document, object.position), object });
+                }
+            });
+            found
+        };
+        pieces.par_iter().filter(may_hold_one).flat_map_iter(found_in).collect()
+    }
+}
+
+impl Found<'_> {
+    /// An input that is no use as context is denied when it is judged in its turn.
+    pub fn add_to(&self, layer: &mut Layer, world: &World, is_disputed: bool) -> Result<(), ContextError> {
+        let (origin, default_namespace) = (self.origin.as_str(), self.identity.namespace.as_str());
+        layer.add(
+            world,
+            &self.object,
+            kratchet_engine::Source { origin, default_namespace, is_disputed, is_stored: false },
+        )
+    }
+}
