@@ -34,7 +34,9 @@ fn folder_of(name: &str) -> PathBuf {
 /// Each file of a crate's source, without its tests.
 fn sources(name: &str) -> Vec<(PathBuf, String)> {
     let files = walkdir::WalkDir::new(folder_of(name).join("src")).into_iter().map(|entry| entry.unwrap().into_path());
-    let is_product = |path: &PathBuf| !path.iter().any(|part| part == "tests" || part == "tests.rs");
+    let is_product = |path: &PathBuf| {
+        !path.iter().any(|part| ["tests", "tests.rs", "testing.rs", "field_names.rs"].iter().any(|it| part == *it))
+    };
     let code =
         |path: &Path| fs::read_to_string(path).unwrap().split("#[cfg(test)]\nmod tests {").next().unwrap().into();
     let rust = files.filter(|path| path.extension().is_some_and(|it| it == "rs")).filter(is_product);

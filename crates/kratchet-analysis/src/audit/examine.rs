@@ -79,7 +79,7 @@ impl<'a> Examiner<'a> {
                     let line = chunk.locate(&piece.document, error.position).0;
                     entries.push(Examined::Unreadable(anyhow!("cannot read {file}:{line}: {error}")));
                 }
-                Item::EmptyList(_) | Item::Skipped(_) => {}
+                Item::RefusedList(_) | Item::Skipped(_) => {}
             });
             entries
         });

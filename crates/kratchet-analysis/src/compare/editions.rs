@@ -37,7 +37,7 @@ fn read<'a>(pieces: &[Piece<'a>], errors: &mut Vec<anyhow::Error>) -> Vec<Crd<'a
         piece.read(|item| match item {
             Item::Object { document, value, .. } => found.push(Ok(Crd { file: &piece.source.name, document, value })),
             Item::Broken(error) => found.push(Err(anyhow!("cannot read {}: {error}", piece.place(error.position)))),
-            Item::EmptyList(_) | Item::Skipped(_) => {}
+            Item::RefusedList(_) | Item::Skipped(_) => {}
         });
         found
     };

@@ -16,6 +16,11 @@ use crate::notices::Told;
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let has_old = !arguments.old.is_empty() || arguments.base.is_some();
     ensure!(!(has_old && arguments.live.cluster), "--cluster takes the place of --old and --base; give only one");
+    let reads_stdin = arguments.paths.contains(&"-".into());
+    ensure!(
+        !(reads_stdin && arguments.base.is_some()),
+        "--base cannot tell what standard input was before; use --helm, --kustomize or --old"
+    );
     let host = Host::new(arguments.trust()?);
     let (workspace, mut options) = (arguments.settings.open(&host)?, arguments.options());
     let base = arguments.base.as_ref().map(|it| host.base(it, workspace.first_input(&options.inputs))).transpose()?;

@@ -102,11 +102,9 @@ fn listed_files_are_judged_as_kustomize_sends_them_at_their_own_lines() {
 #[test]
 fn without_the_programs_templates_and_patches_are_not_judged_raw() {
     let ran = overlays().run_alone("check . -o jsonl");
-    assert!(
-        ran.status == 1 && ran.rulings().iter().all(|it| it.ends_with("unknown:kustomization-not-built")),
-        "{}",
-        ran.stdout
-    );
+    let sent: Vec<_> = ran.lines().into_iter().filter(|line| line["operation"] != "none").collect();
+    let is_unbuilt = |line: &serde_json::Value| line["causes"][0]["rule"] == "kustomization-not-built";
+    assert!(ran.status == 1 && sent.len() == 5 && sent.iter().all(is_unbuilt), "{}", ran.stdout);
     assert_eq!(overlays().run_alone("check base -o jsonl").rulings(), ["web:allowed"]);
     assert_eq!(overlays().run_alone("check --kustomize overlays/prod").status, 2);
     let ran = chart().run_alone("check .");

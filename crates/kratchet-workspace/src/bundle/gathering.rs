@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{BundleId, Capabilities, KINDS};
+use super::{BundleId, Capabilities, KINDS, Ruling};
 use crate::input::{self, Skipped, Source, Unreadable, Walk};
 use crate::outside::Tree;
 use crate::selection::Selection;
@@ -14,12 +14,16 @@ use crate::selection::Selection;
 pub(crate) struct Gathering<'a> {
     pub tree: &'a dyn Tree,
     pub selection: &'a Selection,
-    /// For each release, what the cluster serves without the inputs.
-    pub capabilities: &'a [Capabilities],
+    /// For each release, what the cluster serves without the inputs. This parses every CRD.
+    pub capabilities: &'a (dyn Fn() -> Vec<Capabilities> + Sync),
+    /// What the base sent, if there is one and this is not it.
+    #[expect(dead_code)]
+    pub earlier: Option<&'a Gathered>,
     /// What the walk met and no bundle has claimed yet. Its `files` are not read yet.
     pub walk: Walk,
     /// The files that bundles have claimed, and what was rendered.
     pub sources: Vec<Source>,
+    pub rulings: Vec<Ruling>,
     pub failures: Vec<(BundleId, anyhow::Error)>,
 }
 
@@ -27,6 +31,7 @@ pub(crate) struct Gathering<'a> {
 #[derive(Default)]
 pub(crate) struct Gathered {
     pub sources: Vec<Arc<Source>>,
+    pub rulings: Vec<Ruling>,
     pub skipped: Vec<Skipped>,
     /// Charts that the walk met and that nothing asks to render.
     pub unrendered_charts: Vec<PathBuf>,
@@ -36,14 +41,20 @@ pub(crate) struct Gathered {
 }
 
 impl Selection {
-    pub(crate) fn gather(&self, tree: &dyn Tree, capabilities: &[Capabilities]) -> Gathered {
+    pub(crate) fn gather(
+        &self,
+        tree: &dyn Tree,
+        capabilities: &(dyn Fn() -> Vec<Capabilities> + Sync),
+        earlier: Option<&Gathered>,
+    ) -> Gathered {
         let walk = Walk::of(tree, &self.paths, &self.exclude);
-        let (sources, failures) = (Vec::new(), Vec::new());
-        let mut gathering = Gathering { tree, selection: self, capabilities, walk, sources, failures };
+        let (sources, rulings, failures) = Default::default();
+        let mut gathering =
+            Gathering { tree, selection: self, capabilities, earlier, walk, sources, rulings, failures };
         KINDS.iter().for_each(|gather| gather(&mut gathering));
 
-        let Gathering { walk: Walk { files, charts, skipped, mut unreadable, .. }, sources: claimed, failures, .. } =
-            gathering;
+        let Gathering { walk, sources: claimed, rulings, failures, .. } = gathering;
+        let Walk { files, charts, skipped, mut unreadable, .. } = walk;
         let mut sources = input::read_files(tree, files, &mut unreadable);
         share_folders(&mut sources);
         sources.extend(claimed);
@@ -51,7 +62,7 @@ impl Selection {
             sources.par_iter_mut().for_each(|source| variables.expand(&mut source.text));
         }
         let sources = sources.into_iter().map(Arc::new).collect();
-        Gathered { sources, skipped, unrendered_charts: charts, unreadable, failures }
+        Gathered { sources, rulings, skipped, unrendered_charts: charts, unreadable, failures }
     }
 }
 

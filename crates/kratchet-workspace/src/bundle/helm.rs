@@ -65,7 +65,7 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
     }
     gathering.claim_charts(&selection.charts.iter().map(|it| it.chart.chart.clone()).collect::<Vec<_>>());
     let brought = served_by_other_bundles(gathering);
-    let clusters: Vec<_> = gathering.capabilities.iter().map(|cluster| cluster.with(&brought)).collect();
+    let clusters: Vec<_> = (gathering.capabilities)().iter().map(|cluster| cluster.with(&brought)).collect();
     let releases = selection.charts.par_iter().map(|chart| HelmRelease::new(tree, chart, &selection.namespace));
     let results: Vec<_> = releases.map(|release| (release.bundle.id.clone(), release.render(&clusters))).collect();
     for (id, result) in results {
@@ -102,8 +102,14 @@ impl<'a> HelmRelease<'a> {
             variant: format!("{namespace} {:?} {:?}", chart.values, chart.args),
         };
         let place = chart.values.last().unwrap_or(&chart.chart).clean();
-        let bundle =
-            Bundle { id, place, cluster: None, namespace: Some(namespace.into()), guess: selected.guess.clone() };
+        let bundle = Bundle {
+            id,
+            place,
+            cluster: None,
+            namespace: Some(namespace.into()),
+            tool: None,
+            guess: selected.guess.clone(),
+        };
         Self { tree, selected, name, namespace, bundle: Arc::new(bundle) }
     }
 

@@ -3,6 +3,7 @@
 mod gathering;
 mod helm;
 mod kustomization;
+mod tool;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use gathering::{Gathered, Gathering};
 pub(crate) use helm::Capabilities;
 use path_clean::PathClean;
+pub use tool::{Ruling, Sending, Tool};
 
 /// In this order they claim files. What none of them claims is sent by its folder.
 const KINDS: [fn(&mut Gathering<'_>); 2] = [kustomization::gather, helm::gather];
@@ -23,6 +25,7 @@ pub struct Bundle {
     pub cluster: Option<Arc<str>>,
     /// The namespace of objects that name none, where it has one of its own.
     pub namespace: Option<String>,
+    pub tool: Option<Arc<dyn Tool>>,
     /// Why its objects may not be what was really sent, if so.
     pub guess: Option<String>,
 }
@@ -43,7 +46,7 @@ impl Bundle {
     pub(crate) fn at(kind: &'static str, path: &Path) -> Self {
         let place = path.clean();
         let id = BundleId { kind, name: place.to_string_lossy().into_owned(), variant: String::new() };
-        Self { id, place, cluster: None, namespace: None, guess: None }
+        Self { id, place, cluster: None, namespace: None, tool: None, guess: None }
     }
 
     pub(crate) fn folder_of(file: &Path) -> Self {

@@ -5,9 +5,10 @@ use kratchet_engine::{Identity, Request, World};
 use kratchet_syntax::read::Dropped;
 use kratchet_syntax::{Path, Position, Segment, Value};
 
-use super::ties::{after_guess, after_tie};
+use super::ties::against_partners;
 use super::treatment::Treatment;
 use super::{Check, Entry, Judged, Operation};
+use crate::bundle::Sending;
 use crate::gitops::{Placeholders, stand_in_for_decryption};
 use crate::input::{self, Item, Omission, Piece, Role, Skipped};
 use crate::pairing::{Pairing, Partners};
@@ -61,10 +62,8 @@ impl Judge<'_> {
             Item::Skipped(omission) => entries.push(skipped(&unnamed(piece.document, Position::NONE), omission)),
             Item::Broken(error) => entries.push(unreadable(error.position, &error)),
             // Helm and kustomize take such a list.
-            Item::EmptyList(_) if !matches!(source.role, Role::Named | Role::Found) => {}
-            Item::EmptyList(position) => {
-                entries.push(unreadable(position, &"kubectl takes no List without items; write `items: []`"));
-            }
+            Item::RefusedList(_) if !matches!(source.role, Role::Named | Role::Found) => {}
+            Item::RefusedList(error) => entries.push(unreadable(error.position, &error)),
             Item::Object { document, value, dropped } => {
                 let mut entry = self.object(unnamed(document, value.position), value, &circumstances);
                 if let Entry::Judged(judged) = &mut entry {
@@ -146,11 +145,14 @@ impl Judge<'_> {
     fn write<'a>(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Judged<'a> {
         let Check { old, worlds, schemas, treatments, selection, .. } = self.check;
         let (Circumstances { treatment, slot }, expects_variables) = (circumstances, selection.variables.is_some());
-        let write = treatment.write(&value);
+        let (sending, write) = (treatment.sending(&value), treatment.write(&value));
         let partners = match write {
             Write::Create => Partners::default(),
             _ => self.pairing.partners(&judged.identity, judged.source, *slot),
         };
+        if sending == Sending::Never || (sending == Sending::UnlessPresent(write) && !partners.old.is_empty()) {
+            return Judged { operation: Operation::None, ..judged }.with(Outcome::default());
+        }
         let lacks_old = write != Write::Create && partners.old.is_empty();
         let gap = lacks_old.then(|| old.gaps.around(&judged.identity, judged.source)).flatten();
         if let Some(gap) = gap.filter(|gap| !gap.leaves_a_verdict()) {
@@ -165,36 +167,31 @@ impl Judge<'_> {
         });
         let old_objects: Vec<Value> = partners.old.iter().filter_map(|old| old.object()).collect();
         judged.operation = if partners.old.is_empty() { Operation::Create } else { Operation::Update };
+        let (bundle, position) = (&judged.source.bundle, judged.position);
+        let mut judge = |world: &World, new: Value, old| {
+            let reviewed = bundle.tool.as_ref().map(|tool| (tool, new.clone()));
+            let request = Request { new, old, way: write.into(), subresource: treatments.subresource };
+            let (mut outcome, is_schema_only) = schemas.judge(world, request);
+            judged.is_schema_only |= is_schema_only;
+            reviewed.inspect(|(tool, new)| tool.review(new, old, &mut outcome));
+            placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
+            outcome.warnings.extend(gap.map(|gap| gap.finding(position)));
+            outcome
+        };
 
-        let worlds =
-            worlds.of(&judged.source.bundle).iter().filter(|world| judged.releases.contains(world.cluster.release));
+        let worlds = worlds.of(bundle).iter().filter(|world| judged.releases.contains(world.cluster.release));
         let copies = std::iter::repeat_n(value, judged.releases.iter().count());
-        judged.outcomes.reserve_exact(copies.len());
-        for (world, new) in worlds.zip(copies) {
+        let outcomes = worlds.zip(copies).map(|(world, new)| {
             let lenient = (!treatment.ignored_rules.is_empty()).then(|| world.ignoring(&treatment.ignored_rules));
-            let mut judge = |new, old| {
-                let request = Request { new, old, way: write.into(), subresource: treatments.subresource };
-                let (mut outcome, is_schema_only) = schemas.judge(lenient.as_ref().unwrap_or(world), request);
-                judged.is_schema_only |= is_schema_only;
-                placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
-                outcome.warnings.extend(gap.map(|gap| gap.finding(judged.position)));
-                outcome
-            };
-            let guessed = partners.guess.as_deref().map(|guess| (guess, new.clone()));
-            let outcome = match old_objects.as_slice() {
-                [] | [_] => judge(new, old_objects.first()),
-                tied => {
-                    let outcomes = tied.iter().map(|old| judge(new.clone(), Some(old))).collect();
-                    after_tie(outcomes, &partners.old, judged.position)
-                }
-            };
-            let outcome = match guessed {
-                Some((guess, new)) => after_guess(outcome, || judge(new, None), guess),
-                None => outcome,
-            };
-            judged.outcomes.push(outcome);
-        }
-        judged
+            let world = lenient.as_ref().unwrap_or(world);
+            let narrower = bundle.tool.as_ref().and_then(|tool| tool.world_for(&new, world));
+            against_partners(new, &old_objects, &partners, |new, old| {
+                judge(narrower.as_ref().unwrap_or(world), new, old)
+            })
+        });
+        let mut all = Vec::with_capacity(judged.releases.iter().count());
+        all.extend(outcomes);
+        Judged { outcomes: all, ..judged }
     }
 }
 

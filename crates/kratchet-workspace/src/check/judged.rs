@@ -7,6 +7,7 @@ use kratchet_engine::Identity;
 use kratchet_syntax::read::Document;
 use kratchet_syntax::{Position, Text};
 
+use crate::bundle::Ruling;
 use crate::input::{Skipped, Source};
 
 /// What a document came to.
@@ -22,6 +23,8 @@ pub enum Operation {
     Update,
     /// Nothing sends the object.
     None,
+    /// It stands for the bundle that it declares.
+    Render,
 }
 
 impl Operation {
@@ -30,6 +33,7 @@ impl Operation {
             Self::Create => "create",
             Self::Update => "update",
             Self::None => "none",
+            Self::Render => "render",
         }
     }
 }
@@ -68,6 +72,14 @@ impl<'a> Judged<'a> {
             outcomes,
             notes: Vec::new(),
         }
+    }
+
+    pub(super) fn of_ruling(ruling: &'a Ruling, releases: Releases) -> Self {
+        let Ruling { source, position, api_version, identity, outcome, .. } = ruling;
+        let (api_version, identity) = (api_version.clone(), identity.clone());
+        let unnamed = Self::unnamed(source, ruling.document(), *position, releases);
+        Self { api_version, identity, has_namespace: true, operation: Operation::Render, ..unnamed }
+            .with(outcome.clone())
     }
 
     /// Gives it one outcome on every release.

@@ -23,7 +23,7 @@ pub use summary::Summary;
 use treatment::Treatments;
 use worlds::{Held, Worlds};
 
-use crate::bundle::{Capabilities, Gathered};
+use crate::bundle::{Capabilities, Gathered, Ruling};
 use crate::context::Snapshot;
 use crate::input::{self, Omission, Skipped, Source};
 use crate::live::LiveCluster;
@@ -58,6 +58,7 @@ pub struct Options<'a> {
 /// Inputs that are ready to be judged.
 pub struct Check<'a> {
     sources: Vec<Arc<Source>>,
+    rulings: Vec<Ruling>,
     skipped: Vec<Skipped>,
     worlds: Worlds,
     old: OldObjects,
@@ -93,25 +94,24 @@ impl<'a> Workspace<'a> {
             if options.snapshot.is_empty() && options.live.is_none() { configured } else { &options.snapshot };
         let snapshot = Snapshot::read(self.tree, snapshot, &mut notices.errors);
         snapshot.add_definitions(&mut known);
-        let mut capabilities = Vec::new();
         if !selection.charts.is_empty() {
             // A chart may ask for any kind.
             notices.errors.extend(options.live.and_then(|live| live.add_definitions(&mut known).err()));
-            capabilities.extend(target.clusters.iter().map(|cluster| Capabilities::of(cluster, &known)));
         }
+        let capabilities = || target.clusters.iter().map(|cluster| Capabilities::of(cluster, &known)).collect();
+        let at_base = |base| old::AtBase::gather(base, self, &options.inputs, &selection, &capabilities, notices);
+        let at_base = options.base.map(at_base).transpose()?;
+        let mut gathered = selection.gather(self.tree, &capabilities, at_base.as_ref().map(|it| &it.gathered));
+        tell_of(&mut gathered, notices);
+        let Gathered { sources, rulings, skipped, .. } = gathered;
 
-        let (sources, skipped) = tell_of(selection.gather(self.tree, &capabilities), notices);
         let pieces = input::pieces(&sources);
         let treatments = Treatments::new(self, options, &pieces)?;
         let mut old = OldObjects::default();
         // Its faults are told where it is read as context.
         old.add(&snapshot.sources, "default", Origin::Snapshot, Path::to_owned);
         old::add_given(self, &selection, &options.old, &sources, &mut old, notices);
-        if let Some(base) = options.base {
-            // What the cluster holds was rendered before any upgrade.
-            let oldest = target.clusters.first().map(|cluster| Capabilities::of(cluster, &known));
-            old::AtBase { today: &selection, base, oldest }.add(self, options, &mut old, notices)?;
-        }
+        at_base.map(|at_base| at_base.add_to(&mut old, notices)).transpose()?;
         if let Some(live) = options.live {
             old::add_live(live, &pieces, &treatments, &selection.namespace, &mut old, &mut known, notices)?;
         }
@@ -124,13 +124,12 @@ impl<'a> Workspace<'a> {
             Worlds::new(worlds, &selection.namespace, &pieces, Held { snapshot: &snapshot, old: &old }, notices);
         drop(pieces);
         let ignores_unknown = options.ignores_unknown || self.settings.ignore_unknown;
-        Ok(Check { sources, skipped, worlds, old, schemas, treatments, selection, ignores_unknown })
+        Ok(Check { sources, rulings, skipped, worlds, old, schemas, treatments, selection, ignores_unknown })
     }
 }
 
-fn tell_of(gathered: Gathered, notices: &mut Notices) -> (Vec<Arc<Source>>, Vec<Skipped>) {
-    let Gathered { sources, skipped, unrendered_charts, unreadable, failures } = gathered;
-    notices.errors.extend(failures.into_iter().map(|(_, error)| error).chain(unreadable.into_iter().map(Into::into)));
+fn tell_of(Gathered { skipped, unrendered_charts, unreadable, failures, .. }: &mut Gathered, notices: &mut Notices) {
+    notices.errors.extend(failures.drain(..).map(|(_, error)| error).chain(unreadable.drain(..).map(Into::into)));
     if let Some(first) = unrendered_charts.first() {
         let (count, first) = (counted(unrendered_charts.len(), "Helm chart"), first.display());
         notices.notes.push(format!("the templates of {count} were not checked; render them, as with --helm {first}"));
@@ -140,7 +139,6 @@ fn tell_of(gathered: Gathered, notices: &mut Notices) -> (Vec<Arc<Source>>, Vec<
         let (count, first) = (counted(links_out.len(), "link"), first.path.display());
         notices.notes.push(format!("did not follow {count} out of the repository, such as {first}"));
     }
-    (sources, skipped)
 }
 
 impl Check<'_> {
@@ -167,7 +165,8 @@ impl Check<'_> {
         let identify = |source: &Source, object: &_| self.worlds.identify(source, object);
         let judge = Judge { check: self, pairing: Pairing::new(&self.old, &pieces, &identify) };
         let mut sequence = Sequence::new(self, &pieces);
-        let (mut judged, mut done) = (Vec::new(), 0);
+        let ruled = |ruling| Entry::Judged(Judged::of_ruling(ruling, self.releases()));
+        let (mut judged, mut done) = (vec![self.rulings.iter().map(ruled).collect()], 0);
         for batch in pieces.chunks(BATCH).chain([&[][..]]) {
             let report = || take(sequence.follow(judged, (done, pieces.len())));
             let (reported, next) = rayon::join(report, || batch.par_iter().map(|piece| judge.piece(piece)).collect());

@@ -4,13 +4,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{anyhow, bail};
 use kratchet_engine::{Definitions, Identity};
 use path_clean::PathClean;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Options;
 use super::treatment::Treatments;
 use crate::bundle::{Capabilities, Gathered};
 use crate::input::{self, Piece, Role, Source};
@@ -19,7 +18,7 @@ use crate::outside::Base;
 use crate::pairing::{Gap, OldObjects, Origin};
 use crate::selection::Selection;
 use crate::settings::Write;
-use crate::{Notices, Workspace};
+use crate::{Inputs, Notices, Workspace};
 
 /// A path below one of `paths` stands for the same path below one of today's roots.
 pub fn add_given(
@@ -33,7 +32,7 @@ pub fn add_given(
     if paths.is_empty() {
         return;
     }
-    let Gathered { sources, unreadable, failures, .. } = today.elsewhere(paths).gather(workspace.tree, &[]);
+    let Gathered { sources, unreadable, failures, .. } = today.elsewhere(paths).gather(workspace.tree, &Vec::new, None);
     notices.errors.extend(failures.into_iter().map(|(_, error)| error).chain(unreadable.into_iter().map(Into::into)));
     let places: FxHashSet<_> = inputs.iter().flat_map(|it| [it.path().clean(), it.bundle.place.clone()]).collect();
     let old_roots: Vec<_> = paths.iter().map(PathClean::clean).collect();
@@ -49,39 +48,39 @@ pub fn add_given(
 
 /// The same inputs at the base, read with the base's own settings.
 pub struct AtBase<'a> {
-    pub today: &'a Selection,
-    pub base: &'a dyn Base,
-    /// What the oldest release serves.
-    pub oldest: Option<Capabilities>,
+    base: &'a dyn Base,
+    namespace: String,
+    pub gathered: Gathered,
 }
 
-impl AtBase<'_> {
-    pub fn add(
-        self,
+impl<'a> AtBase<'a> {
+    pub fn gather(
+        base: &'a dyn Base,
         workspace: &Workspace<'_>,
-        options: &Options<'_>,
-        old: &mut OldObjects,
+        inputs: &Inputs,
+        today: &Selection,
+        capabilities: &(dyn Fn() -> Vec<Capabilities> + Sync),
         notices: &mut Notices,
-    ) -> anyhow::Result<()> {
-        let Self { today, base, oldest } = self;
-        ensure!(
-            !today.paths.contains(&"-".into()),
-            "--base cannot tell what standard input was before; use --helm, --kustomize or --old"
-        );
-        let top = base.top(workspace.first_input(&options.inputs));
+    ) -> anyhow::Result<Self> {
+        let top = base.top(workspace.first_input(inputs));
         if let Some(outside) = today.roots().find(|path| !workspace.tree.resolve(path).starts_with(&top)) {
             bail!("--base: {} is outside the git work tree of the other inputs", outside.display());
         }
         let earlier = workspace.at_base(base, &mut notices.warnings);
-        let mut selection = Selection::new(&earlier, &options.inputs, "default")?;
+        let mut selection = Selection::new(&earlier, inputs, "default")?;
         selection.fit_to(base, today)?;
-        let mut gathered = selection.gather(base, oldest.as_slice());
-        note_gaps(base.reference(), &mut gathered, old, notices);
+        // What the cluster holds was rendered before any upgrade.
+        let oldest = || capabilities().into_iter().take(1).collect();
+        Ok(Self { base, gathered: selection.gather(base, &oldest, None), namespace: selection.namespace })
+    }
 
+    pub fn add_to(self, old: &mut OldObjects, notices: &mut Notices) -> anyhow::Result<()> {
+        let Self { base, namespace, mut gathered } = self;
+        note_gaps(base.reference(), &mut gathered, old, notices);
         let moved = renamed_places(base)?;
         let now = |path: &Path| moved.get(path).cloned().unwrap_or_else(|| path.to_owned());
         // What did not parse was never applied, and must not block the change that repairs it.
-        for fault in old.add(&gathered.sources, &selection.namespace, Origin::Base, now) {
+        for fault in old.add(&gathered.sources, &namespace, Origin::Base, now) {
             notices.notes.push(format!("at {}: {fault}", base.reference()));
         }
         Ok(())
@@ -103,6 +102,10 @@ fn note_gaps(reference: &str, gathered: &mut Gathered, old: &mut OldObjects, not
     for source in gathered.sources.iter().filter(|source| matches!(source.role, Role::Unbuilt(_))) {
         let bundle = &source.bundle.id;
         old.gaps.by_bundle.insert(bundle.clone(), broken(&format_args!("{bundle} cannot be built here")));
+    }
+    for ruling in gathered.rulings.iter().filter(|ruling| ruling.obstacle().is_some()) {
+        let bundle = &ruling.source.bundle.id;
+        old.gaps.by_bundle.insert(bundle.clone(), broken(&format_args!("{bundle} could not be rendered")));
     }
     for unreadable in gathered.unreadable.drain(..) {
         let gap = match unreadable.cause.kind() {

@@ -8,7 +8,7 @@ use kratchet_syntax::{Path, Text};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::worlds::{Company, Worlds};
-use super::{Batch, Check, Entry, Judged, Summary};
+use super::{Batch, Check, Entry, Judged, Operation, Summary};
 use crate::bundle::BundleId;
 use crate::input::Piece;
 use crate::packs::Hints;
@@ -76,7 +76,7 @@ impl<'a> Sequence<'a> {
 
     fn warn_of_twin(&mut self, judged: &mut Judged<'a>) {
         let source = judged.source;
-        if judged.identity.name.is_empty() || !source.role.is_sent() {
+        if judged.identity.name.is_empty() || !source.role.is_sent() || judged.operation == Operation::Render {
             return;
         }
         let scope =

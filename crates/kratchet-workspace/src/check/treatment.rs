@@ -1,11 +1,14 @@
 //! How the objects of one input are written, and which rules count for them.
 
+use std::sync::Arc;
+
 use kratchet_core::Subresource;
 use kratchet_engine::Way;
 use kratchet_syntax::Value;
 
 use super::Options;
 use crate::Workspace;
+use crate::bundle::{Sending, Tool};
 use crate::gitops::{ForcedPaths, requested_write};
 use crate::input::{Piece, Source};
 use crate::settings::{Kinds, Override, Patterns, Write};
@@ -21,6 +24,9 @@ pub struct Treatments {
 pub struct Treatment {
     write: Write,
     heeds_annotations: bool,
+    tool: Option<Arc<dyn Tool>>,
+    /// The user has said how to write, which wins over the tool's own way of applying.
+    is_chosen: bool,
     pub ignored_rules: Vec<String>,
 }
 
@@ -41,21 +47,36 @@ impl Treatments {
     pub fn of(&self, source: &Source) -> Treatment {
         let matching =
             || self.overrides.iter().filter(|(paths, _)| paths.matches(source.path(), false)).map(|it| &it.1);
-        let write = self.given.or_else(|| matching().filter_map(|it| it.write).next_back()).unwrap_or(Write::Apply);
+        let chosen = self.given.or_else(|| matching().filter_map(|it| it.write).next_back());
+        let write = chosen.unwrap_or(Write::Apply);
         // Argo CD and Flux write in the other two ways; kubectl knows nothing of their annotations.
         let heeds_annotations =
             matches!(write, Write::Apply | Write::ServerSide) && self.subresource == Subresource::None;
         Treatment {
             write: if heeds_annotations && self.forced.cover(source.path()) { Write::Create } else { write },
             heeds_annotations,
+            tool: source.bundle.tool.clone().filter(|_| heeds_annotations),
+            is_chosen: chosen.is_some(),
             ignored_rules: matching().flat_map(|it| it.ignore_rules.iter().cloned()).collect(),
         }
     }
 }
 
 impl Treatment {
+    pub fn sending(&self, object: &Value) -> Sending {
+        let requested = || self.heeds_annotations.then(|| requested_write(object)).flatten();
+        match self.tool.as_ref().map(|tool| tool.sending(object)) {
+            Some(Sending::Always(Write::Apply | Write::ClientSide)) if self.is_chosen => Sending::Always(self.write),
+            Some(sending) => sending,
+            None => Sending::Always(requested().unwrap_or(self.write)),
+        }
+    }
+
     pub fn write(&self, object: &Value) -> Write {
-        self.heeds_annotations.then(|| requested_write(object)).flatten().unwrap_or(self.write)
+        match self.sending(object) {
+            Sending::Always(write) | Sending::UnlessPresent(write) => write,
+            Sending::Never => Write::Create,
+        }
     }
 }
 

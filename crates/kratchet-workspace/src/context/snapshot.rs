@@ -53,7 +53,7 @@ impl Snapshot {
                     }
                 }
                 Item::Broken(error) => errors.push(anyhow!("cannot read {}: {error}", piece.place(error.position))),
-                Item::EmptyList(_) | Item::Skipped(_) => {}
+                Item::RefusedList(_) | Item::Skipped(_) => {}
             });
         }
         if errors.len() == earlier_errors {

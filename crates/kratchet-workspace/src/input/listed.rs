@@ -20,7 +20,7 @@ impl Built {
             piece.read(|item| match item {
                 Item::Object { value, .. } => drop(written.insert(Identity::of(&value, ""))),
                 Item::Broken(_) => is_sound = false,
-                Item::EmptyList(_) | Item::Skipped(_) => {}
+                Item::RefusedList(_) | Item::Skipped(_) => {}
             });
         }
         let entry = |document: Document<'_>| {

@@ -39,8 +39,8 @@ pub enum Item<'a> {
         dropped: Vec<(Dropped, Position)>,
     },
     Broken(SyntaxError),
-    /// A `List` without `items`. Servers write these, but kubectl takes none.
-    EmptyList(Position),
+    /// A `List` that a server may write, but that kubectl refuses. Its items still follow.
+    RefusedList(SyntaxError),
     Skipped(Omission),
 }
 
@@ -167,17 +167,21 @@ impl<'a> Piece<'a> {
 /// What makes kubectl refuse a `List` as a whole.
 fn fault_of_list<'a>(list: &Value) -> Option<Item<'a>> {
     let broken = |message: String, position| Some(Item::Broken(SyntaxError { message, position }));
+    let refused = |message: &str, position| Some(Item::RefusedList(SyntaxError { message: message.into(), position }));
     if !is_list(list) {
         return None;
     }
     if list.get("items").as_list().is_some() {
-        return if list.has("apiVersion") { None } else { broken("a List needs an apiVersion".into(), list.position) };
+        return if list.has("apiVersion") { None } else { refused("a List needs an apiVersion", list.position) };
     }
     if let Some(key) = closest("items", list.entries().map(|(key, _)| key).filter(|key| *key != "items")) {
         return broken(format!("a List keeps its objects under `items`; {key:?} is not it"), list.get(key).position);
     }
     match list.entries().find_map(|(_, child)| child.get("items").if_set()) {
         Some(items) => broken("`items` must stand at the top of a List, beside `kind`".into(), items.position),
-        None => Some(Item::EmptyList(list.get("items").position.or(list.position))),
+        None => refused(
+            "kubectl takes no List without items; write `items: []`",
+            list.get("items").position.or(list.position),
+        ),
     }
 }

@@ -121,7 +121,7 @@ impl OldObjects {
                 Item::Broken(error) => {
                     found.push(Err(anyhow!("cannot read an old object in {}: {error}", piece.place(error.position))));
                 }
-                Item::EmptyList(_) | Item::Skipped(_) => {}
+                Item::RefusedList(_) | Item::Skipped(_) => {}
             });
             found
         };

@@ -46,7 +46,7 @@ fn shop() -> Memory {
 #[test]
 fn a_chart_and_a_crd_are_checked_against_a_base() {
     let told = shop().with("prod.yaml", "{shards: 4, label: b}").check(&[], Some(&shop()));
-    assert_eq!(told.objects, ["queues.example.com update allowed", "orders update denied cel-rule", CHANGED]);
+    assert_eq!(told.objects, ["queues.example.com update allowed", "orders update denied cel-transition", CHANGED]);
 }
 
 #[test]
@@ -55,13 +55,13 @@ fn the_base_is_read_with_its_own_settings() {
     let told = moved.with("kratchet.toml", &settings("env/prod.yaml")).check(&[], Some(&shop()));
     assert_eq!(told.objects[1..], ["orders update allowed", "web update allowed"]);
     let switched = shop().with("kratchet.toml", &settings("small.yaml"));
-    assert_eq!(switched.check(&[], Some(&shop())).objects[1], "orders update denied cel-rule");
+    assert_eq!(switched.check(&[], Some(&shop())).objects[1], "orders update denied cel-transition");
 }
 
 #[test]
 fn a_base_without_settings_is_read_with_todays() {
     let told = shop().with("prod.yaml", "shards: 4").check(&[], Some(&shop().without("kratchet.toml")));
-    assert_eq!(told.objects[1], "orders update denied cel-rule");
+    assert_eq!(told.objects[1], "orders update denied cel-transition");
 }
 
 #[test]

@@ -2,5 +2,6 @@
 #![cfg(test)]
 
 mod bundles;
+mod context;
 mod manifests;
 mod memory;

@@ -203,8 +203,8 @@ fn a_pack_finds_what_its_webhook_traps() {
     let mut ingress = object("networking.karmada.io/v1alpha1", "MultiClusterIngress", "web", spec);
     ingress["status"] = json!({"loadBalancer": {"ingress": [{"ip": "10.0.0.1"}, {"ip": "pending"}]}});
     let sandbox = Sandbox::with(&[("crd.yaml", crd), ("dump.json", ingress.to_string())]);
-    assert_eq!(sandbox.run("audit dump.json --crd crd.yaml --pack karmada").status, 0);
-    let lines = sandbox.run("audit dump.json --crd crd.yaml --pack karmada@unfixed -o jsonl").lines();
+    assert_eq!(sandbox.run("audit dump.json --crd crd.yaml --pack karmada@fixed").status, 0);
+    let lines = sandbox.run("audit dump.json --crd crd.yaml --pack karmada -o jsonl").lines();
     assert_eq!(blocked(&lines[0]), "spec apply metadata");
     assert!(lines[0]["commands"][0].as_str().unwrap().contains("--subresource=status"), "{}", lines[0]);
 }

@@ -1,0 +1,65 @@
+//! What a bundle's tool does with each object, and what it finds wrong with the bundle as a whole.
+
+use std::sync::Arc;
+
+use kratchet_core::{Finding, Outcome, Verdict};
+use kratchet_engine::{Identity, World};
+use kratchet_syntax::read::{Bookmark, Document};
+use kratchet_syntax::{Position, Text, Value};
+
+use crate::input::Source;
+use crate::settings::Write;
+
+/// Helm, Flux or Argo CD, as it is set up for one bundle. A bundle without one heeds the annotations of them all.
+pub trait Tool: Send + Sync {
+    fn sending(&self, object: &Value) -> Sending;
+
+    /// Whether it deletes this object from the cluster once the bundle no longer has it.
+    fn prunes(&self, object: &Value) -> bool;
+
+    /// The world that this object meets, if that lacks some of what the bundle sends, as for a hook.
+    fn world_for(&self, _object: &Value, _world: &World) -> Option<World> {
+        None
+    }
+
+    /// Adds what the tool itself refuses or warns of.
+    fn review(&self, _object: &Value, _old: Option<&Value>, _outcome: &mut Outcome) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sending {
+    Always(Write),
+    /// It is created, and never updated.
+    UnlessPresent(Write),
+    Never,
+}
+
+/// A verdict on a bundle as a whole, such as that it cannot be rendered. It stands at what declares the bundle.
+pub struct Ruling {
+    /// Its bundle is the one that is meant.
+    pub source: Arc<Source>,
+    bookmark: Bookmark,
+    pub position: Position,
+    pub api_version: Text,
+    pub identity: Identity,
+    pub outcome: Outcome,
+}
+
+impl Ruling {
+    /// `declaration` is the value of `document`, a part of the source. It need not be a manifest.
+    pub fn at(source: Arc<Source>, document: Document<'_>, declaration: &Value, outcome: Outcome) -> Self {
+        let (bookmark, api_version) = (document.bookmark(&source.text), declaration.get("apiVersion").str().into());
+        let identity = Identity::of(declaration, "");
+        Self { source, bookmark, position: declaration.position, api_version, identity, outcome }
+    }
+
+    pub fn document(&self) -> Document<'_> {
+        self.bookmark.open(&self.source.text)
+    }
+
+    /// Why it is not known what the bundle sends, if so.
+    pub fn obstacle(&self) -> Option<&Finding> {
+        let outcome = &self.outcome;
+        (outcome.verdict() != Verdict::Allowed).then(|| outcome.causes.iter().chain(&outcome.doubts).next())?
+    }
+}
