@@ -33,6 +33,7 @@ mod testing;
 
 pub use certificates::certificate_expiry;
 pub use kind::{BuiltIn, Kind};
+pub use resource::ADMIN_ACCESS;
 
 pub use crate::core::service::is_allocation_stand_in;
 

@@ -26,7 +26,7 @@ pub mod time;
 pub mod url;
 
 pub use alternative::{Alternative, Manifests};
-pub use claim::{Claim, Shortage};
+pub use claim::{Claim, Shortage, Supply};
 pub use cluster::{Cluster, Gate};
 pub use cursor::{Cursor, Unique};
 pub use expected::{Expected, Fix, ValueType};

@@ -86,6 +86,11 @@ impl Trial<'_> {
             return denial;
         }
         let best = self.supposing(&needed);
+        // If validation passes in the kindest state, the refusal that is sure is admission's.
+        let is_by_admission = |it: &Outcome| it.causes.first().is_some_and(|cause| cause.plugin.is_some());
+        if is_by_admission(&best) && !is_by_admission(&denial) {
+            return best;
+        }
         if best.causes.len() >= denial.causes.len() {
             return denial;
         }

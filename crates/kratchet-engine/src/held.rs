@@ -2,14 +2,14 @@
 
 use kratchet_catalog::Resource;
 use kratchet_core::apply::server_side::{self, Scrutiny};
-use kratchet_core::{Finding, Model, Outcome, Subresource};
+use kratchet_core::{Finding, Model, Outcome, Shortage, Subresource, Supply};
 use kratchet_crd::{Definition, Version};
 use kratchet_syntax::Value;
 
 use crate::identity::group_and_version;
 use crate::kinds::is_served;
 use crate::stored::{Stored, is_stored};
-use crate::{Way, World};
+use crate::{Request, Way, World, children};
 
 /// An object in the engine's cluster. No manager owns any of its fields.
 pub struct Held<'a> {
@@ -113,6 +113,38 @@ impl<'a> Held<'a> {
     /// Judges a write of `new`, which is in the version of [`served`](Self::served).
     pub fn update(&self, new: Value, way: Way, subresource: Subresource) -> Outcome {
         let mut outcome = self.world.write_over(self.model, new, &self.stored, way, subresource);
+        self.world.assess_alone(&mut outcome);
+        self.finish(outcome)
+    }
+
+    /// Judges a create of `manifest` after the object was deleted, as in a restore.
+    pub fn recreate(&self, manifest: Value) -> Outcome {
+        let request = Request { new: manifest, old: None, way: Way::Replace, subresource: Subresource::None };
+        let mut outcome = self.world.answer(request);
+        outcome.stalls.clear();
+        outcome.claims.retain(|claim| claim.shortage == Shortage::Denies);
+        self.in_own_place(outcome)
+    }
+
+    /// The answers to its controller, were that to make its children anew. The paths are the object's own.
+    ///
+    /// A ReplicaSet is validated only if its Deployment `is_faulty`, since the same rules hold for both.
+    pub fn children(&self, is_faulty: bool) -> Outcome {
+        self.in_own_place(children::at_next_restart(self.world, self.served(), is_faulty))
+    }
+
+    /// What is made anew gets back the share of a quota that it has today.
+    fn in_own_place(&self, mut outcome: Outcome) -> Outcome {
+        for claim in &mut outcome.claims {
+            if let Supply::Left(room) = &mut claim.supply {
+                *room = *room + claim.amount;
+            }
+        }
+        self.world.assess_alone(&mut outcome);
+        self.finish(outcome)
+    }
+
+    fn finish(&self, mut outcome: Outcome) -> Outcome {
         outcome.set_aside(&self.world.cluster.ignored_rules);
         outcome.tidy();
         outcome

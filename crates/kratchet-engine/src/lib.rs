@@ -26,11 +26,13 @@
 //! A finding of a step has its `plugin`. `stalls` are the refusals that the object's controller will meet: the verdict
 //! stays `allowed`, and the run should fail. `claims` are for a [`Ledger`]: make one for each set of objects that is
 //! sure to go to one cluster, such as a bundle, and let it [`enter`](Ledger::enter) their outcomes in the order of
-//! sending. It adds the causes, stalls and warnings that arise between objects. [`World::not_run`] is for the summary.
+//! sending. It adds the causes, stalls and warnings that arise between objects. If all outcomes are at hand, let it
+//! [`foresee`](Ledger::foresee) each of them first. [`World::not_run`] is for the summary.
 //!
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
 mod admission;
+mod children;
 mod context;
 mod crd_names;
 mod custom;

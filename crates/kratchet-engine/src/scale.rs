@@ -33,7 +33,7 @@ impl World {
         }
         let chain = self.chain(model, &new);
         let stored = match self.recall(model, old, &new) {
-            Ok(stored) => chain.as_created(stored),
+            Ok(stored) => chain.as_created(stored, &new),
             Err(doubt) => return Outcome::unknown(*doubt),
         };
         let mut scaled = stored.served_form(model, &self.cluster).into_owned();
@@ -49,6 +49,7 @@ impl World {
                 Write { subresource: Subresource::Scale, ..write },
                 Some(&scaled),
             ));
+            chain.scale(&scaled, &path, &stored, &mut outcome);
         }
         outcome
     }

@@ -93,8 +93,12 @@ impl World {
     }
 
     pub(crate) fn hooks(&self, object: &Value) -> Hooks<'_> {
-        let all = self.packs().iter().flat_map(Pack::hooks).filter(|hook| hook.is_for(object)).collect();
-        Hooks { all, cluster: &self.cluster }
+        self.hooks_of(object.get("apiVersion").str(), object.get("kind").str())
+    }
+
+    pub(crate) fn hooks_of(&self, api_version: &str, kind: &str) -> Hooks<'_> {
+        let is_for = |hook: &&Hook| hook.kind() == kind && hook.api_version() == api_version;
+        Hooks { all: self.packs().iter().flat_map(Pack::hooks).filter(is_for).collect(), cluster: &self.cluster }
     }
 
     pub(crate) fn stand_in(&self, object: &Value) -> Option<&Custom> {
@@ -164,7 +168,7 @@ impl Hooks<'_> {
 }
 
 impl Hook {
-    pub(crate) fn is_for(&self, object: &Value) -> bool {
+    fn is_for(&self, object: &Value) -> bool {
         self.kind() == object.get("kind").str() && self.api_version() == object.get("apiVersion").str()
     }
 }

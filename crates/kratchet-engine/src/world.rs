@@ -67,16 +67,21 @@ impl World {
 
     /// The server's answer, and what becomes of the object's children.
     pub fn judge(&self, request: Request<'_>) -> Outcome {
-        let mut outcome = self.despite_disputes(request, Self::answer);
+        let mut outcome = self.despite_disputes(request, |world, request| {
+            let mut outcome = world.answer(request);
+            world.assess_alone(&mut outcome);
+            outcome
+        });
         if !outcome.causes.is_empty() {
-            (outcome.stalls, outcome.claims, outcome.admitted) = Default::default();
+            (outcome.stalls, outcome.admitted) = Default::default();
         }
         outcome.tidy();
         limits::cut_short(&mut outcome);
         outcome
     }
 
-    fn answer(&self, request: Request<'_>) -> Outcome {
+    /// Without what follows from its claims.
+    pub(crate) fn answer(&self, request: Request<'_>) -> Outcome {
         let size_warning = match limits::size(&request.new) {
             Ok(warning) => warning,
             Err(cause) => return Outcome::denied(*cause),

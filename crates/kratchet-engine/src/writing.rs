@@ -63,7 +63,7 @@ impl World {
         }
         let (is_custom, chain) = (self.custom(&new).is_some(), self.chain(model, &new).with_children());
         let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom, chain };
-        match old.map(|old| self.recall(model, old, &new).map(|stored| writer.chain.as_created(stored))) {
+        match old.map(|old| self.recall(model, old, &new).map(|stored| writer.chain.as_created(stored, &new))) {
             None => writer.create(new),
             Some(Err(doubt)) => Outcome::unknown(*doubt),
             Some(Ok(stored)) => {

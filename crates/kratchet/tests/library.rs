@@ -204,3 +204,29 @@ fn the_types_cross_threads() {
     fn shared<T: Send + Sync + 'static>() {}
     shared::<(Validator, Builder, Object, Request<'static>, Judgement, Pack, kratchet::Error)>();
 }
+
+#[test]
+fn a_snapshot_is_complete_and_the_context_counts_before_it() {
+    let class = |name: &str, value: i32| {
+        let metadata = json!({"name": name});
+        Object::from(
+            json!({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": metadata, "value": value}),
+        )
+    };
+    let priority = |builder: Builder, name: &str| {
+        let spec = json!({"priorityClassName": name, "containers": [{"name": "a", "image": "a"}]});
+        let pod = Object::from(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": spec}));
+        let judgement = builder.return_admitted().build().unwrap().judge(Request::create(&pod));
+        judgement.admitted().map(|pod| pod.to_json()["spec"]["priority"].clone())
+    };
+    let stored = Validator::builder().snapshot([class("high", 5)]);
+    assert_eq!(priority(stored.clone(), "high"), Some(json!(5)));
+    assert_eq!(priority(stored.clone().context([class("high", 7)]), "high"), Some(json!(7)));
+    assert_eq!(priority(stored.clone(), "low"), None);
+    assert_eq!(priority(stored.admission_plugin("Priority", false), "low"), Some(Json::Null));
+    assert_eq!(priority(Validator::builder().context([class("high", 5)]), "low"), Some(Json::Null));
+
+    let kind = |builder: Builder| builder.build().unwrap_err().kind();
+    assert_eq!(kind(Validator::builder().context([class("High", 5)])), ErrorKind::Context);
+    assert_eq!(kind(Validator::builder().admission_plugin("Priorities", false)), ErrorKind::Admission);
+}

@@ -1,6 +1,5 @@
 //! Tries on a stored object what people and controllers do with it, and tells what the server refuses.
 
-mod children;
 mod manifest;
 mod unrelated;
 mod write_back;
@@ -8,7 +7,7 @@ mod write_back;
 use kratchet_core::apply::server_side;
 use kratchet_core::{Finding, Outcome, Subresource};
 use kratchet_crd::rules;
-use kratchet_engine::{Held, Request, Way, World};
+use kratchet_engine::{Held, Way, World};
 use kratchet_syntax::{Path, Value};
 pub(crate) use manifest::kind_of;
 use unrelated::Part;
@@ -114,11 +113,9 @@ impl Trial {
     pub fn of_held(held: &Held<'_>) -> Self {
         let (mut trial, object) = (Self::default(), held.served());
         if let Some(manifest) = manifest::to_recreate(object) {
-            trial.record(Operation::Create, create(held.world, manifest));
+            trial.record(Operation::Create, held.recreate(manifest));
         }
-        for outcome in children::outcomes(held, !trial.causes.is_empty()) {
-            trial.record(Operation::Pods, outcome);
-        }
+        trial.record(Operation::Pods, held.children(!trial.causes.is_empty()));
 
         let mut relabelled = object.clone();
         manifest::touch_metadata(&mut relabelled);
@@ -184,10 +181,6 @@ impl Trial {
         }
         outcome.forgiven
     }
-}
-
-fn create(world: &World, new: Value) -> Outcome {
-    world.judge(Request { new, old: None, way: Way::Replace, subresource: Subresource::None })
 }
 
 /// Whether two findings are about one fault, whatever they say of its value.

@@ -50,7 +50,6 @@ causes: ["NotFound spec.template.spec.containers[0].volumeMounts[0].name"]
 case: the pod spec is not checked yet
 release: "1.33"
 new: {spec: {volumeClaimTemplates: null}}
-warnings: [stateful-set-doomed-pods]
 causes: []
 ---
 case: a stored invalid pod spec lets another fault pass

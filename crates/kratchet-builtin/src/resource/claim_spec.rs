@@ -20,7 +20,7 @@ kratchet_core::rules! {
     /// Constraints, configurations and allocations name only the requests and subrequests that the claim has.
     REFERENCES = "dra-request-references";
     /// Admin access to devices is refused unless the namespace has a label that grants it.
-    ADMIN_ACCESS = "dra-admin-access".since(33).warning();
+    pub ADMIN_ACCESS = "dra-admin-access".since(33).warning();
 }
 
 /// Where a request has no alternatives, so that the server knows no `exactly`.

@@ -18,6 +18,8 @@ mod slice;
 mod taints;
 mod versions;
 
+pub use claim_spec::ADMIN_ACCESS;
+
 use kratchet_core::Cursor;
 
 use crate::Kind;

@@ -1,13 +1,10 @@
 //! What a step knows of a request besides the new object.
 
-use std::borrow::Cow;
-
 use kratchet_catalog::Resource;
-use kratchet_core::{Cluster, Model, Subresource};
+use kratchet_core::{Cluster, Cursor, Model, Outcome, Rule, Subresource, Write, pipeline};
 use kratchet_syntax::{Text, Value};
 
 use super::{User, serialize};
-use crate::identity::group_and_version;
 use crate::webhooks::Hooks;
 use crate::{Context, World};
 
@@ -37,22 +34,15 @@ pub(crate) struct Attributes<'a> {
     pub user: Option<&'a User>,
     /// A controller sends it. Its name and the values of the labels that the controller adds may be made up.
     pub is_child: bool,
+    /// It is the create of an old manifest, played again to learn what the server holds.
+    pub is_recalled: bool,
 }
 
 impl<'a> Target<'a> {
-    pub fn of(object: &Value, model: &'a dyn Model, world: &'a World) -> Self {
-        let ((group, version), kind) = (group_and_version(object), object.get("kind").str());
-        let (built_in, hooks) = (Resource::find(object.get("apiVersion").str(), kind), world.hooks(object));
+    pub fn new(api_version: &str, kind: &str, model: &'a dyn Model, world: &'a World) -> Self {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let (built_in, hooks) = (Resource::find(api_version, kind), world.hooks_of(api_version, kind));
         Self { model, group: group.into(), version: version.into(), kind: kind.into(), built_in, hooks }
-    }
-
-    /// An object in hub form, in this version.
-    pub fn served<'v>(&self, hub_form: &'v Value, cluster: &Cluster) -> Cow<'v, Value> {
-        let mut object = Cow::Borrowed(hub_form);
-        if !self.model.is_hub() {
-            self.model.convert_from_hub(object.to_mut(), cluster);
-        }
-        object
     }
 }
 
@@ -88,6 +78,12 @@ impl<'a> Attributes<'a> {
     /// The new or the old object as the server would serialize it. Positions are kept.
     pub fn serialize(&self, object: &Value) -> Value {
         serialize::serialized(object, self.cluster().release)
+    }
+
+    /// Runs a check that reports through a cursor at the object.
+    pub fn inspect(&self, object: &Value, outcome: &mut Outcome, rule: &'static Rule, check: impl Fn(Cursor<'_>)) {
+        let write = Write { cluster: self.cluster(), old: None, subresource: self.subresource };
+        outcome.append(pipeline::review(object, write, self.target.model.hides_values(), &|it| it.rule(rule, &check)));
     }
 
     /// Fills in defaults, as the server does after a patch.

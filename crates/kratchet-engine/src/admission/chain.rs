@@ -2,18 +2,20 @@
 
 use std::ops::ControlFlow;
 
+use kratchet_builtin::BuiltIn;
 use kratchet_core::pipeline::{self, Arrival};
-use kratchet_core::{Model, Outcome, Subresource, Write};
+use kratchet_core::{Model, Outcome, Subresource, Verdict, Write};
 use kratchet_syntax::{Text, Value};
 
 use super::attributes::Target;
-use super::{Attributes, Round, STEPS, Step, policy};
-use crate::World;
+use super::{Attributes, Round, STEPS, Step, User, addresses, admin_access, admitted, limit_ranger, policy};
+use crate::context::VALIDATING_BINDING;
 use crate::stored::Stored;
+use crate::{World, children};
 
 /// The steps of one world, for the requests about one object.
 pub(crate) struct Chain<'a> {
-    world: &'a World,
+    pub(super) world: &'a World,
     target: Target<'a>,
     namespace: Text,
     follows_children: bool,
@@ -26,7 +28,13 @@ impl World {
             "" => "default",
             named => named,
         };
-        let target = Target::of(object, model, self);
+        let target = Target::new(object.get("apiVersion").str(), object.get("kind").str(), model, self);
+        Chain { world: self, target, namespace: namespace.into(), follows_children: false }
+    }
+
+    /// For an object that is not built yet.
+    pub(crate) fn built_in_chain(&self, model: &'static BuiltIn, namespace: &str) -> Chain<'_> {
+        let target = Target::new(model.resource.api_version, model.resource.kind, model, self);
         Chain { world: self, target, namespace: namespace.into(), follows_children: false }
     }
 }
@@ -47,47 +55,32 @@ impl Chain<'_> {
     ) -> Outcome {
         let (model, cluster) = (self.target.model, &self.world.cluster);
         let old = stored.map(|stored| stored.served_form(model, cluster));
-        let is_old_made_up = stored.is_some_and(|stored| stored.manifest.is_some());
+        let is_old_made_up = stored.and_then(|stored| stored.manifest).is_some_and(Value::is_set);
         let request = Attributes { subresource, old: old.as_deref(), is_old_made_up, ..self.creation() };
 
-        let mut of_steps = Outcome::default();
-        let mut mutation = |object: &mut Value| mutate(object, &request, &mut of_steps);
-        let write = Write { cluster, old: stored.map(|stored| &stored.hub_form), subresource };
-        let mut outcome =
-            pipeline::judge(model, &mut new, write, Arrival { is_applied, mutation: Some(&mut mutation) });
-        outcome.append(of_steps);
-        if !outcome.causes.is_empty() {
-            policy::doubt_what_follows(&mut outcome);
-            return outcome;
-        }
-
-        let new = self.target.served(&new, cluster);
-        validate(&new, &request, &mut outcome);
-        policy::doubt_what_follows(&mut outcome);
-        if self.world.admission.returns_objects && outcome.causes.is_empty() {
-            outcome.admitted = Some(request.serialize(&new));
+        let mut outcome = admit(&mut new, &request, stored.map(|stored| &stored.hub_form), is_applied);
+        if outcome.verdict() == Verdict::Allowed {
+            if self.follows_children && subresource == Subresource::None {
+                children::follow(&new, &request, &mut outcome);
+            }
+            outcome.admitted = self.world.admission.returns_objects.then(|| admitted::object(new, &request));
         }
         outcome
     }
 
-    /// An old manifest went through the steps when it was created.
-    pub fn as_created<'s>(&self, mut stored: Stored<'s>) -> Stored<'s> {
-        let (model, cluster, request) = (self.target.model, &self.world.cluster, self.creation());
-        let is_in_pack = |manifest: &&Value| self.target.hooks.all.first().is_some_and(|hook| hook.is_for(manifest));
-        let Some(manifest) = stored.manifest.filter(is_in_pack) else { return stored };
-        let mut object = stored.served_form(model, cluster).into_owned();
-        let _ = mutate(&mut object, &request, &mut Outcome::default());
-        stored.hub_form = pipeline::load(model, object, cluster);
-        let mut outcome = Outcome::default();
-        match stored.refusal {
-            Some(_) => outcome = self.send(manifest.clone(), None, Subresource::None, false),
-            None => validate(&stored.served_form(model, cluster), &request, &mut outcome),
-        }
-        stored.refusal = outcome.causes.into_iter().next();
-        stored
+    /// A create by the controller with this account. It leaves the object as it would be stored.
+    pub fn send_child(&self, child: &mut Value, controller: &str) -> Outcome {
+        let user = User::new(&format!("system:serviceaccount:kube-system:{controller}"), []);
+        admit(child, &Attributes { user: Some(&user), is_child: true, ..self.creation() }, None, false)
     }
 
-    fn creation(&self) -> Attributes<'_> {
+    /// Whether a step may object to a child that is made of this valid template.
+    pub fn minds_child(&self, template: &Value) -> bool {
+        let request = Attributes { is_child: true, ..self.creation() };
+        STEPS.iter().any(|step| (step.handles)(&request) && (step.minds)(template, &request) && step.runs(&request))
+    }
+
+    pub(super) fn creation(&self) -> Attributes<'_> {
         Attributes {
             world: self.world,
             target: &self.target,
@@ -97,11 +90,39 @@ impl Chain<'_> {
             is_old_made_up: false,
             user: self.world.admission.user.as_ref(),
             is_child: false,
+            is_recalled: false,
         }
     }
 }
 
-fn mutate(object: &mut Value, request: &Attributes<'_>, outcome: &mut Outcome) -> ControlFlow<()> {
+/// Changing, validation and judging. It leaves the object in the version of the request.
+fn admit(new: &mut Value, request: &Attributes<'_>, old_hub_form: Option<&Value>, is_applied: bool) -> Outcome {
+    let (model, cluster) = (request.target.model, request.cluster());
+    let mut of_steps = Outcome::default();
+    let mut mutation = |object: &mut Value| mutate(object, request, &mut of_steps);
+    let write = Write { cluster, old: old_hub_form, subresource: request.subresource };
+    let mut outcome = pipeline::judge(model, new, write, Arrival { is_applied, mutation: Some(&mut mutation) });
+    limit_ranger::explain(new, &mut outcome.causes);
+    outcome.append(of_steps);
+    if outcome.causes.is_empty() {
+        addresses::claim(new, request, &mut outcome);
+        admin_access::validate(new, request, &mut outcome);
+        if request.writes("", "Service") {
+            model.allocate(new, cluster);
+        }
+        model.convert_from_hub(new, cluster);
+        // The comparison is not free, and only a policy or the caller would look at its result.
+        if request.context().has_any(VALIDATING_BINDING, "") || request.world.admission.returns_objects {
+            admitted::count_generation(new, request);
+        }
+        // The server stops at the first refusal. Here all are told, since each has to be mended.
+        STEPS.iter().for_each(|step| step.judge(new, request, &mut outcome));
+    }
+    policy::doubt_what_follows(&mut outcome);
+    outcome
+}
+
+pub(super) fn mutate(object: &mut Value, request: &Attributes<'_>, outcome: &mut Outcome) -> ControlFlow<()> {
     let mut round = Round::default();
     loop {
         for step in STEPS {
@@ -118,17 +139,14 @@ fn mutate(object: &mut Value, request: &Attributes<'_>, outcome: &mut Outcome) -
     }
 }
 
-/// The server stops at the first refusal. Here all are told, since each has to be mended.
-fn validate(object: &Value, request: &Attributes<'_>, outcome: &mut Outcome) {
-    for step in STEPS {
-        if let Some(validate) = step.validate.filter(|_| step.runs(request)) {
-            step.hear(request, outcome, |said| validate(object, request, said));
+impl Step {
+    pub(super) fn judge(&self, object: &Value, request: &Attributes<'_>, outcome: &mut Outcome) {
+        if let Some(validate) = self.validate.filter(|_| self.runs(request)) {
+            self.hear(request, outcome, |said| validate(object, request, said));
         }
     }
-}
 
-impl Step {
-    fn runs(&self, request: &Attributes<'_>) -> bool {
+    pub(super) fn runs(&self, request: &Attributes<'_>) -> bool {
         (self.handles)(request) && request.world.admission.is_on(self.plugin)
     }
 

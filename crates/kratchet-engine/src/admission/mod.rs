@@ -2,18 +2,34 @@
 //!
 //! A new plugin is a file with a [`Step`], and a line in [`STEPS`].
 
-// Until the steps that read all of it are here.
-#![allow(dead_code)]
-
+mod addresses;
+mod admin_access;
+mod admitted;
 mod attributes;
 mod chain;
+mod claim_resize;
+mod default_class;
+mod default_ingress_class;
+mod default_storage_class;
+mod limit_ranger;
+mod namespace_lifecycle;
 mod not_run;
 mod packs;
 mod plugins;
 mod pod_security;
 mod policy;
+mod priority;
+mod quota;
+mod recall;
+mod resources;
+mod runtime_class;
+mod scaling;
 mod serialize;
+mod service_account;
 mod settings;
+mod storage_protection;
+mod taint_nodes;
+pub(crate) mod tolerations;
 
 use std::any::Any;
 
@@ -27,8 +43,26 @@ pub(crate) use policy::fault_of_stored;
 pub use settings::{Admission, User};
 
 /// In the server's order, which is the same for changing and for judging.
-static STEPS: &[&Step] =
-    &[&policy::MUTATING, &packs::MUTATING, &policy::VALIDATING, &policy::TYPE_CHECKING, &packs::VALIDATING];
+static STEPS: &[&Step] = &[
+    &namespace_lifecycle::STEP,
+    &limit_ranger::STEP,
+    &service_account::STEP,
+    &taint_nodes::STEP,
+    &pod_security::STEP,
+    &priority::STEP,
+    &tolerations::STEP,
+    &default_storage_class::STEP,
+    &storage_protection::STEP,
+    &claim_resize::STEP,
+    &runtime_class::STEP,
+    &default_ingress_class::STEP,
+    &policy::MUTATING,
+    &packs::MUTATING,
+    &policy::VALIDATING,
+    &policy::TYPE_CHECKING,
+    &packs::VALIDATING,
+    &quota::STEP,
+];
 
 /// One admission plugin. It gets objects decoded and defaulted, in the version of the request.
 ///
@@ -38,6 +72,9 @@ pub(crate) struct Step {
     plugin: &'static str,
     /// Whether it has anything to do. It is asked for every request, so it must be quick.
     handles: fn(&Attributes<'_>) -> bool,
+    /// Whether it may refuse the pod of a valid template that it handles, or make it invalid. If no step does, the pod
+    /// is not built.
+    minds: fn(&Value, &Attributes<'_>) -> bool,
     mutate: Option<Mutate>,
     validate: Option<Validate>,
 }
@@ -49,7 +86,11 @@ type Validate = fn(&Value, &Attributes<'_>, &mut Outcome);
 
 impl Step {
     const fn new(plugin: &'static str, handles: fn(&Attributes<'_>) -> bool) -> Self {
-        Self { plugin, handles, mutate: None, validate: None }
+        Self { plugin, handles, minds: |_, _| true, mutate: None, validate: None }
+    }
+
+    const fn minds(self, minds: fn(&Value, &Attributes<'_>) -> bool) -> Self {
+        Self { minds, ..self }
     }
 
     const fn mutates(self, mutate: Mutate) -> Self {

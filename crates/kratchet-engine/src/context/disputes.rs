@@ -29,6 +29,10 @@ impl World {
                 unsure.extend(take(one).into_iter().chain(take(other)));
             }
         }
+        if !unsure.is_empty() {
+            // The ledger would find again what has just been made a warning.
+            without.claims.clear();
+        }
         without.warnings.extend(unsure.into_iter().map(|finding| {
             let message = format!("{}; this hangs on an object on which the inputs disagree", finding.message);
             Finding { message, ..finding }

@@ -1,8 +1,5 @@
 //! The objects that admission reads, in layers.
 
-// Until the steps that read all of it are here.
-#![allow(dead_code)]
-
 mod disputes;
 mod kinds;
 mod layer;
@@ -76,6 +73,10 @@ impl Context {
             return self.clone();
         }
         Self { layers: [layer].into_iter().chain(self.layers.iter().cloned()).collect(), ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.layers.is_empty()
     }
 
     /// `namespace` is empty for a cluster-scoped kind.

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use kratchet_core::{Cluster, Release};
 
+use super::admission::Setup;
 use super::{Error, ErrorKind, Object, Validator};
 use crate::pack::Pack;
 use kratchet_engine::{Definitions, World};
@@ -14,6 +15,7 @@ pub struct Builder {
     gates: Vec<(String, bool)>,
     crds: Vec<Object>,
     packs: Vec<PackSource>,
+    pub(super) admission: Setup,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +82,7 @@ impl Builder {
                 .map_err(|error| ErrorKind::FeatureGate.because(error))?;
         }
         let world = World::new(Cluster { gates: self.gates, ..Cluster::new(release) });
-        Ok(Validator(world.with_definitions(Arc::new(definitions)).with_packs(packs)))
+        self.admission.apply(world.with_definitions(Arc::new(definitions)).with_packs(packs)).map(Validator)
     }
 }
 

@@ -21,6 +21,10 @@ pub enum ErrorKind {
     Pack,
     /// Text or a value cannot be read as an object.
     Object,
+    /// An object of the context is one that the server would not hold.
+    Context,
+    /// An admission plugin is not known, or the admission configuration has a fault.
+    Admission,
 }
 
 impl Error {

@@ -2,6 +2,8 @@ use std::fmt;
 
 use kratchet_core::Outcome;
 
+use super::Object;
+
 /// The answer to a [`Request`](crate::Request). It displays as its verdict and causes, on one line.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -10,6 +12,8 @@ pub struct Judgement {
     causes: Vec<Finding>,
     warnings: Vec<Finding>,
     forgiven: Vec<Finding>,
+    stalls: Vec<Finding>,
+    admitted: Option<Object>,
 }
 
 /// Whether a write would go through.
@@ -35,7 +39,7 @@ impl Judgement {
             kratchet_core::Verdict::Denied => Verdict::Denied,
             kratchet_core::Verdict::Unknown => Verdict::Unknown,
         };
-        let Outcome { causes, doubts, mut warnings, forgiven, .. } = outcome;
+        let Outcome { causes, doubts, mut warnings, forgiven, stalls, admitted, .. } = outcome;
         let causes = if causes.is_empty() {
             doubts
         } else {
@@ -43,7 +47,8 @@ impl Judgement {
             causes
         };
         let wrap = |findings: Vec<_>| findings.into_iter().map(Finding).collect();
-        Self { verdict, causes: wrap(causes), warnings: wrap(warnings), forgiven: wrap(forgiven) }
+        let (stalls, admitted) = (wrap(stalls), admitted.filter(|_| verdict == Verdict::Allowed).map(Object));
+        Self { verdict, causes: wrap(causes), warnings: wrap(warnings), forgiven: wrap(forgiven), stalls, admitted }
     }
 
     /// The verdict.
@@ -70,12 +75,30 @@ impl Judgement {
     pub fn forgiven(&self) -> &[Finding] {
         &self.forgiven
     }
+
+    /// Why the controller of an accepted workload will be refused its pods, jobs or claims. They change no verdict.
+    pub fn stalls(&self) -> &[Finding] {
+        &self.stalls
+    }
+
+    /// The object as the server would return it, if it is allowed and
+    /// [`Builder::return_admitted`](crate::Builder::return_admitted) asked for it.
+    ///
+    /// A Secret's values are `null`. What the server draws at random is made up or left out.
+    pub fn admitted(&self) -> Option<&Object> {
+        self.admitted.as_ref()
+    }
 }
 
 impl Finding {
     /// The rule's id, which never changes.
     pub fn rule(&self) -> &str {
         &self.0.rule.id
+    }
+
+    /// The admission plugin that it comes from, such as `PodSecurity`. A finding of validation has none.
+    pub fn plugin(&self) -> Option<&str> {
+        self.0.plugin
     }
 
     /// The server's word for the sort of fault, such as `FieldValueInvalid`.

@@ -1,5 +1,6 @@
 //! The stable API. Its types wrap the engine's, so that the engine stays free to change.
 
+mod admission;
 mod builder;
 mod error;
 mod judgement;

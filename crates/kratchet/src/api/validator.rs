@@ -13,7 +13,7 @@ impl Validator {
         Builder::default()
     }
 
-    /// The cluster's whole answer: the packs' defaults, the API server's own validation, and then the packs' rules.
+    /// The cluster's whole answer: admission, with the packs as its webhooks, around the API server's own validation.
     pub fn judge(&self, request: Request<'_>) -> Judgement {
         Judgement::new(self.0.judge(request.as_write()))
     }

@@ -86,7 +86,6 @@ fn validate(set: Cursor) {
         spec.rule_forgiven_if(&TEMPLATE, || is_stored_spec_invalid(set), template::as_pods_get_it);
         // Labels and annotations count even where the rest of the template is skipped or forgiven.
         pod::template_metadata(spec.field("template"));
-        template::warn_of_doomed_pods(spec);
     }
     if set.is_create() {
         spec.field("serviceName").rule(&SERVICE_NAME, |name| _ = name.check_if_set(&DNS_LABEL));

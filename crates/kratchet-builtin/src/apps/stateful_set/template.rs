@@ -1,14 +1,9 @@
-//! A StatefulSet's pod template, which its controller changes before it makes pods of it.
+//! A StatefulSet's pod template, which the server validates without the parts that its controller overwrites.
 
 use kratchet_core::{Cursor, Finding, Unique};
 use kratchet_syntax::{Segment, Value};
 
 use crate::core::pod;
-
-kratchet_core::rules! {
-    /// The server accepts a StatefulSet whose pod spec is invalid, and then refuses each of its pods.
-    DOOMED_PODS = "stateful-set-doomed-pods".until(33).warning();
-}
 
 /// The template without the host names that the controller overwrites, and with a volume for each claim.
 pub(super) fn as_pods_get_it(spec: Cursor) {
@@ -29,17 +24,6 @@ pub(super) fn as_pods_get_it(spec: Cursor) {
     let changed = if template.is_update() { changed.with_old(template.old_value()) } else { changed };
     for cause in changed.try_out(pod::template) {
         spec.run().deny(at_real_place(cause, spec, &volumes));
-    }
-}
-
-/// Warns of what would be wrong with the pods, on a release that does not check their spec here.
-pub(super) fn warn_of_doomed_pods(spec: Cursor) {
-    if !spec.holds(&DOOMED_PODS) || !spec.is_clean() {
-        return;
-    }
-    for cause in spec.try_out(as_pods_get_it) {
-        let message = format!("{}; the server takes the StatefulSet, but will refuse its pods", cause.message);
-        spec.run().warn(Finding { message, ..cause }.under(&DOOMED_PODS));
     }
 }
 
