@@ -163,7 +163,7 @@ fn an_ordinary_build_gives_what_kustomize_gives() {
         ("prod/.env", "A=b"),
         ("prod/more.yaml", "other: 1"),
         ("prod/patch.yaml", &(config_map("a") + "data: {patched: x}")),
-        ("base/kustomization.yml", "resources: [a.yaml]"),
+        ("base/kustomization.yml", "%YAML 1.1\n--- !!map\nresources: [a.yaml]"),
         ("base/a.yaml", &config_map("a")),
         ("shared.yaml", &config_map("shared")),
         ("whole.yaml", &config_map("whole")),

@@ -66,7 +66,8 @@ fn embedded(schema: &Json) -> Vec<&str> {
     let parts = places.iter().filter_map(|place| schema[place].as_object()).flat_map(|parts| parts.values());
     let is_heeded = |part: &&Json| {
         let draft = part["$schema"].as_str().unwrap_or(draft);
-        !draft.contains("draft-04") && !(draft.contains("draft-0") && part.get("$ref").is_some())
+        let is_hidden_by_reference = draft.contains("draft-0") && part.get("$ref").is_some();
+        !draft.contains("draft-04") && !is_hidden_by_reference
     };
     let ids = parts.chain([schema]).filter(is_heeded).filter_map(|part| part["$id"].as_str());
     ids.map(document_of).filter(|id| is_on_the_web(id)).collect()

@@ -162,7 +162,9 @@ impl<'a, S: Storage> Survey<'a, S> {
     /// What kratchet cannot read is not left to Kustomize, which might.
     fn documents(&self, file: &Path) -> Rendered<Vec<Value>> {
         let text = self.site.state.read(file).map_err(|error| self.site.unreadable(file, &error))?;
-        parse(&text).map_err(|line| self.not_yaml(file, line))
+        parse(&text)
+            .or_else(|line| parse(&as_for_kubectl(&text)).or(Err(line)))
+            .map_err(|line| self.not_yaml(file, line))
     }
 
     fn not_yaml(&self, file: &Path, line: usize) -> RenderError {
@@ -174,6 +176,12 @@ impl<'a, S: Storage> Survey<'a, S> {
 fn parse(text: &str) -> Result<Vec<Value>, usize> {
     let parse = |it: read::Document<'_>| it.parse().map(|it| it.value).map_err(|fault| it.locate(fault.position).0);
     read::documents(text).map(parse).filter(|value| !value.as_ref().is_ok_and(Value::is_null)).collect()
+}
+
+/// Kustomize takes a version directive, and text on the line of `---`.
+fn as_for_kubectl(text: &str) -> String {
+    let text = if text.starts_with("%YAML ") { text.split_once('\n').map_or("", |(_, rest)| rest) } else { text };
+    format!("\n{text}").replace("\n--- ", "\n---\n")
 }
 
 fn is_object(text: &str) -> bool {
