@@ -159,7 +159,7 @@ impl Sides<'_> {
 /// Whether applying a value makes its manager the owner of anything. An empty list that merges by item does not.
 fn claims(layout: Option<&dyn Layout>, value: &Value) -> bool {
     match (layout, value.view()) {
-        (Some(layout), View::List(items)) if items.is_empty() => list_keys(&layout.merge()).is_none(),
+        (Some(layout), View::List([])) => list_keys(&layout.merge()).is_none(),
         (Some(layout), View::Map(map)) if !map.is_empty() && layout.merge() == Merge::Fields => {
             map.iter().any(|(name, member)| layout.is_entry(name) || claims(layout.member(name), member))
         }

@@ -148,12 +148,12 @@ fn is_omitted(parent: &str, field: &str, value: &Value, era: Era) -> bool {
     match value.view() {
         View::Null => true,
         View::Bool(false) | View::Int(0) => era != Era::V1beta2 && !POINTERS.contains(&field),
-        View::Str(text) if text.is_empty() => match era {
+        View::Str("") => match era {
             Era::Of2022 => !matches!(parent, "users" | "partitions" | "filesystems") && field != "maxSurge",
             _ => field != "maxSurge",
         },
         View::Str(seconds) if field == "retryPeriod" => seconds == "0",
-        View::List(items) if items.is_empty() => {
+        View::List([]) => {
             era == Era::Of2022 || (parent, field) != ("nodeRegistration", "taints")
         }
         View::Map(map) if map.is_empty() => MAPS.contains(&field) || (era != Era::Of2022 && field != "controlPlane"),
