@@ -11,7 +11,7 @@ use crate::answer::Answer;
 use crate::log;
 use crate::metrics::Metrics;
 use crate::request::{Refusal, Request};
-use crate::weight::{HEAVIEST, HEAVIEST_MIB, Weight, Work};
+use crate::weight::{HEAVIEST, HEAVIEST_TREE, Weight, Work};
 
 kratchet_core::rules! {
     /// `serve` can only judge a review whose values leave room for its rules within 320 MiB.
@@ -42,8 +42,8 @@ pub struct Admission {
 
 impl Admission {
     pub fn answer(&self, endpoint: Endpoint, body: &[u8], weight: Weight) -> Result<Vec<u8>, Refusal> {
-        if weight.bytes(Work::Reading) > HEAVIEST {
-            let message = format_args!("the review has too many values to be read within {HEAVIEST_MIB} MiB");
+        if weight.bytes(Work::Reading) > HEAVIEST_TREE {
+            let message = format_args!("the review has too many values to be read within {} MiB", HEAVIEST_TREE >> 20);
             return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message));
         }
         let request = Request::parse(body)?;
@@ -84,7 +84,7 @@ impl Admission {
 }
 
 fn too_heavy(object: &Value) -> Outcome {
-    let message = format_args!("has too many values to be judged within {HEAVIEST_MIB} MiB");
+    let message = format_args!("has too many values to be judged within {} MiB", HEAVIEST >> 20);
     Outcome::unknown(Finding::new(&TOO_HEAVY, Reason::TooMany, Path::default(), object.position, message))
 }
 

@@ -49,3 +49,28 @@ impl Lanes {
         running.await.map_err(|_| failed())?
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+    use std::time::Duration;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn lighter_reviews_pass_a_heavy_one_and_heavy_ones_do_not() {
+        let of_maps = |count| Weight::of("{},".repeat(count).as_bytes());
+        let (lanes, (release, released)) = (Lanes::new(), channel());
+        let heavy = lanes.run(of_maps(100_000), move || Ok(released.recv_timeout(Duration::from_secs(60)).is_ok()));
+        let others = async {
+            for count in [10, 10_000] {
+                lanes.run(of_maps(count), || Ok(())).await.unwrap();
+            }
+            let second = lanes.run(of_maps(100_000), || Ok(()));
+            assert!(tokio::time::timeout(Duration::from_millis(100), second).await.is_err());
+            release.send(()).unwrap();
+        };
+        let (was_released, ()) = tokio::join!(biased; heavy, others);
+        assert!(was_released.unwrap());
+    }
+}

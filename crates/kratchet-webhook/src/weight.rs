@@ -1,8 +1,9 @@
 //! Tells from a body's punctuation how much memory its review can take. Its size does not: `[{},{}]` grows 250-fold.
 
-/// The most that one review may take. The tree of an update of the densest object that etcd stores takes 245 MiB.
-pub const HEAVIEST_MIB: usize = 320;
-pub const HEAVIEST: usize = HEAVIEST_MIB << 20;
+/// The most that a review's tree may take. That of an update of the densest object that etcd stores takes 246 MiB.
+pub const HEAVIEST_TREE: usize = 256 << 20;
+/// The most that a review may take with its rules.
+pub const HEAVIEST: usize = 320 << 20;
 
 // In bytes. A list or map starts with room for four, and doubles as it grows.
 const FIRST_ITEM: usize = 160;
@@ -93,8 +94,8 @@ mod tests {
     #[test]
     fn what_etcd_stores_is_light_enough() {
         let nested = "[".repeat(300) + &"]".repeat(300);
+        assert!(of_stored(&nested).bytes(Work::Reading) <= HEAVIEST_TREE);
         for (item, work) in [
-            (nested.as_str(), Work::Reading),
             ("{}", Work::BuiltInRules),
             ("0", Work::BuiltInRules),
             (r#""a""#, Work::RulesFromFile),

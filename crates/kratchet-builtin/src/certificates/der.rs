@@ -80,8 +80,7 @@ impl<'a> Der<'a> {
         let zone = zone.split_at_checked(3).map_or(zone.into(), |(hours, minutes)| format!("{hours}:{minutes}"));
         let [month, day, hour, minute, second] = [4, 6, 8, 10, 12].map(|at| digits.get(at..at + 2).unwrap_or("00"));
         let time = parse_rfc3339(&format!("{}-{month}-{day}T{hour}:{minute}:{second}{zone}", &digits[..4]));
-        // The last second of 9999 stands for no end, and lies past the last timestamp.
-        time.map(|time| time.as_second()).or((text == "99991231235959Z").then_some(253_402_300_799))
+        time.map(|time| time.as_second())
     }
 }
 
@@ -104,7 +103,7 @@ mod tests {
             (UTC_TIME, "700101000001Z", Some(1)),
             (UTC_TIME, "7001010100+0100", Some(0)),
             (UTC_TIME, "490101000000Z", Some(2_493_072_000)),
-            (GENERALIZED_TIME, "99991231235959Z", Some(253_402_300_799)),
+            (GENERALIZED_TIME, "21000101000000Z", Some(4_102_444_800)),
             (GENERALIZED_TIME, "20260230000000Z", None),
         ] {
             assert_eq!(Der(&[&[tag, text.len() as u8], text.as_bytes()].concat()).time(), expected, "{text}");
