@@ -15,6 +15,7 @@ fn cases() -> Vec<(Json, Json, Json)> {
         (json!({"type": "string", "format": "int-or-string"}), json!(["a", 1]), json!([true])),
         (json!({"format": "date"}), json!(["2026-01-01", 1, {}]), json!(["soon"])),
         (json!({"anyOf": null, "required": null, "maximum": 1}), json!([1]), json!([2])),
+        (json!({"maxItems": 1.0}), json!([[1]]), json!([[1, 2]])),
         (json!({"const": "a"}), json!(["a"]), json!(["b", 1])),
         (json!({"items": {"const": null}}), json!([[null]]), json!([[0]])),
         (json!({"items": {"enum": ["a", null]}}), json!([["a", null]]), json!([["b"]])),

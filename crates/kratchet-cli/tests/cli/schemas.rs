@@ -162,6 +162,14 @@ fn a_plain_folder_in_the_settings_has_the_usual_layout_and_references() {
 }
 
 #[test]
+fn the_command_line_may_name_one_schema_outside_the_tree() {
+    let sandbox = Sandbox::with(&[("tree/in.yaml", widget("small", "{size: 0}").as_str()), ("one.json", SCHEMA)]);
+    let ran =
+        crate::sandbox::run_in(sandbox.path().join("tree"), "check in.yaml -o jsonl --schema-location ../one.json", "");
+    assert_eq!(ran.rulings(), ["small:denied:json-schema"], "{}", ran.stderr);
+}
+
+#[test]
 fn a_manifest_cannot_steer_the_lookup() {
     let types =
         [("../v1", "Widget"), ("a.b/../..", "Widget"), ("a.b/v1", "../Widget"), ("a.b?/v1", "W"), ("a.b/v1", "W#")];

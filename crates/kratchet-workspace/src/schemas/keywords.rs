@@ -9,14 +9,15 @@ use serde_json::{Value as Json, json};
 type Test = fn(&Json) -> bool;
 
 /// Those that a CRD spells in the same way, by the test of their value.
-const SHARED: [(&[&str], Test); 6] = [
+const SHARED: [(&[&str], Test); 5] = [
     (&["minimum", "maximum", "multipleOf"], Json::is_number),
-    (&["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"], Json::is_u64),
     (&["nullable", "x-kubernetes-int-or-string", "x-kubernetes-embedded-resource"], Json::is_boolean),
     (&["format"], Json::is_string),
     (&["required"], |names| names.as_array().is_some_and(|names| names.iter().all(Json::is_string))),
     (&["default", "x-kubernetes-list-type", "x-kubernetes-list-map-keys"], |_| true),
 ];
+
+const COUNTS: [&str; 6] = ["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"];
 
 /// They depend on which other schemas applied, or on the way to this one.
 const UNSUPPORTED: [&str; 4] = ["unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$recursiveRef"];
@@ -44,6 +45,10 @@ pub fn read(source: &Json) -> Result<(Schema, JsonKeywords)> {
         for (name, value) in names.iter().filter_map(|name| Some((name, given(source, name)?))) {
             plain[name] = is_sound(value).then(|| value.clone()).with_context(|| format!("its {name} is malformed"))?;
         }
+    }
+    for (name, value) in COUNTS.iter().filter_map(|name| Some((name, given(source, name)?))) {
+        let count = value.as_f64().filter(|count| *count >= 0.0 && count.fract() == 0.0);
+        plain[name] = (count.with_context(|| format!("its {name} is malformed"))? as i64).into();
     }
     let unsupported = UNSUPPORTED.into_iter().find(|name| given(source, name).is_some_and(|value| *value != true));
     let mut more = JsonKeywords { has_unique_items: source["uniqueItems"] == true, unsupported, ..Default::default() };

@@ -75,7 +75,10 @@ impl Location {
             ensure!(host_is_fixed, "its host must have no variable, or a manifest could choose it");
         } else if let Some((start, _)) = fixed.rsplit_once('/') {
             let start = folder.join(start);
-            ensure!(start.as_os_str().is_empty() || files.is_folder(&start), "there is no folder {}", start.display());
+            // A location that names one file opens only that file, not its folder.
+            let is_there =
+                start.as_os_str().is_empty() || files.is_folder(&start) || files.is_file(&folder.join(fixed));
+            ensure!(is_there, "there is no folder {}", start.display());
         }
         Ok(Self { ending: rest.to_owned(), parts, folder: (!is_url).then(|| folder.to_owned()) })
     }

@@ -115,10 +115,12 @@ fn what_stays_hidden_is_reported_and_the_run_is_not_clean() {
 #[test]
 fn the_crds_are_the_clusters_unless_given() {
     let mock = Mock::start(|target, _| match target.split('?').next()? {
-        CRDS => ok(json!({"kind": "CustomResourceDefinitionList", "items": [crd("Widget", 9)]})),
+        CRDS => ok(
+            json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinitionList", "items": [crd("Widget", 9)]}),
+        ),
         "/apis/example.com/v1/namespaces/shop/widgets" => {
             let item = typed("example.com/v1", "Widget", stored("w", json!({"spec": {"size": 7}})));
-            ok(json!({"kind": "WidgetCollection", "items": [item]}))
+            ok(json!({"apiVersion": "example.com/v1", "kind": "WidgetCollection", "items": [item]}))
         }
         _ => None,
     });
