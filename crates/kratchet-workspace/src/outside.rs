@@ -85,6 +85,13 @@ pub trait Renderer: Send + Sync {
     /// What `helm template --include-crds` prints.
     fn helm(&self, job: &HelmJob<'_>) -> Result<String, RenderError>;
 
+    /// A path that [`Self::helm`] and [`Files::read`] then take for the chart's folder.
+    fn fetch_chart(&self, chart: &RemoteChart) -> Result<PathBuf, RenderError>;
+
+    /// What Kustomize makes of manifests. The kustomization names no file, and has no keys but `patches`, `images`,
+    /// `labels`, `commonAnnotations` and `namespace`.
+    fn post_render(&self, output: &str, kustomization: &str) -> Result<String, RenderError>;
+
     /// What `kustomize build` prints.
     fn kustomize(&self, job: &KustomizeJob<'_>) -> Result<String, RenderError>;
 }
@@ -94,12 +101,33 @@ pub struct HelmJob<'a> {
     pub chart: &'a Path,
     pub release_name: &'a str,
     pub namespace: &'a str,
-    pub values: &'a [PathBuf],
+    /// The later win.
+    pub values: &'a [Values],
     /// From the settings.
     pub arguments: &'a [String],
     pub release: Release,
     /// Both `GROUP/VERSION` and `GROUP/VERSION/KIND`.
     pub api_versions: &'a [String],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Values {
+    File(PathBuf),
+    /// YAML or JSON.
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RemoteChart {
+    /// The URL of a chart repository, of a git repository, or of the OCI folder that holds the chart.
+    pub repository: String,
+    /// In a git repository, the chart's path.
+    pub name: String,
+    /// A version or a range of them. In a git repository, the ref.
+    pub version: Option<String>,
+    pub digest: Option<String>,
+    /// An `https://` URL does not tell.
+    pub is_in_git: bool,
 }
 
 pub struct KustomizeJob<'a> {

@@ -7,10 +7,10 @@ mod mirror;
 
 use std::fmt::Display;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kratchet_workspace::outside::{HelmJob, KustomizeJob, RenderError, Renderer};
+use kratchet_workspace::outside::{HelmJob, KustomizeJob, RemoteChart, RenderError, Renderer};
 use mirror::Mirror;
 
 use crate::State;
@@ -32,6 +32,14 @@ struct Site<'a, S> {
 impl<S: Storage> Renderer for State<S> {
     fn helm(&self, job: &HelmJob<'_>) -> Rendered {
         Site::new(self)?.helm(job)
+    }
+
+    fn fetch_chart(&self, chart: &RemoteChart) -> Rendered<PathBuf> {
+        Err(RenderError::NeedsRemote(shown(&chart.repository)))
+    }
+
+    fn post_render(&self, output: &str, kustomization: &str) -> Rendered {
+        Site::new(self)?.post_render(output, kustomization)
     }
 
     fn kustomize(&self, job: &KustomizeJob<'_>) -> Rendered {

@@ -1,7 +1,7 @@
 //! A bundle is what one tool sends to one cluster in one go. Each kind of bundle takes its share of a walk.
 
 mod gathering;
-mod helm;
+pub mod helm;
 mod kustomization;
 mod tool;
 
@@ -17,6 +17,7 @@ pub use tool::{Ruling, Sending, Tool};
 /// In this order they claim files. What none of them claims is sent by its folder.
 const KINDS: [fn(&mut Gathering<'_>); 2] = [kustomization::gather, helm::gather];
 
+#[derive(Clone)]
 pub struct Bundle {
     pub id: BundleId,
     /// The path that tells it best from its likes, by which one that has moved is found again.

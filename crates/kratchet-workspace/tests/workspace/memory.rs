@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use kratchet_syntax::read;
 use kratchet_workspace::check::{Entry as Checked, Options};
-use kratchet_workspace::outside::{Base, Entry, FileKind, Files, HelmJob, KustomizeJob, RenderError, Renderer};
+use kratchet_workspace::outside::{
+    Base, Entry, FileKind, Files, HelmJob, KustomizeJob, RemoteChart, RenderError, Renderer, Values,
+};
 use kratchet_workspace::settings::{Settings, SettingsFile};
 use kratchet_workspace::{Inputs, Notices, Workspace};
 use path_clean::PathClean;
@@ -127,12 +129,24 @@ impl Renderer for Memory {
         let sent = self.below(job.chart).filter(|(path, _)| path.starts_with("templates") || path.starts_with("crds"));
         let mut output: String =
             sent.map(|(path, text)| format!("---\n# Source: chart/{}\n{text}\n", path.display())).collect();
-        for file in job.values.iter().rev().chain([&job.chart.join("values.yaml")]) {
-            for (name, value) in read::parse(&self.read(file).unwrap_or_default()).unwrap().entries() {
+        for values in job.values.iter().rev().chain([&Values::File(job.chart.join("values.yaml"))]) {
+            let text = match values {
+                Values::File(file) => self.read(file).unwrap_or_default(),
+                Values::Text(text) => text.clone(),
+            };
+            for (name, value) in read::parse(&text).unwrap().entries() {
                 output = output.replace(&format!("{{{{ .Values.{name} }}}}"), &value.to_string());
             }
         }
         if output.contains("{{") { Err(RenderError::Failed("a value is missing".into())) } else { Ok(output) }
+    }
+
+    fn fetch_chart(&self, chart: &RemoteChart) -> Result<PathBuf, RenderError> {
+        Err(RenderError::NeedsRemote(chart.repository.clone()))
+    }
+
+    fn post_render(&self, _: &str, _: &str) -> Result<String, RenderError> {
+        Err(RenderError::NoProgram("kustomize or kubectl"))
     }
 
     fn kustomize(&self, _: &KustomizeJob<'_>) -> Result<String, RenderError> {

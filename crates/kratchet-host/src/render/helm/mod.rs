@@ -2,16 +2,17 @@
 
 mod chart;
 pub mod contents;
+mod post_render;
 mod pull;
 mod schema;
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use kratchet_workspace::outside::{Files, HelmJob, RenderError};
+use kratchet_workspace::outside::{Files, HelmJob, RenderError, Values};
 pub use pull::RemoteChart;
 
-use super::{Rendered, Site, failed, text_of};
+use super::{Rendered, Site, failed, no_scratch, text_of};
 use crate::child::{Leave, Program};
 use crate::files::Storage;
 use crate::trust::Endpoint;
@@ -36,8 +37,11 @@ impl<S: Storage> Site<'_, S> {
         ];
         flags.extend(job.api_versions.iter().map(|name| format!("--api-versions={name}")));
         let mut leave = Leave::None;
-        for file in job.values {
-            flags.push(values_flag(&self.file_for_helm(file, &mut leave)?));
+        for (values, number) in job.values.iter().zip(1..) {
+            flags.push(values_flag(&match values {
+                Values::File(file) => self.file_for_helm(file, &mut leave)?,
+                Values::Text(text) => self.text_for_helm(text, number)?,
+            }));
         }
         for words in [job.arguments, &self.grants.command_line.helm_arguments] {
             for argument in Tool::Helm.parse(words) {
@@ -101,6 +105,12 @@ impl<S: Storage> Site<'_, S> {
             return Ok(copy.to_string_lossy().into_owned());
         }
         Ok(name.into_owned())
+    }
+
+    fn text_for_helm(&self, text: &str, number: usize) -> Rendered {
+        let file = self.cell.path().join(format!("tmp/values-{number}.yaml"));
+        fs::write(&file, text).map_err(no_scratch)?;
+        Ok(file.to_string_lossy().into_owned())
     }
 
     pub(super) fn template(&self, helm: &Program, call: Template<'_>) -> Rendered<Vec<u8>> {

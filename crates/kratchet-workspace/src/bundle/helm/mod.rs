@@ -1,26 +1,34 @@
 //! A chart with its values, rendered as `helm install` would.
 
+mod release;
+
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use kratchet_core::{Cluster, Release, Releases};
+use kratchet_core::{Cluster, Finding, Outcome, Reason, Releases};
 use kratchet_engine::{Definitions, Identity, served_built_ins};
 use kratchet_syntax::{Value, read};
 use path_clean::PathClean;
 use rayon::prelude::*;
+pub use release::{ChartSource, CrdPolicy, Declaration, FluxManner, Manner, Release};
 
 use super::{Bundle, BundleId, Gathering};
 use crate::definitions;
 use crate::input::{Rendering, Role, Source, Template};
-use crate::outside::{HelmJob, RenderError, Tree};
+use crate::outside::{HelmJob, RenderError, Tree, Values};
 use crate::selection::SelectedChart;
+
+kratchet_core::rules! {
+    /// What a Helm release sends can only be judged once its chart is rendered.
+    UNRENDERED = "chart-not-rendered";
+}
 
 /// What a chart can ask about the cluster.
 #[derive(Clone)]
 pub(crate) struct Capabilities {
-    release: Release,
+    release: kratchet_core::Release,
     /// Both `GROUP/VERSION` and `GROUP/VERSION/KIND`.
     api_versions: BTreeSet<String>,
 }
@@ -59,20 +67,67 @@ fn served_in(text: &str) -> Vec<String> {
 }
 
 pub(super) fn gather(gathering: &mut Gathering<'_>) {
-    let Gathering { tree, selection, .. } = *gathering;
-    if selection.charts.is_empty() {
+    let selection = gathering.selection;
+    render(gathering, selection.charts.iter().map(|chart| named(chart, &selection.namespace)).collect());
+}
+
+/// Adds what these releases send to the end of `gathering.sources`, and a ruling for each that cannot be rendered.
+/// Their local charts are claimed from the walk.
+pub(crate) fn render(gathering: &mut Gathering<'_>, releases: Vec<Release>) {
+    if releases.is_empty() {
         return;
     }
-    gathering.claim_charts(&selection.charts.iter().map(|it| it.chart.chart.clone()).collect::<Vec<_>>());
+    let tree = gathering.tree;
+    gathering.claim_charts(&Vec::from_iter(releases.iter().filter_map(|it| it.chart.path().map(Path::to_owned))));
     let brought = served_by_other_bundles(gathering);
     let clusters: Vec<_> = (gathering.capabilities)().iter().map(|cluster| cluster.with(&brought)).collect();
-    let releases = selection.charts.par_iter().map(|chart| HelmRelease::new(tree, chart, &selection.namespace));
-    let results: Vec<_> = releases.map(|release| (release.bundle.id.clone(), release.render(&clusters))).collect();
-    for (id, result) in results {
-        match result {
-            Ok(sources) => gathering.sources.extend(sources),
-            Err(error) => gathering.failures.push((id, error)),
+    let results: Vec<_> =
+        releases.par_iter().map(|release| HelmRelease::new(tree, release)?.render(&clusters)).collect();
+    for (release, result) in releases.into_iter().zip(results) {
+        match (result, &release.declaration) {
+            (Ok(sources), _) => gathering.sources.extend(sources),
+            (Err(error), Some(declaration)) => {
+                let message = format!("was not rendered: {error}");
+                let doubt =
+                    Finding::new(&UNRENDERED, Reason::Internal, Default::default(), declaration.position(), message);
+                gathering.rulings.push(declaration.ruling(Arc::new(release.bundle), Outcome::unknown(doubt)));
+            }
+            (Err(error), None) => {
+                let folder = release.chart.path().unwrap_or(&release.bundle.place);
+                let absence = if tree.kind(folder).is_ok() { "" } else { ", which is no folder here" };
+                let subject = if matches!(error, RenderError::Failed(_)) { "" } else { "it " };
+                let error = anyhow!("cannot render {}{absence}: {subject}{error}", folder.display());
+                gathering.failures.push((release.bundle.id, error));
+            }
         }
+    }
+}
+
+fn named(SelectedChart { chart, guess }: &SelectedChart, default_namespace: &str) -> Release {
+    let name = chart.release_name.as_deref().unwrap_or("release-name");
+    let namespace = chart.namespace.as_deref().unwrap_or(default_namespace);
+    let id = BundleId {
+        kind: "helm",
+        name: format!("{name}@{}", chart.chart.clean().display()),
+        variant: format!("{namespace} {:?} {:?}", chart.values, chart.args),
+    };
+    let place = chart.values.last().unwrap_or(&chart.chart).clean();
+    Release {
+        bundle: Bundle {
+            id,
+            place,
+            cluster: None,
+            namespace: Some(namespace.into()),
+            tool: None,
+            guess: guess.clone(),
+        },
+        name: name.into(),
+        chart: ChartSource::Path(chart.chart.clone()),
+        values: chart.values.iter().cloned().map(Values::File).collect(),
+        arguments: chart.args.clone(),
+        post_renderers: Vec::new(),
+        manner: Manner::Helm,
+        declaration: None,
     }
 }
 
@@ -85,47 +140,28 @@ fn served_by_other_bundles(gathering: &Gathering<'_>) -> Vec<String> {
 
 struct HelmRelease<'a> {
     tree: &'a dyn Tree,
-    selected: &'a SelectedChart,
-    name: &'a str,
-    namespace: &'a str,
+    release: &'a Release,
+    folder: PathBuf,
     bundle: Arc<Bundle>,
 }
 
 impl<'a> HelmRelease<'a> {
-    fn new(tree: &'a dyn Tree, selected: &'a SelectedChart, default_namespace: &'a str) -> Self {
-        let chart = &selected.chart;
-        let name = chart.release_name.as_deref().unwrap_or("release-name");
-        let namespace = chart.namespace.as_deref().unwrap_or(default_namespace);
-        let id = BundleId {
-            kind: "helm",
-            name: format!("{name}@{}", chart.chart.clean().display()),
-            variant: format!("{namespace} {:?} {:?}", chart.values, chart.args),
+    fn new(tree: &'a dyn Tree, release: &'a Release) -> Result<Self, RenderError> {
+        let folder = match &release.chart {
+            ChartSource::Path(path) => path.clone(),
+            ChartSource::Remote(chart) => tree.fetch_chart(chart)?,
         };
-        let place = chart.values.last().unwrap_or(&chart.chart).clean();
-        let bundle = Bundle {
-            id,
-            place,
-            cluster: None,
-            namespace: Some(namespace.into()),
-            tool: None,
-            guess: selected.guess.clone(),
-        };
-        Self { tree, selected, name, namespace, bundle: Arc::new(bundle) }
-    }
-
-    fn folder(&self) -> &Path {
-        &self.selected.chart.chart
+        Ok(Self { tree, release, folder, bundle: Arc::new(release.bundle.clone()) })
     }
 
     /// A source for each template, and for each group of releases on which the chart renders alike.
-    fn render(&self, clusters: &[Capabilities]) -> anyhow::Result<Vec<Source>> {
+    fn render(&self, clusters: &[Capabilities]) -> Result<Vec<Source>, RenderError> {
         let mut outputs: Vec<(String, Releases)> = Vec::new();
         for cluster in clusters {
-            let text = self.install(cluster).map_err(|error| {
-                let absence = if self.tree.kind(self.folder()).is_ok() { "" } else { ", which is no folder here" };
-                let subject = if matches!(error, RenderError::Failed(_)) { "" } else { "it " };
-                anyhow!("cannot render {}{absence}: {subject}{error}", self.folder().display())
-            })?;
+            let mut text = self.install(cluster)?;
+            for kustomization in &self.release.post_renderers {
+                text = self.tree.post_render(&text, kustomization)?;
+            }
             let release = Releases::from_iter([cluster.release]);
             match outputs.iter_mut().find(|(other, _)| *other == text) {
                 Some((_, releases)) => *releases = releases.or(release),
@@ -137,7 +173,7 @@ impl<'a> HelmRelease<'a> {
     }
 
     fn source(&self, path: &str, text: String, releases: Releases) -> Source {
-        let file = self.folder().join(path);
+        let file = self.folder.join(path);
         let name = file.to_string_lossy().into_owned();
         let templates = self.tree.read(&file).map(|text| Template { name: name.clone(), text }).into_iter().collect();
         let rendering = Rendering { program: "helm", releases, templates };
@@ -158,11 +194,11 @@ impl<'a> HelmRelease<'a> {
 
     fn template(&self, cluster: &Capabilities) -> Result<String, RenderError> {
         self.tree.helm(&HelmJob {
-            chart: self.folder(),
-            release_name: self.name,
-            namespace: self.namespace,
-            values: &self.selected.chart.values,
-            arguments: &self.selected.chart.args,
+            chart: &self.folder,
+            release_name: &self.release.name,
+            namespace: self.bundle.namespace.as_deref().unwrap_or("default"),
+            values: &self.release.values,
+            arguments: &self.release.arguments,
             release: cluster.release,
             api_versions: &Vec::from_iter(cluster.api_versions.iter().cloned()),
         })
