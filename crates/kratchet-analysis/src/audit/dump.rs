@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use kratchet_syntax::Position;
-use kratchet_syntax::read::{Cutter, Document};
+use kratchet_syntax::read::{Cutter, Document, Spans};
 use kratchet_workspace::input::{File, Source, Walk};
 use kratchet_workspace::outside::Files;
 use kratchet_workspace::settings::Patterns;
@@ -26,11 +26,22 @@ impl From<Source> for Chunk {
     }
 }
 
+/// The line and column in the file at which an entry starts, and those after it.
+pub struct Extent {
+    pub start: (usize, usize),
+    pub end: Option<(usize, usize)>,
+}
+
 impl Chunk {
     /// The line and column in the file.
     pub fn locate(&self, document: &Document<'_>, position: Position) -> (usize, usize) {
         let (line, column) = document.locate(position);
         (line + self.skipped_lines, column)
+    }
+
+    pub(super) fn extent(&self, spans: &Spans<'_>, position: Position) -> Extent {
+        let in_file = |(line, column)| (line + self.skipped_lines, column);
+        Extent { start: in_file(spans.locate(position)), end: spans.locate_end(position).map(in_file) }
     }
 }
 

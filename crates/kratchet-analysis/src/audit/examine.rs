@@ -1,6 +1,7 @@
 //! Audits the objects of a batch in parallel, and keeps only what is to be reported.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
@@ -72,7 +73,8 @@ impl<'a> Examiner<'a> {
                     if !Identity::of(&value, "").is_definition() {
                         value.get_mut("metadata").and_then(|metadata| metadata.remove("managedFields"));
                     }
-                    let locate = |position| chunk.locate(&document, position);
+                    let spans = LazyCell::new(|| document.spans());
+                    let locate = |position| chunk.extent(&spans, position);
                     entries.push(self.object(&worlds, Subject { file: &file, object: &value, locate: &locate }));
                 }
                 Item::Broken(error) => {

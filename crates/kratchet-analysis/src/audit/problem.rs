@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::dump::Extent;
 use crate::edit::position_at;
 use crate::remedy::Remedy;
 use crate::trial::{Operations, Trial};
@@ -16,7 +17,7 @@ use serde::{Serialize, Serializer};
 pub struct Subject<'a> {
     pub file: &'a Arc<str>,
     pub object: &'a Value,
-    pub locate: &'a dyn Fn(Position) -> (usize, usize),
+    pub locate: &'a dyn Fn(Position) -> Extent,
 }
 
 pub struct Problem {
@@ -45,6 +46,7 @@ pub struct Diagnosis {
 
 /// One that blocks nothing says what could not be judged.
 #[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Cause {
     #[serde(serialize_with = "id")]
     pub rule: RuleRef,
@@ -53,6 +55,10 @@ pub struct Cause {
     pub message: String,
     pub line: usize,
     pub column: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_column: Option<usize>,
     pub path: String,
     #[serde(serialize_with = "names")]
     pub blocked: Operations,
@@ -71,11 +77,24 @@ fn id<S: Serializer>(rule: &RuleRef, serializer: S) -> Result<S::Ok, S::Error> {
 
 impl Cause {
     fn new(subject: Subject<'_>, finding: Finding, blocked: Operations) -> Self {
-        let (line, column) = (subject.locate)(position_at(subject.object, &finding.path.0));
+        let Extent { start: (line, column), end } = (subject.locate)(position_at(subject.object, &finding.path.0));
+        let (end_line, end_column) = end.unzip();
         let general = |step: &Segment| step.name().map_or(Segment::Key("*".into()), |_| step.clone());
         let place = kratchet_syntax::Path(finding.path.0.iter().map(general).collect()).to_string();
         let Finding { rule, reason, path, field, message, .. } = finding;
-        Self { rule, reason: reason.as_str(), field, message, line, column, path: path.to_string(), blocked, place }
+        Self {
+            rule,
+            reason: reason.as_str(),
+            field,
+            message,
+            line,
+            column,
+            end_line,
+            end_column,
+            path: path.to_string(),
+            blocked,
+            place,
+        }
     }
 
     pub fn is_doubt(&self) -> bool {
@@ -123,7 +142,7 @@ impl Problem {
         };
         Self {
             file: subject.file.clone(),
-            line: (subject.locate)(subject.object.position).0,
+            line: (subject.locate)(subject.object.position).start.0,
             api_version: subject.object.get("apiVersion").str().into(),
             identity: identity.clone(),
             releases: Releases::from_iter([release]),

@@ -1,6 +1,7 @@
 //! The flags of `audit`.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser};
 use kratchet_analysis::trial::{Operation, Operations};
@@ -99,15 +100,11 @@ pub enum Output {
 
 impl clap::ValueEnum for Output {
     fn value_variants<'a>() -> &'a [Self] {
-        use Format::{Github, Jsonl, Junit, Sarif};
-        &[
-            Self::Grouped,
-            Self::Shared(Jsonl),
-            Self::Shared(Sarif),
-            Self::Shared(Junit),
-            Self::Shared(Github),
-            Self::Html,
-        ]
+        static ALL: LazyLock<Vec<Output>> = LazyLock::new(|| {
+            let own = |&format| if format == Format::Human { Output::Grouped } else { Output::Shared(format) };
+            Format::value_variants().iter().map(own).chain([Output::Html]).collect()
+        });
+        &ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

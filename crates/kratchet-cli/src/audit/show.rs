@@ -51,6 +51,7 @@ pub fn diagnostic<'a>(problem: &'a Problem, cause: &Cause, fails: bool, names_re
         file: &problem.file,
         line: cause.line,
         column: cause.column,
+        end: cause.end_line.zip(cause.end_column),
         excerpt: None,
     }
 }

@@ -4,7 +4,8 @@ use kratchet_core::{Finding, Outcome, Releases};
 use kratchet_workspace::check::Judged;
 use rustc_hash::FxHashMap;
 
-use crate::report::{Diagnostic, Excerpt, Severity};
+use super::places::Places;
+use crate::report::{Diagnostic, Severity};
 
 /// One of an outcome's lists.
 pub struct Category {
@@ -40,7 +41,13 @@ impl Category {
         merged
     }
 
-    pub fn diagnostic<'a>(&self, judged: &Judged<'a>, finding: &Finding, releases: Option<Releases>) -> Diagnostic<'a> {
+    pub fn diagnostic<'a>(
+        &self,
+        places: &Places<'_, 'a>,
+        finding: &Finding,
+        releases: Option<Releases>,
+    ) -> Diagnostic<'a> {
+        let judged = places.judged;
         let mut title = judged.to_string();
         if !finding.path.0.is_empty() {
             title += &format!(": {}", finding.path);
@@ -48,10 +55,7 @@ impl Category {
         if let Some(releases) = releases {
             title += &format!(" (on {releases})");
         }
-        let (file, line, column) = judged.written_at(finding);
-        let offset = judged.document.offset(finding.position.or(judged.position));
-        let excerpt = Excerpt::around(judged.document.text, offset, judged.locate(finding).0);
-        let origin = judged.source.rendering().map(|it| format!("{} (output of {})", judged.source.name, it.program));
+        let (file, line, column) = judged.written_at(places.start(finding));
         Diagnostic {
             severity: self.severity,
             label: self.label,
@@ -63,7 +67,9 @@ impl Category {
             file,
             line,
             column,
-            excerpt: (!judged.may_hold_secret()).then_some(Excerpt { origin, ..excerpt }),
+            // A template is traced only to the start of a line's entry.
+            end: places.end(finding).filter(|_| judged.source.rendering().is_none()),
+            excerpt: places.excerpt(finding),
         }
     }
 }

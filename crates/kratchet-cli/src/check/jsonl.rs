@@ -4,6 +4,7 @@ use kratchet_core::{Finding, Outcome, Release};
 use kratchet_workspace::check::Judged;
 use serde::Serialize;
 
+use super::places::Places;
 use crate::report::{ObjectKeys, Report};
 
 #[derive(Serialize)]
@@ -28,6 +29,7 @@ struct Line<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Entry<'a> {
     rule: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,14 +40,25 @@ struct Entry<'a> {
     line: usize,
     column: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
+    end_line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end_column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     template: Option<String>,
 }
 
 pub fn write(report: &mut Report, judged: &Judged<'_>) -> std::io::Result<()> {
-    judged.releases.iter().zip(&judged.outcomes).try_for_each(|(release, it)| write_line(report, judged, release, it))
+    let places = Places::new(judged);
+    judged.releases.iter().zip(&judged.outcomes).try_for_each(|(release, it)| write_line(report, &places, release, it))
 }
 
-fn write_line(report: &mut Report, judged: &Judged<'_>, release: Release, outcome: &Outcome) -> std::io::Result<()> {
+fn write_line(
+    report: &mut Report,
+    places: &Places<'_, '_>,
+    release: Release,
+    outcome: &Outcome,
+) -> std::io::Result<()> {
+    let judged = places.judged;
     let object = ObjectKeys {
         file: &judged.source.name,
         line: judged.line(),
@@ -61,20 +74,21 @@ fn write_line(report: &mut Report, judged: &Judged<'_>, release: Release, outcom
         operation: judged.operation.as_str(),
         verdict: outcome.verdict().as_str(),
         schema_only: judged.is_schema_only,
-        causes: entries(judged, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
-        stalls: entries(judged, &outcome.stalls),
+        causes: entries(places, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
+        stalls: entries(places, &outcome.stalls),
         admitted: outcome.admitted.as_ref(),
-        warnings: entries(judged, &outcome.warnings),
-        forgiven: entries(judged, &outcome.forgiven),
-        ignored: entries(judged, &outcome.ignored),
+        warnings: entries(places, &outcome.warnings),
+        forgiven: entries(places, &outcome.forgiven),
+        ignored: entries(places, &outcome.ignored),
     };
     report.line(&line)
 }
 
-fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
+fn entries<'a>(places: &Places<'_, '_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
     let entry = |finding: &'a Finding| {
-        let (line, column) = judged.locate(finding);
-        let template = judged.source.rendering().map(|_| judged.written_at(finding));
+        let (line, column) = places.start(finding);
+        let (end_line, end_column) = places.end(finding).unzip();
+        let template = places.judged.source.rendering().map(|_| places.judged.written_at((line, column)));
         Entry {
             rule: &finding.rule.id,
             plugin: finding.plugin,
@@ -83,6 +97,8 @@ fn entries<'a>(judged: &Judged<'_>, findings: &'a [Finding]) -> Vec<Entry<'a>> {
             message: &finding.message,
             line,
             column,
+            end_line,
+            end_column,
             template: template.map(|(file, line, _)| format!("{file}:{line}")),
         }
     };

@@ -3,6 +3,7 @@
 mod arguments;
 mod diagnostics;
 mod jsonl;
+mod places;
 mod printer;
 
 use anyhow::ensure;

@@ -10,6 +10,7 @@ use kratchet_workspace::input::Skipped;
 use rustc_hash::FxHashSet;
 
 use super::diagnostics::{DENIED, FORGIVEN, NOTE, STALLS, UNKNOWN, WARNING};
+use super::places::Places;
 use super::{Arguments, jsonl};
 use crate::Status;
 use crate::notices;
@@ -81,14 +82,14 @@ impl Printer {
         doubts.retain(|(doubt, _)| self.shows_unknown && is_news(doubt));
         let [denials, stalls, warnings, forgiven] =
             [DENIED, STALLS, WARNING, FORGIVEN].map(|it| (it.merged(judged), it));
-        let mut diagnostics = Vec::new();
+        let (places, mut diagnostics) = (Places::new(judged), Vec::new());
         for (findings, category) in [denials, stalls, (doubts, UNKNOWN), warnings, forgiven] {
-            let diagnose = |(finding, on)| category.diagnostic(judged, finding, self.names_releases.then_some(on));
+            let diagnose = |(finding, on)| category.diagnostic(&places, finding, self.names_releases.then_some(on));
             diagnostics.extend(findings.into_iter().map(diagnose));
         }
         // These formats list only findings. In the others the object's title tells as much.
         if matches!(self.format, Format::Sarif | Format::Github) {
-            diagnostics.extend(judged.notes.iter().map(|note| NOTE.diagnostic(judged, note, None)));
+            diagnostics.extend(judged.notes.iter().map(|note| NOTE.diagnostic(&places, note, None)));
         }
         diagnostics
     }

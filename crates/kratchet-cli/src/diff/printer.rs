@@ -1,9 +1,12 @@
 //! Prints the differences in the chosen format.
 
+use std::cell::LazyCell;
+
 use kratchet_analysis::diff::{Assessment, Difference, Proof, Severity};
 use kratchet_analysis::trial::Operation;
-use kratchet_core::{Cluster, Releases};
+use kratchet_core::{Cluster, Releases, Secrecy};
 use kratchet_syntax::Value;
+use kratchet_syntax::read::Spans;
 use kratchet_workspace::counted;
 use serde::Serialize;
 
@@ -38,15 +41,17 @@ pub fn print(compared: &[Compared<'_>], clusters: &[Cluster], arguments: &Argume
     };
     let mut report = Report::new(arguments.output);
     for crd in compared {
+        let spans = LazyCell::new(|| crd.crd.document.spans());
         if arguments.output == Format::Jsonl {
-            crd.differences.iter().try_for_each(|(it, releases)| report.line(&line(crd, it, *releases)))?;
+            crd.differences.iter().try_for_each(|(it, releases)| report.line(&line(crd, &spans, it, *releases)))?;
             continue;
         }
         let mut shown: Vec<_> = crd.differences.iter().collect();
         shown.retain(|(it, _)| arguments.show_safe || it.severity() != Severity::Safe);
         shown.sort_by_key(|(it, _)| std::cmp::Reverse((matches!(it.assessment, Assessment::Refused), it.severity())));
-        let diagnose =
-            |(it, releases): &(_, Releases)| diagnostic(crd, it, fails(it), Some(*releases).filter(|it| *it != chosen));
+        let diagnose = |(it, releases): &(_, Releases)| {
+            diagnostic(crd, &spans, it, fails(it), Some(*releases).filter(|it| *it != chosen))
+        };
         report.subject(crd.crd.file, &crd.name, &shown.into_iter().map(diagnose).collect::<Vec<_>>())?;
     }
     let all = || compared.iter().flat_map(|crd| &crd.differences).map(|(it, _)| it);
@@ -62,7 +67,7 @@ pub fn print(compared: &[Compared<'_>], clusters: &[Cluster], arguments: &Argume
     Ok(Status::of(all().any(fails), &[]))
 }
 
-fn line<'a>(compared: &'a Compared<'a>, it: &'a Difference, releases: Releases) -> Line<'a> {
+fn line<'a>(compared: &'a Compared<'a>, spans: &Spans<'_>, it: &'a Difference, releases: Releases) -> Line<'a> {
     Line {
         crd: &compared.name,
         version: it.version.as_deref(),
@@ -74,18 +79,24 @@ fn line<'a>(compared: &'a Compared<'a>, it: &'a Difference, releases: Releases) 
         stored: it.proof().and_then(|proof| proof.stored.as_ref()),
         message: &it.message,
         file: compared.crd.file,
-        line: compared.crd.document.locate(it.position.or(compared.crd.value.position)).0,
+        line: spans.locate(it.position.or(compared.crd.value.position)).0,
         releases: releases.iter().map(|release| release.to_string()).collect(),
     }
 }
 
-fn diagnostic<'a>(compared: &Compared<'a>, it: &Difference, fails: bool, releases: Option<Releases>) -> Diagnostic<'a> {
+fn diagnostic<'a>(
+    compared: &Compared<'a>,
+    spans: &Spans<'_>,
+    it: &Difference,
+    fails: bool,
+    releases: Option<Releases>,
+) -> Diagnostic<'a> {
     let mut title = compared.name.to_owned();
     title.extend(it.version.iter().map(|version| format!(" {version}")));
     title.extend((!it.field.is_empty()).then(|| format!(": {}", it.field)));
     title.extend(releases.map(|releases| format!(" (on {releases})")));
-    let (document, position) = (compared.crd.document, it.position.or(compared.crd.value.position));
-    let (line, column) = document.locate(position);
+    let position = it.position.or(compared.crd.value.position);
+    let (line, column) = spans.locate(position);
     Diagnostic {
         severity: match it.severity() {
             _ if fails => report::Severity::Error,
@@ -105,7 +116,8 @@ fn diagnostic<'a>(compared: &Compared<'a>, it: &Difference, fails: bool, release
         file: compared.crd.file,
         line,
         column,
-        excerpt: Some(Excerpt::around(document.text, position.offset().unwrap_or(0), line)),
+        end: spans.locate_end(position),
+        excerpt: Excerpt::of(spans, position, Secrecy::Open),
     }
 }
 

@@ -49,8 +49,7 @@ pub fn diagnostic<'a>(copy: &'a Lifted, comparison: &Comparison, finding: Findin
     let start = text[..copy.offset].rfind('\n').map_or(0, |index| index + 1);
     let before = &text[start..copy.offset];
     let mark = before.len()..before.len() + identifier(&copy.name).len();
-    let excerpt =
-        Excerpt { text: text[start..].lines().next().unwrap_or_default(), first_line: copy.line, mark, origin: None };
+    let excerpt = Excerpt::of_code(text[start..].lines().next().unwrap_or_default(), copy.line, mark);
     Diagnostic {
         severity: if fails { Severity::Error } else { Severity::Warning },
         label: if fails { "error" } else { "warning" },
@@ -62,6 +61,7 @@ pub fn diagnostic<'a>(copy: &'a Lifted, comparison: &Comparison, finding: Findin
         file: &copy.file.name,
         line: copy.line,
         column: before.chars().count() + 1,
+        end: None,
         excerpt: Some(excerpt),
     }
 }

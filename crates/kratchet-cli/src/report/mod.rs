@@ -1,10 +1,7 @@
 //! What commands print: diagnostics for people, and formats for programs.
 
 mod excerpt;
-mod github;
-mod human;
-mod junit;
-mod sarif;
+mod formats;
 mod text;
 
 use std::borrow::Cow;
@@ -12,10 +9,10 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 pub use excerpt::Excerpt;
-use junit::Junit;
-use sarif::Sarif;
+pub use formats::Format;
+use formats::{Ending, Sink, Subject};
 use serde::Serialize;
-pub use text::printable;
+pub use text::{printable, printable_json};
 
 /// The keys that a line of `jsonl` about an object starts with.
 #[derive(Serialize)]
@@ -30,22 +27,8 @@ pub struct ObjectKeys<'a> {
     pub kubernetes_version: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// Snippets of the source, and a summary
-    #[default]
-    Human,
-    /// A JSON object on each line
-    Jsonl,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// JUnit XML, for test reports
-    Junit,
-    /// Annotations for GitHub Actions
-    Github,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The worst comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// It fails the run.
     Error,
@@ -68,7 +51,9 @@ pub struct Diagnostic<'a> {
     pub file: &'a str,
     pub line: usize,
     pub column: usize,
-    pub excerpt: Option<Excerpt<'a>>,
+    /// The line and column after the last character, if they are known.
+    pub end: Option<(usize, usize)>,
+    pub excerpt: Option<Excerpt>,
 }
 
 impl Diagnostic<'_> {
@@ -77,51 +62,38 @@ impl Diagnostic<'_> {
         let lines = self.notes.iter().flat_map(|note| note.lines());
         std::iter::once(self.message.as_str()).chain(lines).map(printable).collect::<Vec<_>>().join("\n")
     }
+
+    /// All of it as plain text, from `FILE:LINE:COLUMN` on.
+    fn paragraph(&self) -> String {
+        let Self { file, line, column, label, rule, title, .. } = self;
+        format!("{}: {}", printable(&format!("{file}:{line}:{column}: {label}[{rule}]: {title}")), self.body())
+    }
 }
 
 /// The findings of a command, in the chosen format.
 pub struct Report {
     out: Output,
-    sink: Sink,
-}
-
-enum Sink {
-    Human,
-    Jsonl,
-    Github,
-    Sarif(Sarif),
-    Junit(Junit),
+    sink: Box<dyn Sink>,
+    /// The last line of `jsonl`, whose memory the next one takes.
+    json: Vec<u8>,
 }
 
 impl Report {
     pub fn new(format: Format) -> Self {
-        let sink = match format {
-            Format::Human => Sink::Human,
-            Format::Jsonl => Sink::Jsonl,
-            Format::Github => Sink::Github,
-            Format::Sarif => Sink::Sarif(Sarif::default()),
-            Format::Junit => Sink::Junit(Junit::default()),
-        };
-        Self { out: Output::new(), sink }
+        Self { out: Output::new(), sink: format.sink(), json: Vec::new() }
     }
 
     /// Writes a line of `--output jsonl`, whose keys each command chooses.
     pub fn line(&mut self, line: &impl Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, line)?;
-        self.out.write_all(b"\n")
+        self.json.clear();
+        serde_json::to_writer(&mut self.json, line)?;
+        let json = str::from_utf8(&self.json).map_err(io::Error::other)?;
+        writeln!(self.out, "{}", printable_json(json))
     }
 
     /// Reports one thing that was examined, in any format but `jsonl`. JUnit also lists those without findings.
     pub fn subject(&mut self, file: &str, name: &dyn Display, diagnostics: &[Diagnostic<'_>]) -> io::Result<()> {
-        let (out, mut each) = (&mut self.out, diagnostics.iter());
-        match &mut self.sink {
-            Sink::Human => return each.try_for_each(|it| out.write_all(human::render(it, out.is_coloured).as_bytes())),
-            Sink::Github => return each.try_for_each(|it| github::write(out, it)),
-            Sink::Sarif(log) => each.for_each(|it| log.add(it)),
-            Sink::Junit(suites) => suites.add(file, &name.to_string(), diagnostics),
-            Sink::Jsonl => {}
-        }
-        Ok(())
+        self.sink.subject(&mut self.out, Subject { file, name, diagnostics })
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -131,16 +103,9 @@ impl Report {
     /// `errors` are about input that could not be read; they have been printed, and a document records them too.
     /// The summary goes to standard error where it would spoil a format.
     pub fn finish(mut self, summary: &dyn Display, errors: &[anyhow::Error]) -> io::Result<()> {
-        let is_for_people = matches!(self.sink, Sink::Human | Sink::Github);
-        let errors = errors.iter().map(|error| printable(&format!("{error:#}")).into_owned());
-        match self.sink {
-            Sink::Human | Sink::Github => writeln!(self.out, "{summary}")?,
-            Sink::Sarif(log) => log.write(&mut self.out, errors)?,
-            Sink::Junit(suites) => suites.write(&mut self.out, errors)?,
-            Sink::Jsonl => {}
-        }
-        self.out.flush()?;
-        if is_for_people { Ok(()) } else { writeln!(io::stderr(), "{summary}") }
+        let errors = errors.iter().map(|error| printable(&format!("{error:#}")).into_owned()).collect();
+        self.sink.finish(&mut self.out, Ending { summary, errors })?;
+        self.out.flush()
     }
 }
 
@@ -154,6 +119,12 @@ impl Output {
     pub fn new() -> Self {
         let is_coloured = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
         Self { writer: BufWriter::with_capacity(64 * 1024, io::stdout()), is_coloured }
+    }
+
+    /// Prints a line on standard error, after all that has been written here.
+    fn aside(&mut self, line: &dyn Display) -> io::Result<()> {
+        self.flush()?;
+        writeln!(io::stderr(), "{line}")
     }
 }
 

@@ -105,12 +105,10 @@ fn diagnostic<'a>(loss: &Loss, title: String, file: &'a str, line: usize, text: 
         }
     };
     notes.extend(witness.map(|it| format!("stored: {}", it.stored)));
-    let excerpt = text.lines().nth(line.saturating_sub(1)).map(|text| Excerpt {
-        text,
-        first_line: line,
-        mark: text.len() - text.trim_start().len()..text.len(),
-        origin: None,
-    });
+    let excerpt = text
+        .lines()
+        .nth(line.saturating_sub(1))
+        .map(|text| Excerpt::of_code(text, line, text.len() - text.trim_start().len()..text.len()));
     let column = 1 + excerpt.as_ref().map_or(0, |it| it.mark.start);
     Diagnostic {
         severity,
@@ -123,6 +121,7 @@ fn diagnostic<'a>(loss: &Loss, title: String, file: &'a str, line: usize, text: 
         file,
         line,
         column,
+        end: None,
         excerpt,
     }
 }

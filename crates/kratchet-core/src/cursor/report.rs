@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use super::Cursor;
-use crate::{Expected, Finding, Reason};
-use kratchet_syntax::{Difference, View};
+use super::{Cursor, Link};
+use crate::{Expected, Finding, Reason, Secrecy};
+use kratchet_syntax::{Difference, Step, Value, View};
 
 impl Cursor<'_> {
     /// A finding at this place under the current rule.
@@ -12,6 +12,35 @@ impl Cursor<'_> {
     pub fn finding(self, reason: Reason, message: impl Display) -> Finding {
         let finding = Finding::new(self.run().rule.get(), reason, self.path(), self.position(), message);
         Finding { field: self.server_path().to_string(), ..finding }
+    }
+
+    /// Whether this value could be secret, and so stays out of messages.
+    #[cold]
+    pub fn hides_value(self) -> bool {
+        self.run().hides_values || self.secrecy().hides(self.value())
+    }
+
+    fn secrecy(self) -> Secrecy {
+        match (self.0.parent.map(Cursor), self.0.link) {
+            (None, _) => Secrecy::Open,
+            (Some(holder), Link::Step(Step::Field(key) | Step::Key(key))) => {
+                holder.secrecy().enter_value(key, holder.value())
+            }
+            (Some(holder), _) => holder.secrecy(),
+        }
+    }
+
+    fn describe(self, difference: &Difference<'_>) -> String {
+        let hides = |top: &Value, value| self.secrecy().along(&difference.path, top).hides(value);
+        if !hides(self.old_value(), difference.old) && !hides(self.value(), difference.new) {
+            return difference.to_string();
+        }
+        let place = if difference.path.0.is_empty() { "it".into() } else { difference.path.to_string() };
+        match (difference.old.is_set(), difference.new.is_set()) {
+            (false, _) => format!("{place} was added"),
+            (_, false) => format!("{place} was removed"),
+            _ => format!("{place} has changed"),
+        }
     }
 
     /// Reports a cause with exactly this message.
@@ -23,7 +52,7 @@ impl Cursor<'_> {
     /// Reports a cause, and adds the value to the message if it is a scalar.
     #[cold]
     pub fn fail_with_value(self, reason: Reason, message: impl Display) {
-        if self.run().hides_values || matches!(self.value().view(), View::Null | View::List(_) | View::Map(_)) {
+        if matches!(self.value().view(), View::Null | View::List(_) | View::Map(_)) || self.hides_value() {
             self.fail(reason, message);
         } else {
             self.fail(reason, format_args!("{message} (got {})", self.value().brief()));
@@ -43,7 +72,7 @@ impl Cursor<'_> {
         if let Some(difference) = difference {
             finding.position = difference.position.or(finding.position);
             if !self.run().hides_values {
-                finding.message = format!("{}: {difference}", finding.message);
+                finding.message = format!("{}: {}", finding.message, self.describe(&difference));
             }
         }
         self.run().deny(finding);

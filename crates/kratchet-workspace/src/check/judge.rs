@@ -1,6 +1,6 @@
 //! Judges the objects of one piece of input, on every release.
 
-use kratchet_core::{Finding, Outcome, Reason, Releases, Rule, Run};
+use kratchet_core::{Finding, Outcome, Reason, Releases, Rule, Run, Secrecy};
 use kratchet_engine::{Identity, Request, World};
 use kratchet_syntax::read::Dropped;
 use kratchet_syntax::{Path, Position, Segment, Value};
@@ -67,8 +67,10 @@ impl Judge<'_> {
             Item::Object { document, value, dropped } => {
                 let mut entry = self.object(unnamed(document, value.position), value, &circumstances);
                 if let Entry::Judged(judged) = &mut entry {
+                    // In a stray part of a Secret, what reads as a key may be a piece of a value.
+                    let most = if judged.secrecy() == Secrecy::Secret { 0 } else { Run::MOST_FINDINGS };
                     for outcome in &mut judged.outcomes {
-                        outcome.warnings.extend(dropped.iter().take(Run::MOST_FINDINGS).map(warn_of));
+                        outcome.warnings.extend(dropped.iter().take(most).map(warn_of));
                         outcome.set_aside(ignored_rules);
                     }
                 }
@@ -84,7 +86,7 @@ impl Judge<'_> {
             return skipped(&judged, Omission::SkippedKind);
         }
         let may_be_settings = matches!(judged.source.role, Role::Found | Role::Unsent(_) | Role::Unbuilt(_));
-        if may_be_settings && !self.is_of_known_kind(&judged) && input::is_settings_of_a_tool(&value) {
+        if may_be_settings && !judged.is_of_known_kind && input::is_settings_of_a_tool(&value) {
             return skipped(&judged, Omission::ToolSettings);
         }
         if let Role::Unsent(why) = &judged.source.role {
@@ -100,6 +102,7 @@ impl Judge<'_> {
     fn identify(&self, judged: &mut Judged<'_>, value: &mut Value) {
         judged.identity = self.check.worlds.identify(judged.source, value);
         judged.api_version = value.get("apiVersion").str().into();
+        judged.is_of_known_kind = self.is_of_known_kind(judged);
         judged.has_namespace = !value.get("metadata").get("namespace").is_empty();
         let namespace = judged.identity.namespace.as_str();
         let lacks_one = |metadata: &&mut Value| {
@@ -137,7 +140,7 @@ impl Judge<'_> {
             _ => {}
         }
         // With its CRD the world tells more.
-        let key = input::misspelled_metadata(value).filter(|_| !self.is_of_known_kind(judged))?;
+        let key = input::misspelled_metadata(value).filter(|_| !judged.is_of_known_kind)?;
         let (path, message) = (Path(vec![Segment::member("metadata")]), format!("is required; {key:?} is not it"));
         Some(Outcome::denied(Finding::new(&METADATA, Reason::Required, path, value.get(key).position, message)))
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kratchet_core::{Finding, Outcome, Releases};
+use kratchet_core::{Finding, Outcome, Releases, Secrecy};
 use kratchet_engine::Identity;
 use kratchet_syntax::read::Document;
 use kratchet_syntax::{Position, Text};
@@ -47,6 +47,7 @@ pub struct Judged<'a> {
     /// Whether the manifest names its namespace.
     pub has_namespace: bool,
     pub operation: Operation,
+    pub(super) is_of_known_kind: bool,
     /// Its kind has no CRD, and a JSON Schema stood in.
     pub is_schema_only: bool,
     pub releases: Releases,
@@ -67,6 +68,7 @@ impl<'a> Judged<'a> {
             identity,
             has_namespace: false,
             operation: Operation::Create,
+            is_of_known_kind: false,
             is_schema_only: false,
             releases,
             outcomes,
@@ -87,14 +89,8 @@ impl<'a> Judged<'a> {
         Self { outcomes: vec![outcome; self.releases.iter().count()], ..self }
     }
 
-    /// The line and column of a finding; one that has no place in the document stands at the object.
-    pub fn locate(&self, finding: &Finding) -> (usize, usize) {
-        self.document.locate(finding.position.or(self.position))
-    }
-
     /// The file, line and column to edit. In rendered text that is a guess, and the file's start if there is none.
-    pub fn written_at(&self, finding: &Finding) -> (&'a str, usize, usize) {
-        let (line, column) = self.locate(finding);
+    pub fn written_at(&self, (line, column): (usize, usize)) -> (&'a str, usize, usize) {
         let Some(rendering) = self.source.rendering() else { return (&self.source.name, line, column) };
         let lines = self.document.text.lines().take(1 + line - self.document.first_line);
         rendering.trace(&self.identity.kind, &self.identity.name, lines).unwrap_or((&self.source.name, 1, 1))
@@ -109,13 +105,9 @@ impl<'a> Judged<'a> {
         if self.has_namespace { &self.identity.namespace } else { "" }
     }
 
-    /// Whether the text has a Secret anywhere: as itself, embedded, or under a fault that hid its kind.
-    pub fn may_hold_secret(&self) -> bool {
-        let (text, kind) = (self.document.text, self.identity.kind.to_lowercase());
-        let is_kind = |(index, _)| text[..index].trim_end_matches([' ', '\t', '"', '\'', ':']).ends_with("kind");
-        matches!(kind.as_str(), "secret" | "secrets")
-            || text.match_indices("Secret").any(is_kind)
-            || (kind.is_empty() && (text.contains("data:") && !text.contains("kind") || text.contains("stringData")))
+    /// How much of its text may be shown.
+    pub fn secrecy(&self) -> Secrecy {
+        Secrecy::of_kind(&self.identity.kind, self.is_of_known_kind || self.is_schema_only)
     }
 }
 

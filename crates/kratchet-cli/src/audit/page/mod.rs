@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::arguments::meaning;
 use super::show;
+use crate::report::printable_json;
 
 const MARKUP: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -23,7 +24,7 @@ pub struct Page {
 
 /// Inside a script element only `<` can end the data early.
 fn embedded(value: &impl serde::Serialize) -> io::Result<String> {
-    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+    Ok(printable_json(&serde_json::to_string(value)?).replace('<', "\\u003c"))
 }
 
 impl Page {

@@ -4,15 +4,16 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Diagnostic, Severity, printable};
+use super::{Ending, Sink, Subject};
+use crate::report::{Diagnostic, Output, Severity, printable};
 
 #[derive(Default)]
 pub struct Junit {
     suites: Vec<TestSuite>,
 }
 
-impl Junit {
-    pub fn add(&mut self, file: &str, name: &str, diagnostics: &[Diagnostic<'_>]) {
+impl Sink for Junit {
+    fn subject(&mut self, _: &mut Output, Subject { file, name, diagnostics }: Subject<'_>) -> io::Result<()> {
         let (failures, remarks): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.severity == Severity::Error);
         let mut status = TestCaseStatus::success();
         if let Some(first) = failures.first() {
@@ -20,13 +21,28 @@ impl Junit {
             status.set_type(&*first.rule).set_description(describe(&failures));
             status.set_message(printable(&format!("{}: {}", first.title, first.message)).as_ref());
         }
-        let mut case = TestCase::new(printable(name).as_ref(), status);
+        let mut case = TestCase::new(printable(&name.to_string()).as_ref(), status);
         if !remarks.is_empty() {
             case.set_system_out(describe(&remarks));
         }
         self.add_case(&printable(file), case);
+        Ok(())
     }
 
+    fn finish(mut self: Box<Self>, out: &mut Output, ending: Ending<'_>) -> io::Result<()> {
+        for error in ending.errors {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+            status.set_message(error.as_str());
+            self.add_case("input", TestCase::new(error, status));
+        }
+        let mut report = Report::new("kratchet");
+        report.add_test_suites(self.suites);
+        out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())?;
+        out.aside(ending.summary)
+    }
+}
+
+impl Junit {
     fn add_case(&mut self, file: &str, mut case: TestCase) {
         case.set_classname(file);
         let same_file = self.suites.pop_if(|suite| suite.name.as_str() == file);
@@ -34,23 +50,8 @@ impl Junit {
         suite.add_test_case(case);
         self.suites.push(suite);
     }
-
-    pub fn write(mut self, out: &mut impl Write, errors: impl Iterator<Item = String>) -> io::Result<()> {
-        for error in errors {
-            let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-            status.set_message(error.as_str());
-            self.add_case("input", TestCase::new(error, status));
-        }
-        let mut report = Report::new("kratchet");
-        report.add_test_suites(self.suites);
-        out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())
-    }
 }
 
 fn describe(diagnostics: &[&Diagnostic<'_>]) -> String {
-    let paragraph = |it: &&Diagnostic<'_>| {
-        let heading = format!("{}:{}:{}: {}[{}]: {}", it.file, it.line, it.column, it.label, it.rule, it.title);
-        format!("{}: {}\n", printable(&heading), it.body())
-    };
-    diagnostics.iter().map(paragraph).collect()
+    diagnostics.iter().map(|it| it.paragraph() + "\n").collect()
 }
