@@ -56,8 +56,10 @@ fn resolve(pod: &mut Value, request: &Attributes<'_>, outcome: &mut Outcome) {
         ("system-cluster-critical", _) => (2_000_000_000, USUAL_PREEMPTION),
         ("system-node-critical", _) => (2_000_001_000, USUAL_PREEMPTION),
         ("", _) if context.is_complete(PRIORITY_CLASS, "") => (0, USUAL_PREEMPTION),
-        // A default class that is not seen may account for what the pod says.
-        ("", _) if !FIELDS.iter().any(|field| pod.get("spec").has(field)) => (0, USUAL_PREEMPTION),
+        // A default class that is not seen may account for what the pod says, or may have given an old pod anything.
+        ("", _) if !request.is_recalled && !FIELDS.iter().any(|field| pod.get("spec").has(field)) => {
+            (0, USUAL_PREEMPTION)
+        }
         (_, Lookup::Unseen) => return,
         (_, Lookup::Missing) => {
             return request.inspect(pod, outcome, &EXISTS, |pod| {

@@ -84,6 +84,11 @@ fn validate(pod: &Value, request: &Attributes<'_>, outcome: &mut Outcome) {
 
 /// Without those that another one includes. Of equal ones the first stays.
 fn widest(all: &[Value]) -> Vec<Value> {
+    // Each is compared with each, and a spare toleration changes nothing about where a pod runs.
+    const MOST_COMPARED: usize = 1000;
+    if all.len() > MOST_COMPARED {
+        return all.to_vec();
+    }
     let mut kept: Vec<Value> = Vec::new();
     for (index, toleration) in all.iter().enumerate() {
         let later = all[index + 1..].iter().filter(|other| *other != toleration);

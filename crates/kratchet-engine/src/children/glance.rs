@@ -33,11 +33,12 @@ impl Family<'_> {
             }
             _ => false,
         };
-        self.is_faulty
-            || asks_more_of_pod(template)
-            || !self.world.admission.is_on("ServiceAccount")
-            || minds("v1", "Pod")
-            || of_kind()
+        // A projected token needs an account, which is otherwise filled in.
+        let may_lack_account = || {
+            let projects = template.get("spec").get("volumes").items().iter().any(|volume| volume.has("projected"));
+            projects && !self.world.admission.is_on("ServiceAccount")
+        };
+        self.is_faulty || asks_more_of_pod(template) || may_lack_account() || minds("v1", "Pod") || of_kind()
     }
 }
 

@@ -1,6 +1,7 @@
 use kratchet_catalog::gates::PodIndexLabel;
 use kratchet_core::Cluster;
 use kratchet_syntax::{Segment, Value};
+use rustc_hash::FxHashMap;
 
 use super::child::{Child, Draw, Role, below, name_of, path};
 use super::pod;
@@ -27,11 +28,15 @@ pub(super) fn children(set: &Value, draw: &Draw, cluster: &Cluster) -> Vec<Child
     pod.manifest.child("spec").set("subdomain", spec.get("serviceName").str());
     pod.derives(path("spec.subdomain"), path("spec.serviceName"));
 
+    let volumes = spec.get("template").get("spec").get("volumes").items();
+    let mut indexes: FxHashMap<_, _> = volumes.iter().map(|volume| volume.get("name").str()).zip(0..).collect();
     let mut children = Vec::new();
     for (index, template) in spec.get("volumeClaimTemplates").items().iter().enumerate() {
         let (place, name) =
             (below("spec.volumeClaimTemplates", Segment::Index(index)), format!("{}-{name}", name_of(template)));
-        mount(&mut pod, name_of(template), &name, &place);
+        // A claim hides the volume of its name, and the others keep their indexes.
+        let next = pod.manifest.get("spec").get("volumes").len();
+        mount(&mut pod, *indexes.entry(name_of(template)).or_insert(next), name_of(template), &name, &place);
         let mut claim = Child::new(["v1", "PersistentVolumeClaim"], Role::Claim, CONTROLLER, template, place);
         claim.manifest.child("metadata").set("name", name);
         claim.manifest.child("metadata").copy_field("finalizers", template.get("metadata"));
@@ -42,13 +47,10 @@ pub(super) fn children(set: &Value, draw: &Draw, cluster: &Cluster) -> Vec<Child
     children
 }
 
-/// A claim hides the volume of its name, and the others keep their indexes.
-fn mount(pod: &mut Child, name: &str, claim: &str, template_place: &[Segment]) {
+fn mount(pod: &mut Child, index: usize, name: &str, claim: &str, template_place: &[Segment]) {
     let volume = Value::from([("name", name.into()), ("persistentVolumeClaim", [("claimName", claim.into())].into())]);
     let spec = pod.manifest.child("spec");
-    let volumes = spec.items_mut("volumes");
-    let index = volumes.iter().position(|it| it.get("name").str() == name).unwrap_or(volumes.len());
-    match volumes.get_mut(index) {
+    match spec.items_mut("volumes").get_mut(index) {
         Some(hidden) => *hidden = volume,
         None => spec.push("volumes", volume),
     }

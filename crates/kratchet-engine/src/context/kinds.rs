@@ -32,6 +32,10 @@ pub(crate) const KYVERNO: [Kind<'_>; 5] = [
 /// Each of Gatekeeper's templates adds a kind to this group.
 pub(crate) const GATEKEEPER: &str = "constraints.gatekeeper.sh";
 
+pub(super) fn is_only_counted(kind: Kind<'_>) -> bool {
+    WEBHOOKS.contains(&kind) || KYVERNO.contains(&kind) || kind.0 == GATEKEEPER
+}
+
 impl super::Context {
     /// The groups and kinds to list in a cluster. Gatekeeper's constraints, for which [`reads`](Self::reads) holds
     /// too, have no fixed kinds.

@@ -9,7 +9,7 @@ use kratchet_core::{Finding, Model, Run, Subresource, Write};
 use kratchet_syntax::{Position, Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Entry, Kind, Memo, NAMESPACE};
+use super::{Entry, Kind, Memo, NAMESPACE, is_only_counted};
 use crate::World;
 use crate::admission::fault_of_stored;
 use crate::stored::is_stored;
@@ -71,9 +71,14 @@ impl Layer {
             return Err(ContextError::at(object, "an object of the context needs a kind and a metadata.name"));
         }
         let is_stored = source.is_stored || is_stored(object);
-        let mut object = read(world, object, is_stored).map_err(|Finding { field, message, position, .. }| {
-            ContextError { position: position.or(object.position), message: format!("{identity}: {field} {message}") }
-        })?;
+        let mut object = if is_only_counted((&identity.group, &identity.kind)) {
+            detached(object)
+        } else {
+            read(world, object, is_stored).map_err(|fault| ContextError {
+                position: fault.position.or(object.position),
+                message: format!("{identity}: {} {}", fault.field, fault.message),
+            })?
+        };
         if !identity.namespace.is_empty() {
             object.child("metadata").set("namespace", identity.namespace.clone());
         }
@@ -128,8 +133,14 @@ impl Layer {
     }
 }
 
+fn detached(object: &Value) -> Value {
+    let mut copy = object.clone();
+    copy.detach();
+    copy
+}
+
 /// An object of a kind without a known CRD is taken as it is.
-fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Finding> {
+fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Box<Finding>> {
     let cluster = &world.cluster;
     let built_in = BuiltIn::find(given.get("apiVersion").str(), given.get("kind").str());
     let mut object = given.clone();
@@ -138,8 +149,7 @@ fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Finding>
         // A cluster that holds it serves it, whatever its flags are taken to be.
         (Err(_), Some(model)) if is_stored => model,
         (Err(refusal), _) => {
-            object.detach();
-            return refusal.causes.into_iter().next().map_or(Ok(object), Err);
+            return refusal.causes.into_iter().next().map_or_else(|| Ok(detached(given)), |cause| Err(cause.into()));
         }
     };
     let causes = if is_stored {
@@ -154,7 +164,7 @@ fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Finding>
         pipeline::judge(model, &mut object, write, Arrival::default()).causes
     };
     match causes.into_iter().next() {
-        Some(cause) => Err(cause),
+        Some(cause) => Err(cause.into()),
         None if is_stored => Ok(pipeline::load(model, given.clone(), cluster)),
         None => {
             object.detach();

@@ -110,7 +110,9 @@ fn a_pod_may_spell_out_what_it_was_given() {
             (&resources("1"), &resources("2"), "denied"),
         ],
     );
-    expect(POD, &[Way::Replace], &[("{}", "{}", "allowed spec.nodeName?")]);
+    // A pod that names no account was given one, which a PUT of its manifest would take away.
+    let with_account = "{spec: {serviceAccountName: a}}";
+    expect(POD, &[Way::Replace], &[(with_account, "{}", "allowed spec.nodeName?"), ("{}", "{}", "denied")]);
 }
 
 #[test]

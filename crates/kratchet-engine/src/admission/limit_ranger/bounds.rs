@@ -12,7 +12,7 @@ use crate::context::{Entry, LIMIT_RANGE};
 kratchet_core::rules! {
     /// A container, a pod and a claim stay within the `min`, `max` and `maxLimitRequestRatio` of each LimitRange in
     /// their namespace, and state the requests and limits that these are about.
-    BOUNDS = "limit-range";
+    BOUNDS = "limit-range-bounds";
 }
 
 /// Here a pod has a total only if each of its containers names the resource, or an init container does.

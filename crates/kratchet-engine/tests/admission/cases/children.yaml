@@ -47,7 +47,7 @@ new:
   spec:
     volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}]
     template: {spec: {containers: [{volumeMounts: [{name: data, mountPath: /data}]}]}}
-stalls: ["LimitRanger limit-range spec.volumeClaimTemplates[0].spec.resources.requests[storage]"]
+stalls: ["LimitRanger limit-range-bounds spec.volumeClaimTemplates[0].spec.resources.requests[storage]"]
 ---
 case: the claim of an ephemeral volume
 stored: [{kind: LimitRange, spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 1Gi}}]}}]
@@ -57,7 +57,7 @@ new:
     template:
       spec:
         volumes: [{name: a, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}}}]
-stalls: ["LimitRanger limit-range spec.template.spec.volumes[0].ephemeral.volumeClaimTemplate.spec.resources.requests[storage]"]
+stalls: ["LimitRanger limit-range-bounds spec.template.spec.volumes[0].ephemeral.volumeClaimTemplate.spec.resources.requests[storage]"]
 ---
 case: a Deployment's ReplicaSet
 stored: [{kind: ResourceQuota, spec: {hard: {count/replicasets.apps: 0}}}]
@@ -100,3 +100,8 @@ warnings: [ServiceAccount service-account-exists spec.template.spec.serviceAccou
 case: a Job that has ended makes no pod
 old: {kind: Job, metadata: {resourceVersion: "1"}, spec: {manualSelector: true, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {serviceAccountName: other}}}, status: {conditions: [{type: Complete, status: "True"}]}}
 new: {kind: Job, spec: {manualSelector: true, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {serviceAccountName: other}}}}
+---
+case: a projected token where no plugin fills in the account
+disable: [ServiceAccount]
+new: {kind: Job, spec: {template: {spec: {volumes: [{name: a, projected: {sources: [{serviceAccountToken: {path: a}}]}}]}}}}
+stalls: ["pod spec.template.spec.volumes[0].projected.sources[0].serviceAccountToken"]

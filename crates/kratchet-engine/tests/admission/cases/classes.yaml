@@ -83,3 +83,9 @@ release: "1.26"
 stored: [{kind: IngressClass, metadata: {annotations: {ingressclass.kubernetes.io/is-default-class: "true"}}, spec: {controller: a.io/b}}]
 new: {kind: Ingress, metadata: {annotations: {kubernetes.io/ingress.class: a}}, spec: {defaultBackend: {service: {name: a, port: {number: 80}}}}}
 admitted: {spec: {ingressClassName: null}}
+---
+case: an old pod may have the priority of a default that is not seen
+open: true
+old: {kind: Pod}
+new: {kind: Pod, spec: {priority: 7}}
+warnings: [depends-on-cluster spec.priority]

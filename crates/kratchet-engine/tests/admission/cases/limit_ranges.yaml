@@ -17,8 +17,8 @@ case: a container out of bounds
 stored: [{kind: LimitRange, spec: {limits: [{type: Container, min: {cpu: 100m}, max: {memory: 1Gi}}]}}]
 new: {kind: Pod, spec: {containers: [{resources: {requests: {cpu: 99m, memory: 1Gi}, limits: {memory: 1025Mi}}}]}}
 causes:
-  - LimitRanger limit-range spec.containers[0].resources.limits[memory]
-  - LimitRanger limit-range spec.containers[0].resources.requests[cpu]
+  - LimitRanger limit-range-bounds spec.containers[0].resources.limits[memory]
+  - LimitRanger limit-range-bounds spec.containers[0].resources.requests[cpu]
 ---
 case: a ratio that is just met
 stored: [{kind: LimitRange, spec: {limits: [{type: Container, maxLimitRequestRatio: {cpu: 2}}]}}]
@@ -28,8 +28,8 @@ case: a ratio that is passed, and one that lacks its limit
 stored: [{kind: LimitRange, spec: {limits: [{type: Container, maxLimitRequestRatio: {cpu: 2}}]}}]
 new: {kind: Pod, spec: {containers: [{resources: {requests: {cpu: 150m}, limits: {cpu: 301m}}}, {resources: {requests: {cpu: 1}}}]}}
 causes:
-  - LimitRanger limit-range spec.containers[0].resources.limits[cpu]
-  - LimitRanger limit-range spec.containers[1].resources.limits[cpu]
+  - LimitRanger limit-range-bounds spec.containers[0].resources.limits[cpu]
+  - LimitRanger limit-range-bounds spec.containers[1].resources.limits[cpu]
 ---
 case: an init container does not run beside the others
 stored: [{kind: LimitRange, spec: {limits: [{type: Pod, max: {cpu: 3}}]}}]
@@ -42,12 +42,12 @@ new:
   spec:
     initContainers: [{restartPolicy: Always, resources: {requests: {cpu: 1}, limits: {cpu: 3}}}]
     containers: [{resources: {limits: {cpu: 2}}}]
-causes: ["LimitRanger limit-range spec.initContainers[0].resources.limits[cpu]"]
+causes: ["LimitRanger limit-range-bounds spec.initContainers[0].resources.limits[cpu]"]
 ---
 case: the pod's own limit counts in place of its containers'
 stored: [{kind: LimitRange, spec: {limits: [{type: Pod, max: {cpu: 3}}]}}]
 new: {kind: Pod, spec: {resources: {limits: {cpu: 4}}, containers: [{resources: {limits: {cpu: 2}}}]}}
-causes: ["LimitRanger limit-range spec.resources.limits[cpu]"]
+causes: ["LimitRanger limit-range-bounds spec.resources.limits[cpu]"]
 ---
 case: one container's limit makes the pod's
 stored: [{kind: LimitRange, spec: {limits: [{type: Pod, max: {cpu: 3}}]}}]
@@ -57,12 +57,12 @@ case: but not in 1.25
 release: "1.25"
 stored: [{kind: LimitRange, spec: {limits: [{type: Pod, max: {cpu: 3}}]}}]
 new: {kind: Pod, spec: {containers: [{resources: {limits: {cpu: 2}}}, {}]}}
-causes: ["LimitRanger limit-range spec.containers[0].resources.limits[cpu]"]
+causes: ["LimitRanger limit-range-bounds spec.containers[0].resources.limits[cpu]"]
 ---
 case: a claim that is too small
 stored: [{kind: LimitRange, spec: {limits: [{type: PersistentVolumeClaim, min: {storage: 2Gi}}]}}]
 new: {kind: PersistentVolumeClaim}
-causes: ["LimitRanger limit-range spec.resources.requests[storage]"]
+causes: ["LimitRanger limit-range-bounds spec.resources.requests[storage]"]
 ---
 case: a pod that is older than the range can still be changed
 stored: [{kind: LimitRange, spec: {limits: [{type: Container, max: {cpu: 1}}]}}]

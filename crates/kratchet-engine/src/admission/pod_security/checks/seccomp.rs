@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::{Check, Level, Pod};
 
 kratchet_core::rules! {
@@ -27,8 +29,9 @@ fn check(pod: Pod<'_>) {
 }
 
 fn annotations(pod: Pod<'_>) {
+    let names: FxHashSet<_> = pod.containers().map(|container| container.field("name").str()).collect();
     let is_about_it = |key: &str| match key.strip_prefix("container.seccomp.security.alpha.kubernetes.io/") {
-        Some(name) => pod.containers().any(|container| container.field("name").str() == name),
+        Some(name) => names.contains(name),
         None => key == "seccomp.security.alpha.kubernetes.io/pod",
     };
     for (_, profile) in pod.annotations.entries().filter(|(key, _)| is_about_it(key)) {
