@@ -8,7 +8,9 @@ use std::fmt::Display;
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use compact_str::{ToCompactString, format_compact};
-use kratchet_core::{Expected, Finding, Fix, Gate, Quantity, Reason, Releases, Run, ValueType, did_you_mean, time};
+use kratchet_core::{
+    Expected, Finding, Fix, Gate, Quantity, Reason, Releases, Run, Secrecy, ValueType, did_you_mean, time,
+};
 use kratchet_syntax::{Map, Position, Text, Trail, Value, View, ViewMut};
 
 use crate::{Field, Node, Shape, Struct, divisor};
@@ -180,7 +182,8 @@ impl Decoder<'_> {
 
     #[cold]
     fn wrong_type(&self, shape: Shape, value: &Value, trail: &Trail<'_>) {
-        let is_shown = !self.run.hides_values && !value.is_collection();
+        let is_shown =
+            !self.run.hides_values && !value.is_collection() && !Secrecy::of_last_key(&trail.path()).hides(value);
         let found: &dyn Display = if is_shown { &value.brief() } else { &value.type_name() };
         let message = match (shape, value.view()) {
             (Shape::String | Shape::Bytes, View::Bool(_) | View::Int(_) | View::Float(_)) => {

@@ -1,6 +1,6 @@
 //! The edits that may remove one fault, the mildest first.
 
-use kratchet_core::{Finding, Reason, Release};
+use kratchet_core::{Finding, Reason, Release, Secrecy};
 use kratchet_crd::Schema;
 use kratchet_engine::Held;
 use kratchet_syntax::{Segment, Value};
@@ -67,9 +67,19 @@ impl<'a> Guesses<'a> {
 
     fn add(&mut self, edit: Edit, effect: Effect) {
         let is_change = edit.value.as_ref() != value_at(self.object, &edit.path.0).if_set();
-        if is_change && !edit.path.0.is_empty() && !self.changes.iter().any(|change| change.edit == edit) {
+        if is_change
+            && !self.gives_secret_away(&edit)
+            && !edit.path.0.is_empty()
+            && !self.changes.iter().any(|change| change.edit == edit)
+        {
             self.changes.push(Change { edit, effect, before: None });
         }
+    }
+
+    /// A patch is printed, and its new value may be made from the old one.
+    fn gives_secret_away(&self, edit: &Edit) -> bool {
+        let (secrecy, old) = (Secrecy::Open.along(&edit.path, self.object), value_at(self.object, &edit.path.0));
+        edit.value.as_ref().is_some_and(|new| secrecy.hides(new) || (!old.is_collection() && secrecy.hides(old)))
     }
 
     fn set(&mut self, path: &[Segment], values: impl IntoIterator<Item = Value>, effect: Effect) {

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use kratchet_core::Subresource;
+use kratchet_core::{Secrecy, Subresource};
 use kratchet_engine::Held;
-use kratchet_syntax::{Segment, Value};
+use kratchet_syntax::{Path, Segment, Value};
 
 use crate::edit::{Edit, child_path};
 use crate::trial::Operations;
@@ -89,7 +89,8 @@ fn guard(object: &Value, change: &Change) -> Option<Value> {
     let fields = ["name", "key"].into_iter().chain(fields).map(|name| child_path(item, Segment::member(name)));
     std::iter::once(path.to_vec()).chain(fields).find_map(|place| {
         let value = value_at(object, &place).if_set().filter(|it| it.as_str().is_some() || it.as_int().is_some())?;
-        Some(operation("test", &place, Some(value)))
+        let is_secret = Secrecy::Open.along(&Path(place.clone()), object).hides(value);
+        (!is_secret).then(|| operation("test", &place, Some(value)))
     })
 }
 
@@ -130,7 +131,8 @@ impl Change {
     /// Continues "the patch".
     pub fn describe(&self, held: &Held<'_>) -> String {
         let (path, after) = (&self.edit.path, self.edit.value.as_ref().map(Value::brief));
-        let before = self.before.as_ref().filter(|_| !held.hides_values());
+        let secrecy = Secrecy::Open.along(path, held.served());
+        let before = self.before.as_ref().filter(|value| !held.hides_values() && !secrecy.hides(value));
         let was = before.map(|value| format!(" (it is {})", value.brief())).unwrap_or_default();
         match (self.effect, after) {
             (Effect::Respells, Some(after)) => format!("writes {path} as {after}{was}"),

@@ -92,6 +92,7 @@ fn the_neighbours_of_a_fault() {
 #[test]
 fn a_faulty_variable() {
     for variable in [
+        "{name: DB_PASSWORD, value: 31337}",
         "{name: DB_PASSWORD, valeu: hunter2}",
         "{name: DB_PASSWORD, value: hunter2, valueFrom: {fieldRef: {fieldPath: metadata.name}}}",
         "{DB_PASSWORD: hunter2}",
@@ -108,6 +109,22 @@ fn a_variable_that_may_not_change() {
     for words in ["check a.yaml --old b.yaml", "check a.yaml --old none.yaml", "check none.yaml --old a.yaml"] {
         assert_no_secret(&sandbox, words);
     }
+}
+
+#[test]
+fn a_secret_inside_a_custom_resource() {
+    let crd =
+        "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: boxes.example.com},
+  spec: {group: example.com, scope: Namespaced, names: {kind: Box, plural: boxes}, versions: [{name: v1, served: true,
+    storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {
+      kind: {type: string}, stringData: {type: object, additionalProperties: {type: string, pattern: '^x'}}}}}}}}]}}";
+    let object = "{apiVersion: example.com/v1, kind: Box, metadata: {name: a},
+  spec: {kind: Secret, stringData: {a: hunter2, b: 31337}, dta: hunter2}}";
+    let sandbox = Sandbox::with(&[("crd.yaml", crd), ("a.yaml", object)]);
+    assert_no_secret(&sandbox, "check a.yaml --crd crd.yaml");
+    sandbox.write("a.yaml", object.replace(", dta: hunter2", ""));
+    assert_no_secret(&sandbox, "check a.yaml --crd crd.yaml");
+    assert_no_secret(&sandbox, "audit a.yaml --crd crd.yaml");
 }
 
 #[test]

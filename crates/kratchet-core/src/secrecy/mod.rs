@@ -68,6 +68,14 @@ impl Secrecy {
         path.0.iter().fold((self, top), step).0
     }
 
+    /// For a walk that cannot see a value's siblings, and knows that its `data` is no secret.
+    pub fn of_last_key(path: &Path) -> Self {
+        match path.0.iter().rev().find_map(Segment::name).unwrap_or_default() {
+            key if key == "value" || words::names_secret(key) => Self::Named,
+            _ => Self::Open,
+        }
+    }
+
     /// Whether a scalar with this text stays hidden here.
     pub fn hides_text(self, text: &str) -> bool {
         match self {

@@ -73,7 +73,7 @@ impl Fault<'_> {
     pub(super) fn report<'a>(&self, place: Cursor<'a>, top: Cursor<'a>) {
         let (rule, reason) = self.class();
         let has_no_path = *rule == ALTERNATIVES || *rule == RANGE;
-        let mut message = self.message(place.value());
+        let mut message = self.message(place);
         if has_no_path && !place.path().0.is_empty() {
             message = format!("has a value at {} that {message}", place.path());
         }
@@ -126,14 +126,15 @@ impl Fault<'_> {
         }
     }
 
-    fn message(&self, value: &Value) -> String {
+    fn message(&self, place: Cursor<'_>) -> String {
+        let value = place.value();
         let (count, characters) = (value.len(), value.str().chars().count());
         let bound = |bound: &Bound, inclusive, exclusive| {
             let relation = if bound.is_exclusive { exclusive } else { inclusive };
             format!("must be {relation} {}", operand(bound.limit, value))
         };
         match self {
-            Self::Type(schema) => wrong_type(schema, value),
+            Self::Type(schema) => wrong_type(schema, place),
             Self::Missing => "is required".into(),
             Self::Undeclared => "has a field that `additionalProperties: false` rules out".into(),
             Self::Choice(choices) => {
@@ -174,11 +175,13 @@ fn operand(number: f64, value: &Value) -> String {
     }
 }
 
-fn wrong_type(schema: &Schema, value: &Value) -> String {
+fn wrong_type(schema: &Schema, place: Cursor<'_>) -> String {
+    let value = place.value();
+    let found = || if place.hides_value() { value.type_name().into() } else { value.brief() };
     let reads_bare = |text: &str| text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
     match (schema.kind, value.view()) {
         (Some(Type::String), View::Bool(_) | View::Int(_) | View::Float(_)) => {
-            format!("must be a string, but reads as {}; put it in quotes", value.brief())
+            format!("must be a string, but reads as {}; put it in quotes", found())
         }
         (Some(Type::Boolean | Type::Integer | Type::Number), View::Str(text)) if reads_bare(text) => {
             format!("must be {}, but is a string; take the quotes away", schema.expectation())
@@ -187,7 +190,7 @@ fn wrong_type(schema: &Schema, value: &Value) -> String {
         (_, View::List(_) | View::Map(_)) => {
             format!("must be {}, but is {}", schema.expectation(), value.type_name())
         }
-        _ => format!("must be {} (got {})", schema.expectation(), value.brief()),
+        _ => format!("must be {} (got {})", schema.expectation(), found()),
     }
 }
 

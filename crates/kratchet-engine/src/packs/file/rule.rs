@@ -91,7 +91,7 @@ impl PathRule {
         match program.evaluate(&[("self", place.value()), ("oldSelf", place.old_value())], remaining) {
             Ok(Output::Bool(true)) => {}
             Ok(Output::Bool(false))
-                if place.run().hides_values || matches!(Sort::of(place.value()), Sort::List | Sort::Object) =>
+                if place.hides_value() || matches!(Sort::of(place.value()), Sort::List | Sort::Object) =>
             {
                 self.fail(place, message);
             }
@@ -103,9 +103,7 @@ impl PathRule {
                 place.run().doubt(doubt.under(self.rule.clone()));
             }
             // The error may quote the value.
-            Err(_) if place.run().hides_values => {
-                self.fail(place, format_args!("{message}; the rule ends in an error"))
-            }
+            Err(_) if place.hides_value() => self.fail(place, format_args!("{message}; the rule ends in an error")),
             Err(error) => self.fail(place, format_args!("{message}; the rule ends in an error: {error}")),
         }
     }
