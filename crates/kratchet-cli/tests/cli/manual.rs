@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use crate::sandbox::{PROJECT, Ran, Sandbox, path_with_kratchet};
 
-const NAMES: [&str; 3] = ["kratchet ", "kubectl kratchet ", "cargo run --quiet -- "];
+const NAMES: [&str; 3] = ["kratchet ", "kubectl kratchet ", "cargo run -- "];
 
 struct Shown {
     place: String,
