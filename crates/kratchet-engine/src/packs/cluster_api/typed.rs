@@ -153,9 +153,7 @@ fn is_omitted(parent: &str, field: &str, value: &Value, era: Era) -> bool {
             _ => field != "maxSurge",
         },
         View::Str(seconds) if field == "retryPeriod" => seconds == "0",
-        View::List([]) => {
-            era == Era::Of2022 || (parent, field) != ("nodeRegistration", "taints")
-        }
+        View::List([]) => era == Era::Of2022 || (parent, field) != ("nodeRegistration", "taints"),
         View::Map(map) if map.is_empty() => MAPS.contains(&field) || (era != Era::Of2022 && field != "controlPlane"),
         _ => false,
     }
