@@ -39,6 +39,9 @@ pub enum EvalError {
     /// It needs more time or memory than this crate gives it, so what the server would answer is unknown.
     #[error("the expression builds or compares values that are too large to evaluate here")]
     TooLarge,
+    /// The server's handler breaks down on this patch, so the request fails whatever the `failurePolicy` is.
+    #[error("{0}")]
+    Crash(&'static str),
     /// The value hangs on an [`Unknown`](crate::Unknown), which this describes.
     #[error("the result hangs on {0}")]
     Unknown(&'static str),

@@ -19,9 +19,16 @@ impl<'a> Evaluator<'a, '_> {
 
     #[inline]
     fn container(&mut self, operand: &'a Expr) -> Outcome<'a> {
-        match self.resolve(operand) {
-            Ok(Val::Optional(Some(inner))) if !operand.is_step() => Ok(self.run.optional(Some(self.content(*inner)))),
-            // What is known of a value is not known of its parts.
+        Ok(match self.part(operand)? {
+            Val::Optional(Some(inner)) if !operand.is_step() => self.run.optional(Some(self.content(*inner))),
+            other => other,
+        })
+    }
+
+    /// What is known of an unknown container or key is not known of what they lead to.
+    #[inline]
+    fn part(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        match self.resolve(expr) {
             Err(Fault::Unknown(unknown)) => Err(self.run.unknown(unknown.what)),
             other => other,
         }
@@ -37,6 +44,7 @@ impl<'a> Evaluator<'a, '_> {
                 property(run, object, (name, schema))
             }
             (Val::Map(map) | Val::Constructed(&(_, map)), _) => map.get(run, Val::Str(field)),
+            (Val::List(list), _) if !list.is_wrapped() => Err(run.fail(format_args!("a list has no field `{field}`"))),
             _ if run.server < 28 => Err(missing(run, container, Val::Str(field))),
             _ => Ok(None),
         })
@@ -47,7 +55,7 @@ impl<'a> Evaluator<'a, '_> {
         if matches!(operand, Val::Optional(None)) {
             return Ok(operand);
         }
-        let (key, run) = (self.resolve(key)?, &self.run);
+        let (key, run) = (self.part(key)?, &self.run);
         take(run, operand, key, access, |container| match (container, Key::of(key)) {
             (Val::Map(map), _) => map.get(run, key),
             (Val::List(list), Some(Key::Integer(index))) if !list.is_wrapped() || matches!(key, Val::Int(_)) => {

@@ -107,6 +107,7 @@ impl<'a, 'b> Evaluator<'a, 'b> {
             Fault::Mismatch => EvalError::NoOverload("an operation is not defined for these types".into()),
             Fault::NoOverload(message) => EvalError::NoOverload(message.into()),
             Fault::Failed(message) | Fault::Aborted(message) => EvalError::Failed(message.into()),
+            Fault::Crash(message) => EvalError::Crash(message),
             Fault::TooCostly => EvalError::CallLimit,
             Fault::TooLarge => EvalError::TooLarge,
             Fault::Unknown(unknown) => EvalError::Unknown(unknown.what),

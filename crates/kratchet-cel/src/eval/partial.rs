@@ -1,7 +1,7 @@
 //! Calls that the little that is known of an unknown value settles.
 
 use super::Evaluator;
-use crate::library::Access;
+use crate::library::{Access, Body};
 use crate::syntax::{Call, Expr, Kind};
 use crate::value::{Fault, Outcome, Unknown, Val, all};
 
@@ -40,6 +40,7 @@ impl<'a> Evaluator<'a, '_> {
     fn is_path(&self, expr: &Expr) -> bool {
         match &expr.kind {
             Kind::Select(operand, _, Access::Value) => !self.is_composition(operand),
+            Kind::Call(call) => matches!(call.body(), Some(Body::Index(Access::Value))),
             kind => matches!(kind, Kind::Variable(_) | Kind::Local(_)),
         }
     }

@@ -7,15 +7,25 @@ use kratchet_syntax::{Text, Value};
 use super::Evaluator;
 use crate::cost::OBJECT_COST;
 use crate::library::to_text;
-use crate::syntax::Item;
-use crate::value::{Fault, Map, Outcome, Run, Val};
+use crate::syntax::{Item, Kind};
+use crate::value::{Fault, List, Map, Outcome, Run, Val};
+
+const OPERATION: &str = "JSONPatch";
 
 impl<'a> Evaluator<'a, '_> {
     pub(super) fn construct(&mut self, name: &'a str, fields: &'a [(Text, Item)]) -> Outcome<'a> {
         self.run.charge(OBJECT_COST)?;
         let mut entries = Vec::with_capacity(fields.len());
         for (field, item) in fields {
-            entries.extend(self.item(item)?.map(|value| (Val::Str(field), value)));
+            let Some(value) = self.item(item)? else { continue };
+            let is_literal = matches!(item.value.kind, Kind::List(_) | Kind::Map(_) | Kind::Loop(_));
+            let holds_objects = || built_parts(value).any(|part| matches!(part, Val::Constructed(_)));
+            if name == OPERATION && self.run.server <= 34 && is_literal && holds_objects() {
+                return Err(Fault::Crash(
+                    "the server crashes on `Object{…}` in a list or map that is a JSONPatch's value; add each by itself",
+                ));
+            }
+            entries.push((Val::Str(field), value));
         }
         Ok(Val::Constructed(self.run.keep((name, Map::build(&self.run, entries)?))))
     }
@@ -40,13 +50,37 @@ pub(crate) fn to_json<'a>(run: &Run<'a>, value: Val<'a>, place: Option<&str>) ->
             run.nested(|| items.collect::<Outcome<'a, Vec<_>>>())?.into()
         }
         Val::Map(map) => members(run, map, |_| place.map(str::to_owned))?,
-        Val::Constructed(&("JSONPatch", fields)) => members(run, fields, |_| None)?,
+        Val::Constructed(&(OPERATION, fields)) => members(run, fields, |_| None)?,
         Val::Constructed(&(name, fields)) => match place {
             Some(place) if place != name => return Err(run.fail(format_args!("`{name}{{…}}` must be `{place}{{…}}`"))),
-            _ => members(run, fields, |field| Some(format!("{name}.{field}")))?,
+            _ => {
+                built_parts(Val::Map(fields)).try_for_each(convertible)?;
+                members(run, fields, |field| Some(format!("{name}.{field}")))?
+            }
         },
         other => return Err(run.fail(format_args!("a patch cannot hold a value of type {}", other.type_name()))),
     })
+}
+
+/// The items or values of a list or map that an expression has built.
+fn built_parts(value: Val<'_>) -> impl Iterator<Item = Val<'_>> {
+    let (items, entries) = match value {
+        Val::List(List::Built(items)) => (items, &[][..]),
+        Val::Map(Map::Built(entries)) => (&[][..], entries),
+        _ => Default::default(),
+    };
+    items.iter().copied().chain(entries.iter().map(|(_, value)| *value))
+}
+
+/// The server converts the field of an `Object` only one level deep, and leaves a null a number.
+fn convertible(field: Val<'_>) -> Outcome<'_, ()> {
+    if built_parts(field).chain([field]).any(|part| matches!(part, Val::Null)) {
+        return Err(Fault::Failed("an `Object{…}` cannot hold null; remove the field with a JSONPatch"));
+    }
+    if built_parts(field).any(|part| matches!(part, Val::List(List::Built(_)) | Val::Map(Map::Built(_)))) {
+        return Err(Fault::Failed("in an `Object{…}`, a list or map cannot hold another; write that as `Object.…{…}`"));
+    }
+    Ok(())
 }
 
 fn members<'a>(run: &Run<'a>, map: Map<'a>, place_of: impl Fn(&str) -> Option<String>) -> Outcome<'a, Value> {

@@ -24,6 +24,8 @@ pub(crate) enum Fault<'a> {
     Failed(&'a str),
     /// The server's evaluator breaks off here, and reports an internal error.
     Aborted(&'a str),
+    /// The server's whole handler does.
+    Crash(&'static str),
     TooCostly,
     TooLarge,
     /// Like an error, it yields to a term that decides. It outweighs an error, since it might have decided.
@@ -33,7 +35,7 @@ pub(crate) enum Fault<'a> {
 impl Fault<'_> {
     /// Whether it ends the evaluation even where `||` and `&&` would pass over an error.
     pub fn is_fatal(self) -> bool {
-        matches!(self, Self::Aborted(_) | Self::TooCostly | Self::TooLarge)
+        matches!(self, Self::Aborted(_) | Self::Crash(_) | Self::TooCostly | Self::TooLarge)
     }
 
     /// Whether an operation that takes an error for `false` may take this one so.

@@ -67,6 +67,7 @@ fn an_unknown_spreads_unless_something_else_decides() {
         "!(object.metadata.uid == '1' && false)",
         "has(object.metadata.uid) && 'uid' in object.metadata && object.metadata.uid != null",
         "object.metadata.uid == oldObject.metadata.uid && object == oldObject",
+        "['uid', 'name'].all(key, object.metadata[key] == oldObject.metadata[key])",
         "object.metadata.name != 'db' && !(object.metadata.name in ['', 'web-'])",
         "object.metadata.name.startsWith('web') && !object.metadata.name.startsWith('kube-')",
         "object.containers.exists(c, c.name == 'c' || c.name == object.metadata.uid)",
@@ -118,6 +119,11 @@ fn a_mutation_gives_json() {
     assert_eq!(listed.unwrap().to_json(), json!([{"op": "add", "path": "/a~1~0", "value": {"y": "eg=="}}]));
     let misnamed = EvalError::Failed("`Object.status{…}` must be `Object.spec{…}`".into());
     assert_eq!(patch("Object{spec: Object.status{}}"), Err(misnamed));
+    for unconverted in ["Object{a: null}", "Object{a: [{'b': 1}]}", "Object{a: {'b': [1]}}"] {
+        assert!(matches!(patch(unconverted), Err(EvalError::Failed(_))), "{unconverted}");
+    }
+    assert!(matches!(patch("[JSONPatch{value: [Object.a{}]}]"), Err(EvalError::Crash(_))));
+    assert!(patch("[JSONPatch{value: object.containers + [Object.a{b: object.containers}]}]").is_ok());
     assert_eq!(patch("Object{metadata: object.metadata}"), Err(EvalError::Unknown(DRAWN)));
 }
 

@@ -107,7 +107,7 @@ impl Layer {
         self.kinds[place].2.entry(identity.namespace).or_default().insert(identity.name, entry);
     }
 
-    fn place_of(&self, (group, kind): Kind<'_>) -> Option<usize> {
+    pub(super) fn place_of(&self, (group, kind): Kind<'_>) -> Option<usize> {
         self.kinds.iter().position(|(its_group, its_kind, _)| its_kind == kind && its_group == group)
     }
 

@@ -100,6 +100,11 @@ impl Context {
         self.layers.iter().any(|layer| layer.shelf(kind, namespace).is_some())
     }
 
+    /// Whether there is an object of this kind in any namespace.
+    pub(crate) fn has_kind(&self, kind: Kind<'_>) -> bool {
+        self.layers.iter().any(|layer| layer.place_of(kind).is_some())
+    }
+
     /// Whether [`list`](Self::list) has all that exist.
     pub(crate) fn is_complete(&self, kind: Kind<'_>, namespace: &str) -> bool {
         self.is_covered(kind) && self.uppermost(kind, namespace).iter().all(|entry| self.believes(entry))

@@ -13,6 +13,7 @@ mod mutating;
 mod parameters;
 mod patch;
 mod reading;
+mod speaker;
 mod stored;
 mod subject;
 mod type_check;

@@ -29,6 +29,21 @@ pub(super) enum Trouble {
     Doubt(&'static str),
 }
 
+/// A `paramKind` that the server does not know fails the policy, whatever its bindings match.
+pub(super) fn trouble_with_kind(policy: &Policy, request: &Attributes<'_>) -> Option<Trouble> {
+    let (context, wanted) = (request.context(), policy.spec.get("paramKind"));
+    let (version, kind) = (Version::parse(wanted.get("apiVersion").str()), wanted.get("kind").str());
+    if !policy.has_params || policy.ignores_failures || version.model(kind, request.world).is_some() {
+        return None;
+    }
+    if !version.group.contains('.') || request.world.definitions.definition(version.group, kind).is_some() {
+        return Some(Trouble::Failure(format!("its paramKind is no kind of {}", wanted.get("apiVersion").brief())));
+    }
+    // A dump of a cluster may well leave out the CRDs, so this is never sure.
+    let kind = (version.group, kind);
+    (context.is_complete(kind, "") && !context.has_kind(kind)).then_some(Trouble::Doubt(UNDEFINED))
+}
+
 /// The policy runs once for each.
 pub(super) fn collect<'a>(
     policy: &Policy,
@@ -69,9 +84,9 @@ pub(super) fn collect<'a>(
     let may_be_misfiled = is_namespaced.is_none() && context.has_any(kind, "default");
     match (is_complete && !may_be_misfiled, is_required) {
         (true, true) => Err(Trouble::Failure(not_found(kind.1, namespace, reference))),
-        (true, false) if is_namespaced.is_some() || policy.ignores_failures => Ok(Vec::new()),
+        (true, false) => Ok(Vec::new()),
         (false, false) => Ok(vec![Parameter::Unseen]),
-        _ => Err(Trouble::Doubt(if is_namespaced.is_none() { UNDEFINED } else { UNSEEN })),
+        (false, true) => Err(Trouble::Doubt(if may_be_misfiled { UNDEFINED } else { UNSEEN })),
     }
 }
 

@@ -38,26 +38,38 @@ pub(super) fn apply(
     version: Version<'_>,
     request: &Attributes<'_>,
 ) -> Result<Value, Refusal> {
-    let (world, cluster, inconvertible) = (request.world, request.cluster(), || Refusal::new(INCONVERTIBLE, None));
+    let (world, cluster) = (request.world, request.cluster());
     let model = version.model(&request.target.kind, world).unwrap_or(request.target.model);
-    let live = request.serialize(&*version.convert(object, world).ok_or_else(inconvertible)?);
+    let live = request.serialize(&*version.convert(object, world).ok_or_else(|| Refusal::new(INCONVERTIBLE, None))?);
     let mut patched = match role {
         Role::JsonPatch => json_patch::apply(&live, patch)?,
         _ => merge(model.layout(), &live, patch, cluster)?,
     };
-    for name in ["apiVersion", "kind"] {
-        patched.copy_field(name, &live);
+    let namespace = |object: &Value| object.get("metadata").get("namespace").str().to_owned();
+    let is_other_kind =
+        role == Role::JsonPatch && ["apiVersion", "kind"].iter().any(|it| patched.get(it) != live.get(it));
+    if is_other_kind || ![String::new(), namespace(&live)].contains(&namespace(&patched)) {
+        return Err(Refusal {
+            is_final: true,
+            ..Refusal::new("its patch changes the object's kind or namespace", None)
+        });
     }
+    patched.copy_field("kind", &live);
+    patched.copy_field("apiVersion", object);
+    patched.child("metadata").copy_field("namespace", live.get("metadata"));
     restore_positions(&mut patched, &live);
+
+    if version != Version::of(request) && request.target.built_in.is_some() {
+        let why =
+            format_args!("it matches only as {}, and the server cannot convert a patched object back", version.name);
+        return Err(Refusal::new(why, None));
+    }
 
     // A custom resource is not read strictly again: what its schema lacks is dropped, and the rest is validated.
     let run = Run::new(cluster, live.get("apiVersion").str());
-    model.decode(&mut patched, request.old, &run);
+    request.target.model.decode(&mut patched, request.old, &run);
     if let Some(cause) = run.finish().causes.into_iter().next().filter(|_| request.target.built_in.is_some()) {
         return Err(Refusal { is_final: role == Role::JsonPatch, ..Refusal::of("after its patch", cause) });
-    }
-    if version != Version::of(request) {
-        patched = Version::of(request).convert(&patched, world).ok_or_else(inconvertible)?.into_owned();
     }
     request.redefault(&mut patched);
     Ok(patched)

@@ -71,8 +71,8 @@ impl<'a> Version<'a> {
 
     /// The model of a kind in this version, served or not.
     pub fn model<'w>(self, kind: &str, world: &'w World) -> Option<&'w dyn Model> {
-        if let Some(model) = BuiltIn::find(&self.api_version(), kind) {
-            return Some(model);
+        if let Some(resource) = Resource::of_kind(kind).iter().find(|it| Version::parse(it.api_version) == self) {
+            return Some(BuiltIn::find(resource.api_version, kind)?);
         }
         let versions = world.definitions.definition(self.group, kind)?.versions();
         Some(versions.iter().find(|it| it.name() == self.name)?)
