@@ -43,6 +43,7 @@ impl World {
         let write = Write { cluster: &self.cluster, old: Some(&stored.hub_form), subresource: Subresource::None };
         let mut outcome = pipeline::judge(model, &mut scaled.clone(), write, pipeline::Arrival::default());
         if outcome.causes.is_empty() {
+            chain.judge_scale(&scaled, &stored, &path, &mut outcome);
             outcome.append(self.hooks(&new).scale(
                 &scaled,
                 &path,

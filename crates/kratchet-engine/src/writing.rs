@@ -5,7 +5,7 @@ use kratchet_core::apply::{Ownership, client_side};
 use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Verdict, meta};
 use kratchet_syntax::{Map, Value};
 
-use crate::admission::Chain;
+use crate::admission::{Chain, is_of_policy};
 use crate::owners::Owners;
 use crate::stored::{Stored, adopt_namespace};
 use crate::{Request, World, finding_at};
@@ -94,7 +94,24 @@ impl World {
 
 impl Writer<'_> {
     fn send(&self, body: Value, stored: Option<&Stored<'_>>, way: Way) -> Outcome {
-        self.chain.send(body, stored, self.subresource, way == Way::ServerSide)
+        let send = |body| self.chain.send(body, stored, self.subresource, way == Way::ServerSide);
+        let gains_annotations = matches!(way, Way::AnyApply | Way::ClientSide)
+            && self.chain.has_policies()
+            && body.get("metadata").get("annotations").is_empty();
+        let spare = gains_annotations.then(|| body.clone());
+        let outcome = send(body);
+
+        // A policy may take it for granted that there are annotations, as there are after client-side apply.
+        let Some(mut annotated) = spare.filter(|_| outcome.causes.iter().any(is_of_policy)) else { return outcome };
+        annotated.child("metadata").child("annotations").set(client_side::LAST_APPLIED, "{}");
+        let mut again = send(annotated);
+        if again.verdict() == Verdict::Denied {
+            return outcome;
+        }
+        if self.way == Way::AnyApply {
+            again.warnings.extend(only_with("server-side apply", outcome.causes));
+        }
+        again
     }
 
     /// Server-side apply keeps the nulls of a custom resource, which every other write drops.

@@ -24,6 +24,9 @@ fn defaults(namespace: &mut Value, _: &Cluster) {
 
 /// The finalizers of the spec change only through `/finalize`.
 fn prepare(namespace: &mut Value, write: Write) {
+    if write.old.is_none() {
+        namespace.child("status").set("phase", "Active");
+    }
     let finalizers = namespace.get("spec").get("finalizers").items();
     if let Some(old) = write.old {
         namespace.copy_field("spec", old);

@@ -151,7 +151,7 @@ impl Step {
     }
 
     /// Adds what the step says, under its name.
-    fn hear(&self, request: &Attributes<'_>, outcome: &mut Outcome, speak: impl FnOnce(&mut Outcome)) {
+    pub(super) fn hear(&self, request: &Attributes<'_>, outcome: &mut Outcome, speak: impl FnOnce(&mut Outcome)) {
         let mut said = Outcome::default();
         speak(&mut said);
         let claimed = said.claims.iter_mut().map(|claim| &mut claim.finding);

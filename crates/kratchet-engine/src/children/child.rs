@@ -20,6 +20,12 @@ impl Draw {
     pub const SECOND: Self = Self { hash: "fcbdcbfdbc", suffix: Some("4qwzm"), minutes: "31415926", node: "worker" };
 }
 
+/// Where the part of a text starts that the first draw made up.
+pub(crate) fn made_up_from(text: &str) -> Option<usize> {
+    let Draw { hash, minutes, node, .. } = Draw::FIRST;
+    text.find(hash).or_else(|| text.strip_suffix(minutes).map(str::len)).or((text == node).then_some(0))
+}
+
 /// How many of a child there are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {

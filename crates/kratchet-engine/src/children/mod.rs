@@ -10,6 +10,7 @@ mod pod;
 mod stalls;
 mod stateful_set;
 
+pub(crate) use child::made_up_from;
 use child::{Child, Draw, Role};
 use kratchet_builtin::BuiltIn;
 use kratchet_core::{Finding, Outcome};

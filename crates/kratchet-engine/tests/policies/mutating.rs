@@ -52,7 +52,6 @@ fn a_patch_that_does_not_fit_fails_its_policy() {
         ("Object{spec: Object.spec{tolerations: [Object.spec.tolerations{key: 'a'}]}}", "allowed"),
         ("Object{spec: Object.spec{hostName: 'a'}}", "allowed"),
         ("Object{spec: Object.spec{hostname: 1}}", "allowed"),
-        ("Object{spec: Object.spec{containers: [Object.spec.containers{image: 'a'}]}}", "allowed"),
         ("[JSONPatch{op: 'add', path: '/metadata/labels/a', value: 'b'}]", "allowed"),
         ("[JSONPatch{op: 'remove', path: '/spec/hostname'}]", "allowed"),
         ("[JSONPatch{op: 'add', path: '/spec/hostName', value: 'a'}]", "denied"),

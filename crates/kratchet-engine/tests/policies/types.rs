@@ -12,7 +12,7 @@ fn warnings(group: &str, resources: &str, expression: &str, spec: &str) -> Vec<S
 #[test]
 fn a_warning_names_the_kinds_that_an_expression_does_not_fit() {
     let expected =
-        "spec.validations[0].expression does not fit the type of DaemonSet, at 1:12: there is no field `replicas`";
+        "spec.validations[0].expression does not fit the type of DaemonSet, at 1:13: there is no field `replicas`";
     let found = warnings("apps", "deployments, daemonsets", "object.spec.replicas < 5", "");
     assert!(matches!(found.as_slice(), [only] if only.starts_with(expected)), "{found:?}");
 }

@@ -20,6 +20,7 @@ fn an_object_is_seen_as_the_server_serializes_it() {
         "object.spec.containers != 'a' && !(1 in object.metadata) && !has(oldObject.spec)",
         "request.namespace == 'shop' && request.operation == 'CREATE' && !has(request.subResource)",
         "request.resource.resource == 'pods' && namespaceObject.metadata.labels.team == 'red'",
+        "namespaceObject.status.phase == 'Active'",
     ];
     for expression in truths {
         assert_eq!(verdict_of(expression, POD), "allowed", "{expression}");

@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use kratchet_builtin::is_allocation_stand_in;
 use kratchet_cel::{Knowledge, Unknown};
 use kratchet_core::Subresource;
+use kratchet_core::apply::client_side::LAST_APPLIED;
 use kratchet_core::pipeline::{CREATED, NAME_SUFFIX, UID};
 use kratchet_syntax::{Position, Value, View};
 
 use super::matching::NAME_LABEL;
 use super::subject::Subject;
 use crate::admission::Attributes;
+use crate::children::made_up_from;
 
 pub(super) const UNSEEN_NAMESPACE: &str = "a namespace that was not seen; give it among the inputs, or a --snapshot";
 const USER_NAME: &str = "who sends the request; say so with --as";
@@ -19,8 +21,12 @@ const CREDENTIALS: &str = "the credentials of who sends the request";
 const OPTIONS: &str = "the options that the client sends";
 const MANAGERS: &str = "the managedFields that the server keeps";
 const HISTORY: &str = "what the stored object has beyond its manifest; give it with --old or --cluster";
-const DRAWN: &str = "a name, uid or time that the server draws";
+const DRAWN: &str = "a name, hash, uid or time that the cluster draws";
+const RECORDED: &str = "an annotation that kubectl or the server writes";
+const SELECTOR: &str = "the selector of a Scale";
 const ALLOCATED: &str = "an address or port that the cluster allocates";
+
+const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
 
 /// What the server would have, and kratchet lacks, needs a place in the tree before it can be unknown.
 pub(super) fn add_stand_ins(object: &mut Value, request: &Attributes<'_>) {
@@ -28,6 +34,9 @@ pub(super) fn add_stand_ins(object: &mut Value, request: &Attributes<'_>) {
         return;
     }
     object.child("metadata").default("managedFields", Value::null());
+    if request.target.kind == "DaemonSet" && request.target.built_in.is_some() {
+        object.child("metadata").child("annotations").default(TEMPLATE_GENERATION, "1");
+    }
     if request.is_old_made_up && request.target.model.has_status(request.cluster()) {
         object.default("status", Value::null());
     }
@@ -46,15 +55,24 @@ pub(super) fn namespace(name: &str) -> Value {
     [("metadata", metadata.into()), ("spec", spec.into()), ("status", [("phase", "Active".into())].into())].into()
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Unknowns<'a>(pub Vec<Unknown<'a>>);
+#[derive(Clone)]
+pub(super) struct Unknowns<'a> {
+    pub all: Vec<Unknown<'a>>,
+    is_of_child: bool,
+}
 
 impl<'a> Unknowns<'a> {
     pub fn of(subject: &'a Subject<'_>, request: &Attributes<'_>) -> Self {
-        let mut unknowns = Self(Vec::with_capacity(8));
+        let mut unknowns = Self { all: Vec::with_capacity(8), is_of_child: request.is_child };
         for object in [&subject.object, &subject.old] {
             unknowns.add_drawn(object);
             unknowns.add(object.get("metadata").get("managedFields"), MANAGERS, Knowledge::Nothing);
+            for key in [LAST_APPLIED, TEMPLATE_GENERATION] {
+                unknowns.add(object.get("metadata").get("annotations").get(key), RECORDED, Knowledge::Presence);
+            }
+            if request.subresource == Subresource::Scale {
+                unknowns.add(object.get("status").get("selector"), SELECTOR, Knowledge::Nothing);
+            }
             if request.is_old_made_up {
                 unknowns.add_history(object);
             }
@@ -78,7 +96,7 @@ impl<'a> Unknowns<'a> {
 
     pub fn add(&mut self, stand_in: &'a Value, what: &'static str, knowledge: Knowledge) {
         if stand_in.is_set() {
-            self.0.push(Unknown { stand_in, what, knowledge });
+            self.all.push(Unknown { stand_in, what, knowledge });
         }
     }
 
@@ -87,6 +105,9 @@ impl<'a> Unknowns<'a> {
         match value.view() {
             View::Map(map) => map.iter().for_each(|(_, member)| self.add_drawn(member)),
             View::List(items) => items.iter().for_each(|item| self.add_drawn(item)),
+            View::Str(text) if let Some(start) = made_up_from(text).filter(|_| self.is_of_child) => {
+                self.add(value, DRAWN, Knowledge::Start(start));
+            }
             View::Str(text) if text.ends_with(NAME_SUFFIX) => {
                 self.add(value, DRAWN, Knowledge::Start(text.len() - NAME_SUFFIX.len()));
             }

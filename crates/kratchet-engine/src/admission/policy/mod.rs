@@ -13,6 +13,7 @@ mod mutating;
 mod parameters;
 mod patch;
 mod reading;
+mod scale;
 mod speaker;
 mod stored;
 mod subject;
@@ -21,11 +22,11 @@ mod validating;
 mod versions;
 
 use kratchet_catalog::gates;
-use kratchet_core::Gate;
+use kratchet_core::{Finding, Gate};
 pub(super) use mutating::doubt_what_follows;
 pub(crate) use stored::fault_of_stored;
 
-use super::{Attributes, Step};
+use super::{Attributes, Chain, Step};
 use crate::context::{Kind, MUTATING_BINDING, MUTATING_POLICY, VALIDATING_BINDING, VALIDATING_POLICY};
 
 kratchet_core::rules! {
@@ -59,6 +60,16 @@ pub(super) static TYPE_CHECKING: Step =
         .validates(type_check::check);
 
 const KINDS: [Kind<'_>; 4] = [VALIDATING_POLICY, VALIDATING_BINDING, MUTATING_POLICY, MUTATING_BINDING];
+
+impl Chain<'_> {
+    pub fn has_policies(&self) -> bool {
+        [VALIDATING_BINDING, MUTATING_BINDING].into_iter().any(|kind| self.world.context.has_any(kind, ""))
+    }
+}
+
+pub(crate) fn is_of_policy(finding: &Finding) -> bool {
+    finding.plugin.is_some_and(|plugin| plugin == VALIDATING.plugin || plugin == MUTATING.plugin)
+}
 
 /// A cluster that holds a binding is taken to have its gate on, unless the user says that it is off.
 fn is_active(request: &Attributes<'_>, binding: Kind<'_>, gate: &Gate) -> bool {

@@ -74,7 +74,7 @@ impl<'a> Reading<'a> {
         };
         if purpose == Purpose::Message {
             // A message may well show a generated name.
-            unknowns.to_mut().0.retain(|it| !matches!(it.knowledge, Knowledge::Start(1..)));
+            unknowns.to_mut().all.retain(|it| !matches!(it.knowledge, Knowledge::Start(1..)));
             for secret in [&subject.object, &subject.old].into_iter().filter(|_| scene.is_secret) {
                 hide(secret, unknowns.to_mut());
             }
@@ -94,7 +94,7 @@ impl<'a> Reading<'a> {
 
     pub fn session(&self) -> Session<'_> {
         let bindings = &self.bindings[..if self.has_authorizer { 7 } else { 5 }];
-        Session::new(Inputs { bindings, unknowns: &self.unknowns.0, variables: self.variables }, &self.arena)
+        Session::new(Inputs { bindings, unknowns: &self.unknowns.all, variables: self.variables }, &self.arena)
     }
 }
 
