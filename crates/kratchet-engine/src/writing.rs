@@ -5,7 +5,7 @@ use kratchet_core::apply::{Ownership, client_side};
 use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Verdict, meta};
 use kratchet_syntax::{Map, Value};
 
-use crate::admission::{Chain, is_of_policy};
+use crate::admission::{Chain, may_miss_annotations};
 use crate::owners::Owners;
 use crate::stored::{Stored, adopt_namespace};
 use crate::{Request, World, finding_at};
@@ -102,7 +102,7 @@ impl Writer<'_> {
         let outcome = send(body);
 
         // A policy may take it for granted that there are annotations, as there are after client-side apply.
-        let Some(mut annotated) = spare.filter(|_| outcome.causes.iter().any(is_of_policy)) else { return outcome };
+        let Some(mut annotated) = spare.filter(|_| may_miss_annotations(&outcome.causes)) else { return outcome };
         annotated.child("metadata").child("annotations").set(client_side::LAST_APPLIED, "{}");
         let mut again = send(annotated);
         if again.verdict() == Verdict::Denied {

@@ -8,7 +8,7 @@ use super::Evaluator;
 use crate::cost::OBJECT_COST;
 use crate::library::to_text;
 use crate::syntax::{Item, Kind};
-use crate::value::{Fault, List, Map, Outcome, Run, Val};
+use crate::value::{Fault, Knowledge, List, Map, Outcome, Run, Val};
 
 const OPERATION: &str = "JSONPatch";
 
@@ -46,7 +46,7 @@ pub(crate) fn to_json<'a>(run: &Run<'a>, value: Val<'a>, place: Option<&str>) ->
         Val::Timestamp(_) | Val::Duration(_) => to_text(value)?.into(),
         Val::Optional(Some(inner)) => run.nested(|| to_json(run, *inner, place))?,
         Val::List(list) => {
-            let items = list.iter(run).map(|item| to_json(run, item?, place));
+            let items = list.iter(run).map(|item| copied(run, item, place));
             run.nested(|| items.collect::<Outcome<'a, Vec<_>>>())?.into()
         }
         Val::Map(map) => members(run, map, |_| place.map(str::to_owned))?,
@@ -60,6 +60,16 @@ pub(crate) fn to_json<'a>(run: &Run<'a>, value: Val<'a>, place: Option<&str>) ->
         },
         other => return Err(run.fail(format_args!("a patch cannot hold a value of type {}", other.type_name()))),
     })
+}
+
+/// A drawn value inside what is copied stays a stand-in, which the caller can tell by its value.
+fn copied<'a>(run: &Run<'a>, part: Outcome<'a>, place: Option<&str>) -> Outcome<'a, Value> {
+    match part {
+        Err(Fault::Unknown(unknown)) if matches!(unknown.knowledge, Knowledge::Start(_)) => {
+            Ok(unknown.stand_in.clone())
+        }
+        part => to_json(run, part?, place),
+    }
 }
 
 /// The items or values of a list or map that an expression has built.
@@ -85,7 +95,7 @@ fn convertible(field: Val<'_>) -> Outcome<'_, ()> {
 
 fn members<'a>(run: &Run<'a>, map: Map<'a>, place_of: impl Fn(&str) -> Option<String>) -> Outcome<'a, Value> {
     let member = |(key, value): (Val<'a>, Outcome<'a>)| match key {
-        Val::Str(key) => run.work(key.len()).and(Ok((key, to_json(run, value?, place_of(key).as_deref())?))),
+        Val::Str(key) => run.work(key.len()).and(Ok((key, copied(run, value, place_of(key).as_deref())?))),
         _ => Err(Fault::Failed("the keys of a map in a patch must be strings")),
     };
     let members = map.entries(run)?.into_iter().map(member);

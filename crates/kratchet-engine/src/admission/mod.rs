@@ -39,7 +39,7 @@ use kratchet_core::Outcome;
 use kratchet_syntax::Value;
 pub use not_run::NotRun;
 pub use plugins::PluginError;
-pub(crate) use policy::{fault_of_stored, is_of_policy};
+pub(crate) use policy::{fault_of_stored, may_miss_annotations};
 pub use settings::{Admission, User};
 
 /// In the server's order, which is the same for changing and for judging.

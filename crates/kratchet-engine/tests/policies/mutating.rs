@@ -31,6 +31,8 @@ fn an_apply_configuration_merges_by_key_and_is_defaulted() {
         &spec_after(&format!("Object{{spec: Object.spec{{containers: {containers}}}}}"), POD)["containers"];
     assert_eq!((names(containers).as_str(), &containers[2]["image"]), ("azb", &json!("b:2")));
     assert_eq!(containers[1]["imagePullPolicy"], "Always");
+    let with_token = spec_after("Object{spec: Object.spec{containers: object.spec.containers}}", POD);
+    assert!(names(&with_token["containers"][0]["volumeMounts"]).starts_with("kube-api-access-"));
     assert_eq!(spec_after("Object{spec: Object.spec{note: 'x'}}", WIDGET), json!({"size": 3, "note": "x"}));
 }
 
@@ -54,6 +56,7 @@ fn a_patch_that_does_not_fit_fails_its_policy() {
         ("Object{spec: Object.spec{hostname: 1}}", "allowed"),
         ("[JSONPatch{op: 'add', path: '/metadata/labels/a', value: 'b'}]", "allowed"),
         ("[JSONPatch{op: 'remove', path: '/spec/hostname'}]", "allowed"),
+        ("[JSONPatch{op: 'test', path: '/spec/hostname'}]", "denied"),
         ("[JSONPatch{op: 'add', path: '/spec/hostName', value: 'a'}]", "denied"),
         ("[JSONPatch{op: 'add', path: '/metadata/namespace', value: 'other'}]", "denied"),
         ("[JSONPatch{op: 'add', path: '/spec/volumes', value: [Object.spec.volumes{name: 'a'}]}]", "denied"),

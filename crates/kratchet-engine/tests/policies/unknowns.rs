@@ -49,6 +49,8 @@ fn nothing_that_was_made_up_denies() {
         ("request.name.startsWith('db-')", &generated, "denied"),
         ("object.spec.clusterIP.startsWith('10.')", service, "unknown"),
         ("object.spec.ports[0].nodePort >= 30000", service, "unknown"),
+        ("object.spec.ipFamilies == ['IPv6']", service, "unknown"),
+        ("object.spec.priority < 10", &format!("{POD}  priorityClassName: unseen"), "unknown"),
         ("object.spec.clusterIP != 'None'", service, "allowed"),
         ("object.spec.volumes.all(v, v.name.startsWith('kube-api-access-'))", POD, "allowed"),
     ];

@@ -1,5 +1,5 @@
 //! JSON Patch as the server applies it. It is laxer than the RFC: an index may count from the end, and a missing
-//! member can be replaced, copied and tested as if it were null.
+//! member can be replaced and copied as if it were null.
 
 use kratchet_syntax::{Path, Segment, Value, ViewMut};
 
@@ -20,8 +20,16 @@ pub(super) fn apply(object: &Value, operations: &Value) -> Result<Value, Refusal
             Refusal::new(why, Some(nearest(object, pointer)))
         };
         let added = match name {
-            "test" if read(&mut patched, path).ok_or_else(|| refuse(path))? == value() => continue,
-            "test" => return Ok(object.clone()),
+            "test" => match (read(&mut patched, path).ok_or_else(|| refuse(path))?, operation.get("value")) {
+                (found, wanted) if found.is_null() && !wanted.is_set() => {
+                    return Err(Refusal {
+                        is_final: true,
+                        ..Refusal::new("the server crashes on its test without a value", None)
+                    });
+                }
+                (found, wanted) if found == *wanted && !found.is_null() => continue,
+                _ => return Ok(object.clone()),
+            },
             "remove" => {
                 remove(&mut patched, path).ok_or_else(|| refuse(path))?;
                 continue;

@@ -13,6 +13,7 @@ use super::matching::NAME_LABEL;
 use super::subject::Subject;
 use crate::admission::Attributes;
 use crate::children::made_up_from;
+use crate::context::{Kind, Lookup, PRIORITY_CLASS, RUNTIME_CLASS};
 
 pub(super) const UNSEEN_NAMESPACE: &str = "a namespace that was not seen; give it among the inputs, or a --snapshot";
 const USER_NAME: &str = "who sends the request; say so with --as";
@@ -24,9 +25,15 @@ const HISTORY: &str = "what the stored object has beyond its manifest; give it w
 const DRAWN: &str = "a name, hash, uid or time that the cluster draws";
 const RECORDED: &str = "an annotation that kubectl or the server writes";
 const SELECTOR: &str = "the selector of a Scale";
+const UNSEEN_CLASS: &str = "a class that was not seen; give it among the inputs, or a --snapshot";
 const ALLOCATED: &str = "an address or port that the cluster allocates";
 
 const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
+/// The field of a pod that names a class, and those that the class fills in.
+const CLASSES: [(&str, Kind<'_>, &[&str]); 2] = [
+    ("priorityClassName", PRIORITY_CLASS, &["priority", "preemptionPolicy"]),
+    ("runtimeClassName", RUNTIME_CLASS, &["overhead"]),
+];
 
 /// What the server would have, and kratchet lacks, needs a place in the tree before it can be unknown.
 pub(super) fn add_stand_ins(object: &mut Value, request: &Attributes<'_>) {
@@ -34,8 +41,18 @@ pub(super) fn add_stand_ins(object: &mut Value, request: &Attributes<'_>) {
         return;
     }
     object.child("metadata").default("managedFields", Value::null());
-    if request.target.kind == "DaemonSet" && request.target.built_in.is_some() {
-        object.child("metadata").child("annotations").default(TEMPLATE_GENERATION, "1");
+    match request.target.built_in.map(|resource| resource.kind) {
+        Some("DaemonSet") => object.child("metadata").child("annotations").default(TEMPLATE_GENERATION, "1"),
+        Some("Job") if request.cluster().release.minor() >= 30 => object.child("spec").default("manualSelector", false),
+        Some("Pod") => {
+            for (class, kind, fields) in CLASSES {
+                let (spec, context) = (object.child("spec"), request.context());
+                if spec.has(class) && matches!(context.get(kind, "", spec.get(class).str()), Lookup::Unseen) {
+                    fields.iter().for_each(|field| spec.default(field, Value::null()));
+                }
+            }
+        }
+        _ => {}
     }
     if request.is_old_made_up && request.target.model.has_status(request.cluster()) {
         object.default("status", Value::null());
@@ -66,13 +83,7 @@ impl<'a> Unknowns<'a> {
         let mut unknowns = Self { all: Vec::with_capacity(8), is_of_child: request.is_child };
         for object in [&subject.object, &subject.old] {
             unknowns.add_drawn(object);
-            unknowns.add(object.get("metadata").get("managedFields"), MANAGERS, Knowledge::Nothing);
-            for key in [LAST_APPLIED, TEMPLATE_GENERATION] {
-                unknowns.add(object.get("metadata").get("annotations").get(key), RECORDED, Knowledge::Presence);
-            }
-            if request.subresource == Subresource::Scale {
-                unknowns.add(object.get("status").get("selector"), SELECTOR, Knowledge::Nothing);
-            }
+            unknowns.add_written_by_others(object, request);
             if request.is_old_made_up {
                 unknowns.add_history(object);
             }
@@ -115,6 +126,22 @@ impl<'a> Unknowns<'a> {
             View::Str(CREATED) if value.position == Position::NONE => self.add(value, DRAWN, Knowledge::Presence),
             _ if is_allocation_stand_in(value) => self.add(value, ALLOCATED, Knowledge::Start(0)),
             _ => {}
+        }
+    }
+
+    fn add_written_by_others(&mut self, object: &'a Value, request: &Attributes<'_>) {
+        let (metadata, spec) = (object.get("metadata"), object.get("spec"));
+        self.add(metadata.get("managedFields"), MANAGERS, Knowledge::Nothing);
+        for key in [LAST_APPLIED, TEMPLATE_GENERATION] {
+            self.add(metadata.get("annotations").get(key), RECORDED, Knowledge::Presence);
+        }
+        if request.subresource == Subresource::Scale {
+            self.add(object.get("status").get("selector"), SELECTOR, Knowledge::Nothing);
+        } else if request.writes("", "Pod") {
+            let fields = CLASSES.iter().flat_map(|(_, _, fields)| *fields).map(|field| spec.get(field));
+            fields.filter(|it| it.is_null()).for_each(|it| self.add(it, UNSEEN_CLASS, Knowledge::Nothing));
+        } else if is_allocation_stand_in(spec.get("clusterIP")) && spec.get("ipFamilies").position == Position::NONE {
+            self.add(spec.get("ipFamilies"), ALLOCATED, Knowledge::Presence);
         }
     }
 

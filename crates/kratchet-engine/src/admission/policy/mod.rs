@@ -67,8 +67,12 @@ impl Chain<'_> {
     }
 }
 
-pub(crate) fn is_of_policy(finding: &Finding) -> bool {
-    finding.plugin.is_some_and(|plugin| plugin == VALIDATING.plugin || plugin == MUTATING.plugin)
+/// Whether the lack of annotations could account for a denial.
+pub(crate) fn may_miss_annotations(causes: &[Finding]) -> bool {
+    let may = |cause: &Finding| {
+        *cause.rule == FAILURE || (*cause.rule == VALIDATION && cause.field == "metadata.annotations")
+    };
+    !causes.is_empty() && causes.iter().all(may)
 }
 
 /// A cluster that holds a binding is taken to have its gate on, unless the user says that it is off.
