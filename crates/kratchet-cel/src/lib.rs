@@ -8,7 +8,8 @@
 //!
 //! ```
 //! use kratchet_cel::{Budget, Environment, Field, Output, Schema, Type};
-//! use kratchet_core::{Release, Value};
+//! use kratchet_core::Release;
+//! use kratchet_syntax::Value;
 //!
 //! let schema = Schema::object([Field::new("max-replicas", Schema::of(Type::Int))]);
 //! let environment = Environment::for_stored(Release::NEWEST).variable("self", schema);

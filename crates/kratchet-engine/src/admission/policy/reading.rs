@@ -56,6 +56,7 @@ impl<'a> Scene<'a> {
 impl<'a> Reading<'a> {
     pub fn new(scene: &'a Scene<'a>, invocation: &'a Invocation<'_>, purpose: Purpose) -> Self {
         let (subject, mut unknowns) = (scene.subject, Cow::Borrowed(&scene.unknowns));
+        let is_shown = matches!(purpose, Purpose::Message | Purpose::Patch);
         let params = match &invocation.parameter {
             Parameter::Null => Value::absent(),
             Parameter::Unseen => {
@@ -66,7 +67,7 @@ impl<'a> Reading<'a> {
                 if !entry.is_stored {
                     unknowns.to_mut().add_drawn(params.get("metadata"));
                 }
-                if entry.kind() == ("", "Secret") && matches!(purpose, Purpose::Message | Purpose::Patch) {
+                if entry.kind() == ("", "Secret") && is_shown {
                     hide(params, unknowns.to_mut());
                 }
                 params
@@ -75,9 +76,9 @@ impl<'a> Reading<'a> {
         if purpose == Purpose::Message {
             // A message may well show a generated name.
             unknowns.to_mut().all.retain(|it| !matches!(it.knowledge, Knowledge::Start(1..)));
-            for secret in [&subject.object, &subject.old].into_iter().filter(|_| scene.is_secret) {
-                hide(secret, unknowns.to_mut());
-            }
+        }
+        if scene.is_secret && is_shown {
+            [&subject.object, &subject.old].into_iter().for_each(|secret| hide(secret, unknowns.to_mut()));
         }
         let bindings = [
             ("object", &subject.object),
