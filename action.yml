@@ -18,7 +18,7 @@ inputs:
     description: Further arguments of `kratchet check`, split and quoted as in a shell. Nothing is expanded.
     default: ""
   output:
-    description: The format, one of github, human, jsonl, sarif and junit.
+    description: The format, one of github, human, jsonl, sarif, junit and markdown.
     default: github
   output-file:
     description: A file that takes the output in place of the log.

@@ -3,6 +3,7 @@
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
 pub mod bundle;
+pub mod change;
 pub mod check;
 pub mod context;
 pub mod definitions;

@@ -21,6 +21,12 @@ pub trait Base: Tree {
 
     /// The files that have moved since, each from and to, as [`Files::resolve`] spells them.
     fn renames(&self) -> anyhow::Result<&[(PathBuf, PathBuf)]>;
+
+    /// The files that are new, changed or gone since, spelled likewise, and perhaps some that were only touched.
+    fn edited_files(&self) -> anyhow::Result<Vec<PathBuf>>;
+
+    /// Whether git ignores a path, so that it is read as it is today.
+    fn is_ignored(&self, path: &Path) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -56,6 +56,10 @@ impl Workspace<'_> {
 }
 
 impl PackSources {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|(name, _)| name.as_str())
+    }
+
     pub(crate) fn gates(&self) -> impl Iterator<Item = &'static Gate> {
         self.built_in.iter().flat_map(Pack::gates).copied()
     }

@@ -143,7 +143,7 @@ impl<'a> Moves<'a> {
         let is_under = |file: &Path| resolved.iter().any(|path| file.starts_with(path));
         let moved_in = self.renames.iter().filter(|(from, to)| is_under(to) && !is_under(from));
         let moved_in = moved_in.filter(|(from, _)| input::may_be_manifest(from)).map(|(from, _)| self.shown(from));
-        paths.iter().filter(|path| self.existed(path)).cloned().chain(moved_in).collect()
+        paths.iter().filter(|path| self.existed(path) && !self.base.is_ignored(path)).cloned().chain(moved_in).collect()
     }
 
     fn earlier_file(&self, file: &Path) -> Option<PathBuf> {

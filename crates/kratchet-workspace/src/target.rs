@@ -65,6 +65,11 @@ impl Target<'_> {
         self.clusters.iter().map(|cluster| cluster.release).collect()
     }
 
+    /// The files and folders of its CRDs and packs.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.crds.iter().cloned().chain(self.packs.files().map(PathBuf::from))
+    }
+
     /// The CRDs that count as installed. A command adds those that it finds itself.
     pub fn installed(&self, notices: &mut Notices) -> anyhow::Result<Definitions> {
         let mut installed = Definitions::default();

@@ -22,6 +22,12 @@ impl<'a> Workspace<'a> {
         if refusals.is_empty() { Ok(Self { tree, settings, choice }) } else { Err(Faults(refusals).into()) }
     }
 
+    /// The files that say how all objects are judged.
+    pub(crate) fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
+        let named = [&self.settings.snapshot, &self.settings.admission_configuration].into_iter().flatten().cloned();
+        self.choice.find(self.tree).into_iter().chain(named)
+    }
+
     /// The same workspace at the base, with the settings that it had there. What is wrong with those is only a
     /// warning, so that the change which mends them can pass. Where there were none, today's stand in.
     pub(crate) fn at_base<'b>(&self, base: &'b dyn Base, warnings: &mut Vec<String>) -> Workspace<'b> {

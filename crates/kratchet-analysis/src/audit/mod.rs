@@ -108,7 +108,7 @@ impl<'a> Audit<'a> {
 
     pub fn gate(&self) -> Gate {
         let Options { failing, ignores_unknown, .. } = *self.options;
-        let ignores_unknown = ignores_unknown || self.workspace.settings.ignore_unknown;
+        let ignores_unknown = ignores_unknown || self.workspace.settings.ignore_unknown.is_all();
         Gate { failing, fails_on_unknown: !ignores_unknown && !failing.is_empty() }
     }
 

@@ -6,7 +6,7 @@ use kratchet_core::Subresource;
 use kratchet_host::Trust;
 use kratchet_workspace::check::Options;
 use kratchet_workspace::context::AdmissionOptions;
-use kratchet_workspace::settings::{Chart, Remote, Write};
+use kratchet_workspace::settings::{Chart, Remote, Tolerated, Write};
 use kratchet_workspace::{ClusterOptions, Inputs};
 
 use crate::flags::{ADMISSION, AdmissionFlags, ClusterFlags, LiveFlags, SecretFlag, SettingsFlags, named_paths};
@@ -113,9 +113,14 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, help_heading = RENDERING)]
     pub var: Vec<(String, String)>,
 
-    /// Let objects pass that cannot be judged; they are still counted
-    #[arg(long, alias = "ignore-missing-schemas", help_heading = LEAVING_OUT)]
-    pub ignore_unknown: bool,
+    /// Let objects pass that cannot be judged, or only those of these API groups; they are still counted
+    #[arg(long, alias = "ignore-missing-schemas", value_name = "GROUPS", num_args = 0..=1, require_equals = true)]
+    #[arg(value_delimiter = ',', help_heading = LEAVING_OUT)]
+    ignore_unknown: Option<Vec<String>>,
+
+    /// Report only what the change since --base can affect
+    #[arg(long, requires = "base", help_heading = LEAVING_OUT)]
+    changed: bool,
 
     /// Paths to leave out, written as in a .gitignore
     #[arg(long, value_name = "PATTERN", help_heading = LEAVING_OUT)]
@@ -173,7 +178,12 @@ impl Arguments {
                 None => Subresource::None,
             },
             skip_kinds: self.skip_kinds.clone(),
-            ignores_unknown: self.ignore_unknown,
+            tolerated: self
+                .ignore_unknown
+                .clone()
+                .map(|it| if it.is_empty() { Tolerated::All(true) } else { Tolerated::Groups(it) }),
+            only_changed: self.changed,
+            keeps_changes: self.output == Format::Markdown,
             schema_locations: self.schema_location.clone(),
             ..Options::default()
         }

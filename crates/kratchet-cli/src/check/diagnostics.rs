@@ -5,7 +5,7 @@ use kratchet_workspace::check::Judged;
 use rustc_hash::FxHashMap;
 
 use super::places::Places;
-use crate::report::{Diagnostic, Severity};
+use crate::report::{DELETED, Diagnostic, Severity};
 
 /// One of an outcome's lists.
 pub struct Category {
@@ -55,7 +55,9 @@ impl Category {
         if let Some(releases) = releases {
             title += &format!(" (on {releases})");
         }
-        let (file, line, column) = judged.written_at(places.start(finding));
+        let (written, edited) = (judged.written_at(places.start(finding)), judged.edited_at(places.start(finding)));
+        let (file, line, column) = edited.unwrap_or(written);
+        let template = ((file, line) != (written.0, written.1)).then(|| format!("through {}:{}", written.0, written.1));
         Diagnostic {
             severity: self.severity,
             label: self.label,
@@ -63,7 +65,7 @@ impl Category {
             rule_help: finding.rule.documentation.clone(),
             title,
             message: finding.message.clone(),
-            notes: Vec::new(),
+            notes: Vec::from_iter(template),
             file,
             line,
             column,
@@ -71,5 +73,22 @@ impl Category {
             end: places.end(finding).filter(|_| judged.source.rendering().is_none()),
             excerpt: places.excerpt(finding),
         }
+    }
+}
+
+pub fn of_deletion<'a>(judged: &Judged<'a>) -> Diagnostic<'a> {
+    Diagnostic {
+        severity: Severity::Note,
+        label: DELETED,
+        rule: judged.source.bundle.id.kind.into(),
+        rule_help: "The base sent this object, and nothing sends it now.".into(),
+        title: judged.to_string(),
+        message: format!("is no longer sent by {}", judged.source.bundle.id),
+        notes: Vec::new(),
+        file: &judged.source.name,
+        line: judged.line(),
+        column: 1,
+        end: None,
+        excerpt: None,
     }
 }

@@ -45,6 +45,8 @@ struct Entry<'a> {
     end_column: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     template: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edited: Option<String>,
 }
 
 pub fn write(report: &mut Report, judged: &Judged<'_>) -> std::io::Result<()> {
@@ -99,6 +101,7 @@ fn entries<'a>(places: &Places<'_, '_>, findings: &'a [Finding]) -> Vec<Entry<'a
             column,
             end_line,
             end_column,
+            edited: places.judged.edited_at((line, column)).map(|(file, line, _)| format!("{file}:{line}")),
             template: template.map(|(file, line, _)| format!("{file}:{line}")),
         }
     };

@@ -5,6 +5,7 @@ mod diagnostics;
 mod jsonl;
 mod places;
 mod printer;
+mod repeats;
 
 use anyhow::ensure;
 pub use arguments::Arguments;

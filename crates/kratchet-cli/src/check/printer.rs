@@ -5,16 +5,17 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 use kratchet_core::Finding;
-use kratchet_workspace::check::{Batch, Check, Entry, Judged, Summary};
+use kratchet_workspace::check::{Batch, Check, Entry, Judged, Operation, Summary};
 use kratchet_workspace::input::Skipped;
 use rustc_hash::FxHashSet;
 
-use super::diagnostics::{DENIED, FORGIVEN, NOTE, STALLS, UNKNOWN, WARNING};
+use super::diagnostics::{self, DENIED, FORGIVEN, NOTE, STALLS, UNKNOWN, WARNING};
 use super::places::Places;
+use super::repeats::Repeats;
 use super::{Arguments, jsonl};
 use crate::Status;
 use crate::notices;
-use crate::report::{self, Diagnostic, Format, Report};
+use crate::report::{self, Diagnostic, Format, Report, Subject};
 
 /// A run of fewer documents is over before a progress bar would help.
 const MANY_DOCUMENTS: usize = 2048;
@@ -24,7 +25,7 @@ pub struct Printer {
     format: Format,
     progress: Option<ProgressBar>,
     shows_skipped: bool,
-    shows_unknown: bool,
+    repeats: Repeats,
     names_releases: bool,
     /// What could not be judged is told once for each reason, such as a kind without its CRD.
     told_doubts: FxHashSet<String>,
@@ -38,7 +39,7 @@ impl Printer {
             format: arguments.output,
             progress: None,
             shows_skipped: arguments.show_skipped,
-            shows_unknown: !check.ignores_unknown(),
+            repeats: Repeats::default(),
             names_releases: check.releases().iter().count() > 1,
             told_doubts: FxHashSet::default(),
         }
@@ -67,8 +68,10 @@ impl Printer {
             Entry::Skipped(_) => {}
             Entry::Judged(judged) if self.format == Format::Jsonl => jsonl::write(&mut self.report, judged)?,
             Entry::Judged(judged) => {
-                let diagnostics = self.diagnostics(judged);
-                self.report.subject(&judged.source.name, judged, &diagnostics)?;
+                let mut diagnostics = self.diagnostics(judged);
+                diagnostics.retain(|it| self.format != Format::Human || !self.repeats.has_told(judged, it));
+                let (file, changes) = (judged.source.name.as_str(), judged.changes.as_slice());
+                self.report.changed_subject(Subject { file, name: judged, diagnostics: &diagnostics, changes })?;
             }
         }
         Ok(())
@@ -79,10 +82,13 @@ impl Printer {
         // A test report has a result for each object, so there every one of them has to fail.
         let mut is_news =
             |doubt: &Finding| self.format == Format::Junit || self.told_doubts.insert(doubt.message.clone());
-        doubts.retain(|(doubt, _)| self.shows_unknown && is_news(doubt));
+        doubts.retain(|(doubt, _)| !judged.is_tolerated && is_news(doubt));
         let [denials, stalls, warnings, forgiven] =
             [DENIED, STALLS, WARNING, FORGIVEN].map(|it| (it.merged(judged), it));
-        let (places, mut diagnostics) = (Places::new(judged), Vec::new());
+        let places = Places::new(judged);
+        let is_listed =
+            judged.operation == Operation::Delete && matches!(self.format, Format::Human | Format::Markdown);
+        let mut diagnostics = Vec::from_iter(is_listed.then(|| diagnostics::of_deletion(judged)));
         for (findings, category) in [denials, stalls, (doubts, UNKNOWN), warnings, forgiven] {
             let diagnose = |(finding, on)| category.diagnostic(&places, finding, self.names_releases.then_some(on));
             diagnostics.extend(findings.into_iter().map(diagnose));
@@ -95,11 +101,12 @@ impl Printer {
     }
 
     /// `errors` are about input that could not be read.
-    pub fn finish(self, summary: &Summary, errors: &[anyhow::Error]) -> anyhow::Result<Status> {
-        match (summary.objects(), errors, summary.left_out()) {
-            (0, [], left_out) if left_out.is_empty() => bail!("found no object to check"),
-            (0, [], left_out) => bail!("found no object to check; skipped {left_out}"),
-            (0, _, _) if self.format == Format::Human => return Ok(Status::Trouble),
+    pub fn finish(mut self, summary: &Summary, errors: &[anyhow::Error]) -> anyhow::Result<Status> {
+        self.repeats.lines().try_for_each(|line| self.report.afterword(&line)).context("cannot write the report")?;
+        match (summary.has_found_any(), errors, summary.left_out()) {
+            (false, [], left_out) if left_out.is_empty() => bail!("found no object to check"),
+            (false, [], left_out) => bail!("found no object to check; skipped {left_out}"),
+            (false, _, _) if self.format == Format::Human => return Ok(Status::Trouble),
             _ => self.report.finish(summary, errors).context("cannot write the report")?,
         }
         Ok(Status::of(summary.fails(), errors))

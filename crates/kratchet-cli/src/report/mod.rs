@@ -9,10 +9,13 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 pub use excerpt::Excerpt;
-pub use formats::Format;
-use formats::{Ending, Sink, Subject};
+use formats::{Ending, Sink};
+pub use formats::{Format, Subject};
 use serde::Serialize;
 pub use text::{printable, printable_json};
+
+/// The label of a note that only tells of a deletion.
+pub const DELETED: &str = "deleted";
 
 /// The keys that a line of `jsonl` about an object starts with.
 #[derive(Serialize)]
@@ -93,7 +96,16 @@ impl Report {
 
     /// Reports one thing that was examined, in any format but `jsonl`. JUnit also lists those without findings.
     pub fn subject(&mut self, file: &str, name: &dyn Display, diagnostics: &[Diagnostic<'_>]) -> io::Result<()> {
-        self.sink.subject(&mut self.out, Subject { file, name, diagnostics })
+        self.changed_subject(Subject { file, name, diagnostics, changes: &[] })
+    }
+
+    pub fn changed_subject(&mut self, subject: Subject<'_>) -> io::Result<()> {
+        self.sink.subject(&mut self.out, subject)
+    }
+
+    /// A line for people, between the findings and the summary.
+    pub fn afterword(&mut self, text: &str) -> io::Result<()> {
+        writeln!(self.out, "{}\n", printable(text))
     }
 
     pub fn flush(&mut self) -> io::Result<()> {

@@ -20,6 +20,7 @@ mod output;
 mod overflow;
 mod packs;
 mod render;
+mod review;
 mod roundtrip;
 mod rules;
 mod sandbox;

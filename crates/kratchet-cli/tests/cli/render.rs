@@ -71,7 +71,11 @@ fn a_failed_render_is_trouble_and_hides_no_other_input() {
 #[ignore = "needs kubectl"]
 fn a_walk_builds_the_root_kustomizations_now_and_at_the_base() {
     let sandbox = overlays().on_a_branch();
-    assert_eq!(sandbox.run("check . -o jsonl").verdicts(), ["web-prod:1:allowed", "web-test:1:denied"]);
+    assert_eq!(
+        sandbox.run("check . -o jsonl").verdicts(),
+        ["web:1:allowed", "web-prod:1:allowed", "web-test:1:denied"]
+    );
+    assert!(sandbox.run("check .").stdout.starts_with("warning[file-not-sent]: Deployment web"));
     assert!(sandbox.run("check .").stdout.contains("from overlays/test/patch.yaml:6"));
     sandbox.write("base/web.yaml", deployment("web", "b"));
     assert_eq!(sandbox.run("check --kustomize overlays/prod").status, 0);

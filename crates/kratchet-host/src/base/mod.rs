@@ -170,6 +170,15 @@ impl Base for State<Commit> {
         &self.storage.reference
     }
 
+    fn is_ignored(&self, path: &Path) -> bool {
+        let (real, top) = (self.real(path), self.storage.top());
+        real.starts_with(top) && real != top && matches!(self.storage.place(&real), Ok(Place::Disk))
+    }
+
+    fn edited_files(&self) -> anyhow::Result<Vec<PathBuf>> {
+        self.storage.root.repository.edited_since(&self.storage.id).map_err(|failure| anyhow!("--base: {failure}"))
+    }
+
     fn renames(&self) -> anyhow::Result<&[(PathBuf, PathBuf)]> {
         let Commit { id, root, renames, .. } = &self.storage;
         let renames = renames.get_or_init(|| root.repository.renames_since(id).map_err(|failure| failure.to_string()));

@@ -65,15 +65,26 @@ impl Repository {
         })
     }
 
-    pub fn renames_since(&self, commit: &str) -> Result<Vec<(PathBuf, PathBuf)>, Failure> {
+    /// Compares a commit with the work tree, and runs none of the filters that the tree's attributes name.
+    fn compare(&self, commit: &str, words: &[&str]) -> Result<Vec<u8>, Failure> {
         let mut git = wary_git(&self.top);
         for filter in self.filters() {
             for setting in ["clean=", "smudge=", "process=", "required=false"] {
                 git.arg("-c").arg(format!("filter.{filter}.{setting}"));
             }
         }
-        git.args(["diff-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "--find-renames"]);
-        let answer = program::bytes(git.args(["--diff-filter=R", "--name-status", "-z", commit, "--"]))?;
+        git.args(["diff-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "-z"]);
+        program::bytes(git.args(words).args([commit, "--"]))
+    }
+
+    pub fn edited_since(&self, commit: &str) -> Result<Vec<PathBuf>, Failure> {
+        let tracked = self.compare(commit, &["--name-only"])?;
+        let untracked = program::bytes(wary_git(&self.top).args(["ls-files", "-z", "--others", "--exclude-standard"]))?;
+        Ok(self.paths(&tracked).chain(self.paths(&untracked)).collect())
+    }
+
+    pub fn renames_since(&self, commit: &str) -> Result<Vec<(PathBuf, PathBuf)>, Failure> {
+        let answer = self.compare(commit, &["--find-renames", "--diff-filter=R", "--name-status"])?;
         let fields: Vec<PathBuf> = self.paths(&answer).collect();
         Ok(fields.as_chunks().0.iter().map(|[_, from, to]| (from.clone(), to.clone())).collect())
     }

@@ -9,6 +9,7 @@ use super::ties::against_partners;
 use super::treatment::Treatment;
 use super::{Check, Entry, Judged, Operation};
 use crate::bundle::Sending;
+use crate::change::field_changes;
 use crate::gitops::{Placeholders, stand_in_for_decryption};
 use crate::input::{self, Item, Omission, Piece, Role, Skipped};
 use crate::pairing::{Pairing, Partners};
@@ -40,8 +41,8 @@ struct Circumstances {
     slot: Option<u32>,
 }
 
-impl Judge<'_> {
-    pub fn piece<'a>(&self, piece: &Piece<'a>) -> Vec<Entry<'a>> {
+impl<'a> Judge<'a> {
+    pub fn piece(&self, piece: &Piece<'a>) -> Vec<Entry<'a>> {
         let (check, source) = (self.check, &**piece.source);
         let circumstances = Circumstances { treatment: check.treatments.of(source), slot: check.old.slot_of(source) };
         let ignored_rules = &circumstances.treatment.ignored_rules;
@@ -80,7 +81,7 @@ impl Judge<'_> {
         entries
     }
 
-    fn object<'a>(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Entry<'a> {
+    fn object(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Entry<'a> {
         self.identify(&mut judged, &mut value);
         if self.check.treatments.skipped_kinds.contains(&judged.api_version, &judged.identity.kind) {
             return skipped(&judged, Omission::SkippedKind);
@@ -93,6 +94,8 @@ impl Judge<'_> {
             return unsent(judged, why);
         }
         if let Some(outcome) = self.obstacle(&judged, &value) {
+            // It is still the heir of its old object.
+            self.pairing.partners(&judged.identity, judged.source, circumstances.slot);
             return Entry::Judged(judged.with(outcome));
         }
         Entry::Judged(self.write(judged, value, circumstances))
@@ -145,14 +148,35 @@ impl Judge<'_> {
         Some(Outcome::denied(Finding::new(&METADATA, Reason::Required, path, value.get(key).position, message)))
     }
 
-    fn write<'a>(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Judged<'a> {
+    fn compare(&self, judged: &mut Judged<'a>, new: &Value, partners: &Partners<'_>) {
+        let Check { reach, edits, keeps_changes, .. } = self.check;
+        let is_traced = edits.is_some() && judged.source.rendering().is_some();
+        if !(is_traced || *keeps_changes || reach.is_some()) {
+            return;
+        }
+        let mut new = new.clone();
+        stand_in_for_decryption(&mut new);
+        // As it was written, and so as the old object is kept.
+        if !judged.has_namespace {
+            new.get_mut("metadata").and_then(|metadata| metadata.remove("namespace"));
+        }
+        let old = partners.old.first().and_then(|old| old.object());
+        judged.is_unchanged = old.as_ref() == Some(&new);
+        judged.edits = edits.as_ref().filter(|_| is_traced && !judged.is_unchanged);
+        if let Some(old) = old.filter(|_| *keeps_changes) {
+            judged.changes = field_changes(&old, &new, judged.secrecy());
+        }
+    }
+
+    fn write(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Judged<'a> {
         let Check { old, worlds, schemas, treatments, selection, .. } = self.check;
         let (Circumstances { treatment, slot }, expects_variables) = (circumstances, selection.variables.is_some());
         let (sending, write) = (treatment.sending(&value), treatment.write(&value));
-        let partners = match write {
-            Write::Create => Partners::default(),
-            _ => self.pairing.partners(&judged.identity, judged.source, *slot),
-        };
+        let mut partners = self.pairing.partners(&judged.identity, judged.source, *slot);
+        self.compare(&mut judged, &value, &partners);
+        if write == Write::Create {
+            partners = Partners::default();
+        }
         if sending == Sending::Never || (sending == Sending::UnlessPresent(write) && !partners.old.is_empty()) {
             return Judged { operation: Operation::None, ..judged }.with(Outcome::default());
         }

@@ -4,10 +4,11 @@ use std::fmt;
 
 use kratchet_core::{Finding, Outcome, Releases, Secrecy};
 use kratchet_engine::Identity;
-use kratchet_syntax::read::Document;
+use kratchet_syntax::read::{self, Document};
 use kratchet_syntax::{Position, Text};
 
 use crate::bundle::Ruling;
+use crate::change::{Deletion, Edits, FieldChange};
 use crate::input::{Skipped, Source};
 
 /// What a document came to.
@@ -21,6 +22,8 @@ pub enum Entry<'a> {
 pub enum Operation {
     Create,
     Update,
+    /// The base sent it, and it is gone.
+    Delete,
     /// Nothing sends the object.
     None,
     /// It stands for the bundle that it declares.
@@ -32,6 +35,7 @@ impl Operation {
         match self {
             Self::Create => "create",
             Self::Update => "update",
+            Self::Delete => "delete",
             Self::None => "none",
             Self::Render => "render",
         }
@@ -55,6 +59,13 @@ pub struct Judged<'a> {
     pub outcomes: Vec<Outcome>,
     /// What holds for every object of its kind, on the first of them.
     pub notes: Vec<Finding>,
+    /// It is as it was at the base. This and `changes` are only told where they are asked for.
+    pub(super) is_unchanged: bool,
+    pub changes: Vec<FieldChange>,
+    /// If it cannot be judged, that does not fail the run.
+    pub is_tolerated: bool,
+    /// Those of the change, if it is rendered and they have changed it.
+    pub(super) edits: Option<&'a Edits>,
 }
 
 impl<'a> Judged<'a> {
@@ -73,6 +84,10 @@ impl<'a> Judged<'a> {
             releases,
             outcomes,
             notes: Vec::new(),
+            is_unchanged: false,
+            changes: Vec::new(),
+            is_tolerated: false,
+            edits: None,
         }
     }
 
@@ -82,6 +97,18 @@ impl<'a> Judged<'a> {
         let unnamed = Self::unnamed(source, ruling.document(), *position, releases);
         Self { api_version, identity, has_namespace: true, operation: Operation::Render, ..unnamed }
             .with(outcome.clone())
+    }
+
+    pub(super) fn of_deletion(deletion: &'a Deletion, releases: Releases) -> Option<Self> {
+        let Deletion { source, line, api_version, identity, outcome } = deletion;
+        let mut document = read::documents("#").next()?;
+        document.first_line = *line;
+        let (api_version, identity) = (api_version.clone(), identity.clone());
+        let unnamed = Self::unnamed(source, document, Position::NONE, releases);
+        Some(
+            Self { api_version, identity, has_namespace: true, operation: Operation::Delete, ..unnamed }
+                .with(outcome.clone()),
+        )
     }
 
     /// Gives it one outcome on every release.
@@ -94,6 +121,15 @@ impl<'a> Judged<'a> {
         let Some(rendering) = self.source.rendering() else { return (&self.source.name, line, column) };
         let lines = self.document.text.lines().take(1 + line - self.document.first_line);
         rendering.trace(&self.identity.kind, &self.identity.name, lines).unwrap_or((&self.source.name, 1, 1))
+    }
+
+    /// The file, line and column of the edit that most likely brought a rendered line about.
+    pub fn edited_at(&self, (line, _): (usize, usize)) -> Option<(&'a str, usize, usize)> {
+        self.edits?.cause_of(self.source, self.document.text.lines().take(1 + line - self.document.first_line))
+    }
+
+    pub(super) fn is_allowed(&self) -> bool {
+        self.outcomes.iter().all(|outcome| outcome.verdict() == kratchet_core::Verdict::Allowed)
     }
 
     pub fn line(&self) -> usize {

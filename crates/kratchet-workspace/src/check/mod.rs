@@ -8,6 +8,7 @@ mod sequence;
 mod summary;
 mod ties;
 mod treatment;
+mod unseen;
 mod worlds;
 
 use std::path::{Path, PathBuf};
@@ -21,9 +22,11 @@ use rayon::prelude::*;
 use sequence::Sequence;
 pub use summary::Summary;
 use treatment::Treatments;
+use unseen::Unseen;
 use worlds::{Held, Worlds};
 
 use crate::bundle::{Capabilities, Gathered, Ruling};
+use crate::change::{Edits, Reach};
 use crate::context::Snapshot;
 use crate::input::{self, Omission, Skipped, Source};
 use crate::live::LiveCluster;
@@ -31,7 +34,7 @@ use crate::outside::Base;
 use crate::pairing::{OldObjects, Origin, Pairing};
 use crate::schemas::Schemas;
 use crate::selection::Selection;
-use crate::settings::Write;
+use crate::settings::{Tolerated, Write};
 use crate::{ClusterOptions, Inputs, Notices, Workspace, counted};
 
 /// Pieces are judged in batches of this size, each while the one before is reported.
@@ -51,7 +54,11 @@ pub struct Options<'a> {
     pub write: Option<Write>,
     pub subresource: Subresource,
     pub skip_kinds: Vec<String>,
-    pub ignores_unknown: bool,
+    pub tolerated: Option<Tolerated>,
+    /// With a base: report only what the change can affect.
+    pub only_changed: bool,
+    /// Tell in which fields each object differs from its old one.
+    pub keeps_changes: bool,
     pub schema_locations: Vec<String>,
 }
 
@@ -65,7 +72,14 @@ pub struct Check<'a> {
     schemas: Schemas<'a>,
     treatments: Treatments,
     selection: Selection,
-    ignores_unknown: bool,
+    tolerated: Tolerated,
+    fails_on_data_loss: bool,
+    /// The bundles and paths whose objects are not known.
+    unseen: Unseen,
+    /// Only where the rest is not to be reported.
+    reach: Option<Reach>,
+    edits: Option<Edits>,
+    keeps_changes: bool,
 }
 
 /// What has been judged since the last one.
@@ -102,6 +116,11 @@ impl<'a> Workspace<'a> {
         let at_base = |base| old::AtBase::gather(base, self, &options.inputs, &selection, &capabilities, notices);
         let at_base = options.base.map(at_base).transpose()?;
         let mut gathered = selection.gather(self.tree, &capabilities, at_base.as_ref().map(|it| &it.gathered));
+        let unseen = Unseen::of(&gathered);
+        let mut reach =
+            at_base.as_ref().filter(|_| options.only_changed).map(|it| it.reach(self, &target)).transpose()?;
+        let has_rendered = gathered.sources.iter().any(|source| source.rendering().is_some());
+        let edits = options.base.filter(|_| has_rendered).map(|base| Edits::since(base, self.tree)).transpose()?;
         tell_of(&mut gathered, notices);
         let Gathered { sources, rulings, skipped, .. } = gathered;
 
@@ -122,9 +141,27 @@ impl<'a> Workspace<'a> {
         old.rescope(worlds.last().context("no release to judge for")?);
         let worlds =
             Worlds::new(worlds, &selection.namespace, &pieces, Held { snapshot: &snapshot, old: &old }, notices);
+        if let Some(world) = worlds.bare.last() {
+            notices.warnings.extend(world.pack_notices());
+            reach.iter_mut().for_each(|reach| reach.add_context(&pieces, &old, world, &selection.namespace));
+        }
         drop(pieces);
-        let ignores_unknown = options.ignores_unknown || self.settings.ignore_unknown;
-        Ok(Check { sources, rulings, skipped, worlds, old, schemas, treatments, selection, ignores_unknown })
+        Ok(Check {
+            sources,
+            rulings,
+            skipped,
+            worlds,
+            old,
+            schemas,
+            treatments,
+            selection,
+            tolerated: options.tolerated.as_ref().unwrap_or(&self.settings.ignore_unknown).clone(),
+            fails_on_data_loss: self.settings.fail_on_data_loss,
+            unseen,
+            reach,
+            edits,
+            keeps_changes: options.keeps_changes,
+        })
     }
 }
 
@@ -146,10 +183,6 @@ impl Check<'_> {
         self.worlds.bare.iter().map(|world| world.cluster.release).collect()
     }
 
-    pub fn ignores_unknown(&self) -> bool {
-        self.ignores_unknown
-    }
-
     /// The files and folders that were not read. Documents that are skipped come as entries.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
@@ -165,14 +198,15 @@ impl Check<'_> {
         let identify = |source: &Source, object: &_| self.worlds.identify(source, object);
         let judge = Judge { check: self, pairing: Pairing::new(&self.old, &pieces, &identify) };
         let mut sequence = Sequence::new(self, &pieces);
-        let ruled = |ruling| Entry::Judged(Judged::of_ruling(ruling, self.releases()));
-        let (mut judged, mut done) = (vec![self.rulings.iter().map(ruled).collect()], 0);
+        let (mut judged, mut done) = (Vec::new(), 0);
         for batch in pieces.chunks(BATCH).chain([&[][..]]) {
             let report = || take(sequence.follow(judged, (done, pieces.len())));
             let (reported, next) = rayon::join(report, || batch.par_iter().map(|piece| judge.piece(piece)).collect());
             reported?;
             (judged, done) = (next, done + batch.len());
         }
+        let deletions = self.deletions(&sequence.unread_slots);
+        take(sequence.conclude(&self.rulings, &deletions))?;
         notices.errors.extend(self.schemas.errors());
         Ok(sequence.summary)
     }

@@ -12,13 +12,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::treatment::Treatments;
 use crate::bundle::{Capabilities, Gathered};
+use crate::change::Reach;
 use crate::input::{self, Piece, Role, Source};
 use crate::live::{self, LiveCluster, Wanted};
 use crate::outside::Base;
 use crate::pairing::{Gap, OldObjects, Origin};
 use crate::selection::Selection;
 use crate::settings::Write;
-use crate::{Inputs, Notices, Workspace};
+use crate::{Inputs, Notices, Target, Workspace};
 
 /// A path below one of `paths` stands for the same path below one of today's roots.
 pub fn add_given(
@@ -72,6 +73,16 @@ impl<'a> AtBase<'a> {
         // What the cluster holds was rendered before any upgrade.
         let oldest = || capabilities().into_iter().take(1).collect();
         Ok(Self { base, gathered: selection.gather(base, &oldest, None), namespace: selection.namespace })
+    }
+
+    pub fn reach(&self, workspace: &Workspace<'_>, target: &Target<'_>) -> anyhow::Result<Reach> {
+        let resolve = |path: PathBuf| workspace.tree.resolve(&path);
+        let settings: Vec<_> = workspace.settings_files().map(resolve).collect();
+        let crds: Vec<_> = target.paths().map(resolve).collect();
+        let differs = |file: &PathBuf| self.base.read(file).ok() != workspace.tree.read(file).ok();
+        let mut edited = self.base.edited_files()?;
+        edited.retain(|file| settings.iter().chain(&crds).any(|path| file.starts_with(path)) && differs(file));
+        Ok(Reach::since(&self.gathered, &edited, &settings, &crds))
     }
 
     pub fn add_to(self, old: &mut OldObjects, notices: &mut Notices) -> anyhow::Result<()> {

@@ -7,10 +7,11 @@ use kratchet_engine::{Identity, Ledger, World};
 use kratchet_syntax::{Path, Text};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::worlds::{Company, Worlds};
-use super::{Batch, Check, Entry, Judged, Operation, Summary};
-use crate::bundle::BundleId;
-use crate::input::Piece;
+use super::worlds::Company;
+use super::{Batch, Check, Entry, Judged, Summary};
+use crate::bundle::{BundleId, Ruling};
+use crate::change::Deletion;
+use crate::input::{Piece, Source};
 use crate::packs::Hints;
 use crate::schemas::SCHEMA_ONLY;
 
@@ -24,20 +25,28 @@ type Scope<'a> = Option<(&'a BundleId, Release)>;
 
 pub struct Sequence<'a> {
     pub summary: Summary,
-    worlds: &'a Worlds,
+    /// The slots with a document that could not be paired.
+    pub unread_slots: FxHashSet<u32>,
+    check: &'a Check<'a>,
     pieces: &'a [Piece<'a>],
     ledgers: FxHashMap<(Company, Release), Ledger>,
     /// The file and line at which each object first stood. Unlike a hash map, this has no large empty slots.
     first_seen: IndexMap<(Identity, Scope<'a>), (&'a str, usize), FxBuildHasher>,
+    /// And whether the base had it.
+    last_source: Option<(&'a Source, bool)>,
+    has_changed_claims: bool,
     schema_only_kinds: FxHashSet<(Text, Text)>,
     pack_hints: Hints<'a>,
 }
 
 impl<'a> Sequence<'a> {
-    pub fn new(check: &'a Check<'_>, pieces: &'a [Piece<'a>]) -> Self {
+    pub fn new(check: &'a Check<'a>, pieces: &'a [Piece<'a>]) -> Self {
         Self {
             summary: Summary::new(check),
-            worlds: &check.worlds,
+            unread_slots: FxHashSet::default(),
+            check,
+            last_source: None,
+            has_changed_claims: false,
             pieces,
             ledgers: FxHashMap::default(),
             first_seen: IndexMap::with_capacity_and_hasher(pieces.len(), FxBuildHasher),
@@ -50,8 +59,16 @@ impl<'a> Sequence<'a> {
         let mut batch = Batch { entries: Vec::with_capacity(judged.len()), notes: Vec::new(), progress };
         for mut entry in judged.into_iter().flatten() {
             if let Entry::Judged(judged) = &mut entry {
-                self.enter_claims(judged);
+                if judged.identity.kind.is_empty() || judged.identity.name.is_empty() {
+                    self.unread_slots.extend(self.check.old.slot_of(judged.source));
+                }
+                judged.is_tolerated = self.check.tolerated.covers(&judged.identity.group);
+                let is_affected = self.enter_and_weigh(judged);
                 self.warn_of_twin(judged);
+                if !is_affected {
+                    self.summary.add_unaffected();
+                    continue;
+                }
                 self.note_schema_only(judged);
                 self.pack_hints.meet(&judged.identity, &mut batch.notes);
             }
@@ -61,22 +78,49 @@ impl<'a> Sequence<'a> {
         batch
     }
 
+    /// What is told of whole bundles, and what the change removes.
+    pub fn conclude<'c>(&mut self, rulings: &'c [Ruling], deletions: &'c [Deletion]) -> Batch<'c> {
+        let (releases, is_tolerated) = (self.check.releases(), self.check.tolerated.is_all());
+        let is_news = |ruling: &&Ruling| self.check.reach.as_ref().is_none_or(|reach| !reach.had_ruling(ruling));
+        let ruled = rulings.iter().filter(is_news).map(|it| Judged { is_tolerated, ..Judged::of_ruling(it, releases) });
+        let deleted = deletions.iter().filter_map(|deletion| Judged::of_deletion(deletion, releases));
+        let entries: Vec<_> = ruled.chain(deleted).map(Entry::Judged).collect();
+        entries.iter().for_each(|entry| self.summary.add(entry));
+        rulings.iter().filter(|ruling| !is_news(ruling)).for_each(|ruling| self.summary.add_unaffected_bundle(ruling));
+        Batch { entries, notes: Vec::new(), progress: (self.pieces.len(), self.pieces.len()) }
+    }
+
+    /// Enters its claims, and tells whether it is to be reported.
+    fn enter_and_weigh(&mut self, judged: &mut Judged<'a>) -> bool {
+        let refusals = |judged: &Judged<'_>| judged.outcomes.iter().map(|it| it.causes.len() + it.stalls.len()).sum();
+        let (before, has_claims): (usize, _) =
+            (refusals(judged), judged.outcomes.iter().any(|it| !it.claims.is_empty()));
+        if has_claims {
+            self.enter_claims(judged);
+        }
+        let Some(reach) = &self.check.reach else { return true };
+        let same_source = self.last_source.filter(|(source, _)| std::ptr::eq(*source, judged.source));
+        let (_, had_source) =
+            *self.last_source.insert(same_source.unwrap_or_else(|| (judged.source, reach.had_source(judged.source))));
+        let is_changed = !had_source && !judged.is_unchanged;
+        self.has_changed_claims |= is_changed && has_claims;
+        let is_crowded_out = self.has_changed_claims && refusals(judged) > before;
+        is_changed || is_crowded_out || reach.affects(&judged.identity, &judged.outcomes)
+    }
+
     /// Node ports, addresses and quota are taken in the order of sending.
     fn enter_claims(&mut self, judged: &mut Judged<'_>) {
         let (bundle, releases) = (&judged.source.bundle, judged.releases);
-        if judged.outcomes.iter().all(|outcome| outcome.claims.is_empty()) {
-            return;
-        }
-        let worlds = self.worlds.of(bundle).iter().filter(|world| releases.contains(world.cluster.release));
+        let worlds = self.check.worlds.of(bundle).iter().filter(|world| releases.contains(world.cluster.release));
         for (world, outcome) in worlds.zip(&mut judged.outcomes) {
-            let key = (self.worlds.company(bundle, self.pieces), world.cluster.release);
+            let key = (self.check.worlds.company(bundle, self.pieces), world.cluster.release);
             self.ledgers.entry(key).or_insert_with(|| Ledger::new(world)).enter(&judged.identity, outcome);
         }
     }
 
     fn warn_of_twin(&mut self, judged: &mut Judged<'a>) {
         let source = judged.source;
-        if judged.identity.name.is_empty() || !source.role.is_sent() || judged.operation == Operation::Render {
+        if judged.identity.name.is_empty() || !source.role.is_sent() {
             return;
         }
         let scope =

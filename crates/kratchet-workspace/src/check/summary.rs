@@ -1,20 +1,23 @@
 //! The counts of a run, and whether it fails.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use kratchet_core::{Releases, Verdict};
 use kratchet_engine::NotRun;
 
 use super::{Check, Entry, Judged, Operation};
+use crate::bundle::{BundleId, Ruling};
 use crate::counted;
-use crate::input::Omission;
+use crate::input::{Omission, Role};
 
 /// With several releases an object counts under its worst verdict.
 pub struct Summary {
     releases: Releases,
-    ignores_unknown: bool,
     counts: Counts,
     not_run: NotRun,
+    /// The bundles of which it is not known what they send.
+    unjudged_bundles: BTreeSet<BundleId>,
 }
 
 #[derive(Default)]
@@ -33,6 +36,13 @@ struct Counts {
     /// Files and folders.
     excluded: usize,
     unsent: usize,
+    unaffected: usize,
+    /// Of the unknown ones.
+    tolerated: usize,
+    deletions: usize,
+    /// Bundles and deletions, which are no objects of the input.
+    other_failures: usize,
+    rulings: usize,
     other_documents: usize,
 }
 
@@ -40,29 +50,56 @@ impl Summary {
     pub(super) fn new(check: &Check<'_>) -> Self {
         let excluded = check.skipped.iter().filter(|it| it.omission == Omission::Excluded).count();
         let counts = Counts { excluded, ..Counts::default() };
-        Self {
-            releases: check.releases(),
-            ignores_unknown: check.ignores_unknown,
-            counts,
-            not_run: check.worlds.not_run(),
-        }
+        Self { releases: check.releases(), unjudged_bundles: BTreeSet::new(), counts, not_run: check.worlds.not_run() }
     }
 
     pub(super) fn add(&mut self, entry: &Entry<'_>) {
         match entry {
             Entry::Judged(judged) if judged.operation == Operation::None => self.counts.unsent += 1,
-            Entry::Judged(judged) => self.counts.add(judged),
+            Entry::Judged(judged) if matches!(judged.operation, Operation::Delete | Operation::Render) => {
+                self.add_other(judged)
+            }
+            Entry::Judged(judged) => {
+                let is_unbuilt = matches!(judged.source.role, Role::Unbuilt(_));
+                self.unjudged_bundles.extend(is_unbuilt.then(|| judged.source.bundle.id.clone()));
+                self.counts.add(judged);
+            }
             Entry::Skipped(skipped) if skipped.omission == Omission::SkippedKind => self.counts.skipped_by_kind += 1,
             Entry::Skipped(_) => self.counts.other_documents += 1,
         }
     }
 
-    pub fn objects(&self) -> usize {
+    fn add_other(&mut self, judged: &Judged<'_>) {
+        let has = |verdict| judged.outcomes.iter().any(|outcome| outcome.verdict() == verdict);
+        let is_deletion = judged.operation == Operation::Delete;
+        *if is_deletion { &mut self.counts.deletions } else { &mut self.counts.rulings } += 1;
+        self.counts.other_failures +=
+            usize::from(has(Verdict::Denied) || (has(Verdict::Unknown) && !judged.is_tolerated));
+        self.unjudged_bundles.extend((!is_deletion && !judged.is_allowed()).then(|| judged.source.bundle.id.clone()));
+    }
+
+    pub(super) fn add_unaffected(&mut self) {
+        self.counts.unaffected += 1;
+    }
+
+    /// It fails nothing, and is still named if it was not judged.
+    pub(super) fn add_unaffected_bundle(&mut self, ruling: &Ruling) {
+        self.counts.rulings += 1;
+        self.unjudged_bundles.extend(ruling.obstacle().map(|_| ruling.source.bundle.id.clone()));
+    }
+
+    /// Whether there was anything to check at all.
+    pub fn has_found_any(&self) -> bool {
+        self.objects() + self.counts.unaffected + self.counts.deletions + self.counts.rulings > 0
+    }
+
+    fn objects(&self) -> usize {
         self.counts.allowed + self.counts.denied + self.counts.unknown
     }
 
     pub fn fails(&self) -> bool {
-        self.counts.denied + self.counts.stalled > 0 || (self.counts.unknown > 0 && !self.ignores_unknown)
+        let Counts { denied, stalled, other_failures, unknown, tolerated, .. } = self.counts;
+        denied + stalled + other_failures > 0 || unknown > tolerated
     }
 
     /// What the cluster would also ask, as a list in words.
@@ -87,6 +124,7 @@ impl Summary {
         let parts = [
             (self.counts.skipped_by_kind, "object", " by kind"),
             (self.counts.excluded, "excluded path", ""),
+            (self.counts.unaffected, "object", " that the change does not affect"),
             (self.counts.unsent, "object", " that nothing sends"),
             (self.counts.other_documents, "other document", ""),
         ];
@@ -105,6 +143,7 @@ impl Counts {
             (false, false) => &mut self.allowed,
         } += 1;
         self.stalled += usize::from(!has(Verdict::Denied) && judged.outcomes.iter().any(|it| !it.stalls.is_empty()));
+        self.tolerated += usize::from(judged.is_tolerated && has(Verdict::Unknown) && !has(Verdict::Denied));
         self.updates += usize::from(judged.operation == Operation::Update);
         self.schema_only += usize::from(judged.is_schema_only);
         self.with_warnings += usize::from(judged.outcomes.iter().any(|outcome| !outcome.warnings.is_empty()));
@@ -122,15 +161,26 @@ impl fmt::Display for Summary {
         }
         write!(formatter, " on Kubernetes {}: {allowed} allowed, {denied} denied", self.releases)?;
         let (stalled, not_run) = (self.counts.stalled, self.not_run());
+        let let_pass = match self.counts.tolerated {
+            0 => String::new(),
+            all if all == unknown => " and let pass".into(),
+            some => format!(" ({some} let pass)"),
+        };
+        let bundles: Vec<_> = self.unjudged_bundles.iter().map(ToString::to_string).collect();
         let extras = [
-            (unknown, format!(", {unknown} unknown{}", if self.ignores_unknown { " and let pass" } else { "" })),
+            (unknown, format!(", {unknown} unknown{}", let_pass)),
             (stalled, format!("; {stalled} would stall")),
+            (self.counts.deletions, format!("; {} removed", self.counts.deletions)),
             (self.counts.schema_only, format!("; {} by schema only", self.counts.schema_only)),
             (with_warnings, format!("; {with_warnings} with warnings")),
             (with_forgiven, format!("; {with_forgiven} with forgiven faults")),
             (ignored_findings, format!("; ignored {}", counted(ignored_findings, "finding"))),
             (self.left_out().len(), format!("; skipped {}", self.left_out())),
             (not_run.len(), format!("; did not run {not_run}")),
+            (
+                bundles.len(),
+                format!("; {} not judged or refused: {}", counted(bundles.len(), "bundle"), bundles.join(", ")),
+            ),
         ];
         extras.iter().filter(|(count, _)| *count > 0).try_for_each(|(_, text)| formatter.write_str(text))
     }

@@ -11,6 +11,7 @@ pub use listed::Built;
 pub(crate) use listed::is_read_otherwise_by_kustomize;
 pub(crate) use manifest::{is_settings_of_a_tool, misspelled_metadata};
 pub use piece::{Item, Piece, pieces};
+pub(crate) use rendering::{Line, outline};
 pub use rendering::{Rendering, Template};
 pub(crate) use source::read_files;
 pub use source::{Role, Source, read_all};

@@ -21,13 +21,13 @@ pub struct Template {
 
 /// A line without what a renderer changes: indentation, a list's dash, quotes.
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    number: usize,
-    column: usize,
-    key: &'a str,
-    value: &'a str,
+pub(crate) struct Line<'a> {
+    pub number: usize,
+    pub column: usize,
+    pub key: &'a str,
+    pub value: &'a str,
     /// A hash of its key and of those that it stands under.
-    path: u64,
+    pub path: u64,
 }
 
 impl Rendering {
@@ -65,7 +65,7 @@ impl Rendering {
 }
 
 /// The lines that hold YAML, and the last of them after those that it stands under.
-fn outline<'a>(texts: impl Iterator<Item = &'a str>) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
+pub(crate) fn outline<'a>(texts: impl Iterator<Item = &'a str>) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
     let (mut lines, mut open) = (Vec::new(), Vec::<Line<'a>>::new());
     for (text, number) in texts.zip(1..) {
         let content = text.trim_start_matches([' ', '-']);

@@ -6,6 +6,7 @@ mod gaps;
 mod moved;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::anyhow;
@@ -51,6 +52,9 @@ pub(crate) struct Old {
     pub sender: Arc<Sender>,
     /// Compact JSON takes a fraction of the memory of a tree.
     pub json: Box<str>,
+    pub line: u32,
+    /// An input has been paired with it.
+    has_heir: AtomicBool,
 }
 
 /// What is kept of an old source.
@@ -59,7 +63,7 @@ pub(crate) struct Sender {
     pub bundle: Arc<Bundle>,
     /// Where it would lie today.
     place: PathBuf,
-    slot: u32,
+    pub slot: u32,
     pub origin: Origin,
 }
 
@@ -113,9 +117,10 @@ impl OldObjects {
             let (source, mut found) = (piece.source, Vec::with_capacity(1));
             let Some(sender) = senders.get(&Arc::as_ptr(source).addr()) else { return found };
             piece.read(|item| match item {
-                Item::Object { mut value, .. } => {
+                Item::Object { document, mut value, .. } => {
                     stand_in_for_decryption(&mut value);
-                    let old = Old { sender: sender.clone(), json: value.to_string().into() };
+                    let (json, line) = (value.to_string().into(), document.locate(value.position).0 as u32);
+                    let old = Old { sender: sender.clone(), json, line, has_heir: AtomicBool::new(false) };
                     found.push(Ok((Identity::of(&value, source.namespace(namespace)), old)));
                 }
                 Item::Broken(error) => {
@@ -206,11 +211,17 @@ impl<'a> Pairing<'a> {
             (None, _) => self.senders.get_or_init(|| Senders::of(self)).partners(identity, source, namesakes),
         };
         partners.guess = partners.guess.or_else(|| partners.old.iter().find_map(|old| old.sender.bundle.guess.clone()));
+        partners.old.iter().for_each(|old| old.has_heir.store(true, Ordering::Relaxed));
         partners
     }
 }
 
 impl Old {
+    /// Whether the base sent it and no input has been paired with it.
+    pub fn is_orphan(&self) -> bool {
+        self.sender.origin == Origin::Base && !self.has_heir.load(Ordering::Relaxed)
+    }
+
     /// A dump has what the cluster holds, whoever sent it.
     pub fn is_stored(&self) -> bool {
         match self.sender.origin {

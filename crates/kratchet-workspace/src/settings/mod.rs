@@ -47,7 +47,8 @@ pub struct Settings {
     pub paths: Vec<PathBuf>,
     pub exclude: Vec<String>,
     pub skip_kinds: Vec<String>,
-    pub ignore_unknown: bool,
+    pub ignore_unknown: Tolerated,
+    pub fail_on_data_loss: bool,
     pub helm: Vec<Chart>,
     pub kustomize: Vec<PathBuf>,
     pub kustomize_args: Vec<String>,
@@ -76,6 +77,14 @@ pub enum Remote {
     Anywhere(bool),
     /// Only to these, each `HOST` or `HOST:PORT`, with the user's logins for them.
     Hosts(Vec<String>),
+}
+
+/// Which objects may pass though they cannot be judged.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(untagged, expecting = "expected true, false, or a list of API groups")]
+pub enum Tolerated {
+    All(bool),
+    Groups(Vec<String>),
 }
 
 /// One release of a chart.
@@ -180,6 +189,25 @@ impl Versions {
             Self::Several(texts) => texts,
         };
         texts.iter().flat_map(|text| text.split(',')).map(str::trim)
+    }
+}
+
+impl Tolerated {
+    pub fn covers(&self, group: &str) -> bool {
+        match self {
+            Self::All(are_tolerated) => *are_tolerated,
+            Self::Groups(groups) => groups.iter().any(|tolerated| tolerated == group),
+        }
+    }
+
+    pub fn is_all(&self) -> bool {
+        *self == Self::All(true)
+    }
+}
+
+impl Default for Tolerated {
+    fn default() -> Self {
+        Self::All(false)
     }
 }
 

@@ -18,7 +18,6 @@ const TOP: &str = "/repository";
 #[derive(Clone, Default)]
 pub struct Memory {
     files: BTreeMap<PathBuf, String>,
-    renames: Vec<(PathBuf, PathBuf)>,
 }
 
 /// What a check told.
@@ -160,7 +159,15 @@ impl Base for Memory {
     }
 
     fn renames(&self) -> anyhow::Result<&[(PathBuf, PathBuf)]> {
-        Ok(&self.renames)
+        Ok(&[])
+    }
+
+    fn edited_files(&self) -> anyhow::Result<Vec<PathBuf>> {
+        Ok(self.files.keys().cloned().collect())
+    }
+
+    fn is_ignored(&self, _: &Path) -> bool {
+        false
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Junit {
 }
 
 impl Sink for Junit {
-    fn subject(&mut self, _: &mut Output, Subject { file, name, diagnostics }: Subject<'_>) -> io::Result<()> {
+    fn subject(&mut self, _: &mut Output, Subject { file, name, diagnostics, .. }: Subject<'_>) -> io::Result<()> {
         let (failures, remarks): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.severity == Severity::Error);
         let mut status = TestCaseStatus::success();
         if let Some(first) = failures.first() {

@@ -4,10 +4,13 @@ mod github;
 mod human;
 mod jsonl;
 mod junit;
+mod markdown;
 mod sarif;
 
 use std::fmt::Display;
 use std::io;
+
+use kratchet_workspace::change::FieldChange;
 
 use super::{Diagnostic, Output};
 
@@ -35,6 +38,7 @@ formats! {
     Sarif(sarif::Sarif): "SARIF 2.1.0, for code scanning",
     Junit(junit::Junit): "JUnit XML, for test reports",
     Github(github::Github): "Annotations for GitHub Actions",
+    Markdown(markdown::Markdown): "A comment for a pull request, or a job's summary",
 }
 
 /// Writes findings in one format.
@@ -46,10 +50,12 @@ pub(super) trait Sink: Send {
     fn finish(self: Box<Self>, out: &mut Output, ending: Ending<'_>) -> io::Result<()>;
 }
 
-pub(super) struct Subject<'a> {
+pub struct Subject<'a> {
     pub file: &'a str,
     pub name: &'a dyn Display,
     pub diagnostics: &'a [Diagnostic<'a>],
+    /// How it differs from its old edition.
+    pub changes: &'a [FieldChange],
 }
 
 pub(super) struct Ending<'a> {
