@@ -3,7 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use kratchet_core::Release;
 use kratchet_testbed::{Client, Programs, Server};
+
+const MUTATING_POLICIES: [&str; 2] =
+    ["--feature-gates=MutatingAdmissionPolicy=true", "--runtime-config=admissionregistration.k8s.io/v1beta1=true"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Server")]
@@ -32,15 +36,31 @@ fn gate(setting: &str) -> Result<(String, bool)> {
 }
 
 impl ServerFlags {
-    /// Runs `task` against the server, and ends the server if it was started for this.
+    /// Runs `task` against a bare server, and ends the server if it was started for this.
     pub fn with_client<T>(&self, task: impl FnOnce(&Client) -> Result<T>) -> Result<T> {
+        self.with_server(Server::start, &[], task)
+    }
+
+    /// The same with the default admission plugins, and on 1.34 with mutating policies.
+    pub fn with_admitting_client<T>(&self, task: impl FnOnce(&Client) -> Result<T>) -> Result<T> {
+        let has_mutating_beta = self.kubernetes_version.parse::<Release>()?.minor() == 34;
+        self.with_server(Server::start_admitting, if has_mutating_beta { &MUTATING_POLICIES } else { &[] }, task)
+    }
+
+    fn with_server<T>(
+        &self,
+        start: fn(&Programs, &[&str]) -> Result<Server>,
+        flags: &[&str],
+        task: impl FnOnce(&Client) -> Result<T>,
+    ) -> Result<T> {
         let programs = match (&self.kubeconfig, self.apiserver.clone().zip(self.etcd.clone())) {
             (Some(kubeconfig), _) => return task(&Client::from_kubeconfig(kubeconfig)?),
             (None, Some((apiserver, etcd))) => Programs { apiserver, etcd },
             (None, None) => Programs::of_release(&self.kubernetes_version)?,
         };
-        let flags: Vec<_> =
+        let gates: Vec<_> =
             self.feature_gates.iter().map(|(name, on)| format!("--feature-gates={name}={on}")).collect();
-        task(Server::start(&programs, &flags.iter().map(String::as_str).collect::<Vec<_>>())?.client())
+        let flags: Vec<&str> = flags.iter().copied().chain(gates.iter().map(String::as_str)).collect();
+        task(start(&programs, &flags)?.client())
     }
 }

@@ -34,7 +34,9 @@ mod testing;
 pub use certificates::certificate_expiry;
 pub use kind::{BuiltIn, Kind};
 pub use resource::ADMIN_ACCESS;
+pub use shared::empty_map::EMPTY_MAP;
 
+pub use crate::core::pod::POD_UPDATE;
 pub use crate::core::service::is_allocation_stand_in;
 
 static GROUPS: &[&[&Kind]] = &[

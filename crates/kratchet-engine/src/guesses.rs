@@ -9,7 +9,7 @@ use crate::{Way, World, finding_at};
 
 kratchet_core::rules! {
     /// The verdict on an update hangs on something that the cluster added to the old manifest, such as an address.
-    GUESS = "depends-on-cluster".warning();
+    pub GUESS = "depends-on-cluster".warning();
 }
 
 const ADVICE: &str = "the old manifest does not tell, but --cluster or a dump as --old would";

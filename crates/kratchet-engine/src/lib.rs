@@ -58,6 +58,7 @@ pub use admission::{Admission, NotRun, PluginError, User};
 pub use context::{Context, ContextError, Coverage, Layer, Source};
 pub use definitions::{DefinitionError, Definitions, Loaded, Offer, Tier};
 pub use gates::{GateError, check_gate};
+pub use guesses::GUESS;
 pub use held::Held;
 pub use identity::Identity;
 pub use kinds::served_built_ins;

@@ -17,4 +17,4 @@ pub mod webhook;
 
 pub use client::{Client, Response};
 pub use programs::Programs;
-pub use server::Server;
+pub use server::{PLUGINS_OFF, Server};

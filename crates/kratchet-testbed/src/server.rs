@@ -11,10 +11,22 @@ use tempfile::TempDir;
 
 use crate::{Client, Programs};
 
-/// These plugins judge an object by other objects in the cluster, which kratchet does not see.
-const PLUGINS_OFF: &str = "DefaultIngressClass,DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,\
-    NamespaceLifecycle,PersistentVolumeClaimResize,PodSecurity,Priority,ResourceQuota,RuntimeClass,ServiceAccount,\
-    StorageObjectInUseProtection,TaintNodesByCondition";
+/// The plugins that a bare server lacks. They judge an object by others in the cluster, or add to it.
+pub const PLUGINS_OFF: [&str; 13] = [
+    "DefaultIngressClass",
+    "DefaultStorageClass",
+    "DefaultTolerationSeconds",
+    "LimitRanger",
+    "NamespaceLifecycle",
+    "PersistentVolumeClaimResize",
+    "PodSecurity",
+    "Priority",
+    "ResourceQuota",
+    "RuntimeClass",
+    "ServiceAccount",
+    "StorageObjectInUseProtection",
+    "TaintNodesByCondition",
+];
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// A running kube-apiserver with its etcd. Dropping it ends both and deletes their data.
@@ -27,8 +39,15 @@ pub struct Server {
 }
 
 impl Server {
-    /// Returns once the server is ready. `flags` go to kube-apiserver after the testbed's own.
+    /// Returns once a bare server is ready. `flags` go to kube-apiserver after the testbed's own.
     pub fn start(programs: &Programs, flags: &[&str]) -> Result<Self> {
+        let bare = format!("--disable-admission-plugins={}", PLUGINS_OFF.join(","));
+        Self::start_admitting(programs, &[&[bare.as_str()], flags].concat())
+    }
+
+    /// The same with all default admission plugins. No controller runs, so a namespace gets no `default` account and
+    /// a quota no status unless the caller writes them.
+    pub fn start_admitting(programs: &Programs, flags: &[&str]) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("kratchet-testbed-").tempdir()?;
         let key = rcgen::KeyPair::generate()?;
         fs::write(folder.path().join("accounts.key"), key.serialize_pem())?;
@@ -78,7 +97,7 @@ fn launch(programs: &Programs, folder: &Path, flags: &[String]) -> Result<(Vec<P
     apiserver.args(["--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none"]);
     apiserver.args(["--service-account-issuer=https://127.0.0.1", "--service-cluster-ip-range=10.96.0.0/12"]);
     apiserver.args(["--authorization-mode=AlwaysAllow", "--allow-privileged"]);
-    apiserver.args(["--disable-admission-plugins", PLUGINS_OFF]).args(flags);
+    apiserver.args(flags);
     let apiserver = Process::spawn(apiserver, folder.join("apiserver.log"))?;
 
     let mut processes = vec![apiserver, etcd];

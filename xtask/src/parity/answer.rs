@@ -118,7 +118,7 @@ fn without_subscripts(cause: &str) -> String {
 }
 
 /// The start of a message, without what it quotes or counts.
-fn gist(message: &str) -> String {
+pub fn gist(message: &str) -> String {
     let words = message.split('"').step_by(2).flat_map(str::split_whitespace);
     let plain = words.filter(|word| !word.contains(|c: char| c.is_ascii_digit() || "/=.".contains(c)));
     plain.take(12).collect::<Vec<_>>().join(" ")

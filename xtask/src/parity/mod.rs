@@ -1,5 +1,6 @@
 //! The differential fuzzer: sends the same requests to a real server and to the engine. docs/parity.md has the method.
 
+mod admission;
 mod answer;
 mod custom;
 mod edit;
@@ -23,8 +24,8 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use fastrand::Rng;
 use kratchet_core::Cluster;
-use kratchet_engine::World;
-use kratchet_testbed::Client;
+use kratchet_engine::{Admission, World};
+use kratchet_testbed::{Client, PLUGINS_OFF};
 
 use self::custom::Grammar;
 use self::episode::Episode;
@@ -46,6 +47,9 @@ pub struct Options {
     /// Test generated CRDs, CEL rules and custom resources in place of the built-in kinds
     #[arg(long, conflicts_with = "kinds")]
     custom: bool,
+    /// Test the admission plugins and policies, in generated namespaces
+    #[arg(long, conflicts_with_all = ["custom", "kinds", "writes"])]
+    admission: bool,
     /// Only these kinds
     #[arg(long, value_name = "KIND,…", value_delimiter = ',')]
     kinds: Vec<String>,
@@ -58,9 +62,12 @@ pub struct Options {
     /// Fail if fewer verdicts agree
     #[arg(long, value_name = "PERCENT", default_value_t = 0.0)]
     min_verdicts: f64,
-    /// Fail if fewer of the denials that name fields have the same causes
+    /// Fail if fewer of the denials that name fields have the same causes or, with --admission, the same plugin
     #[arg(long, value_name = "PERCENT", default_value_t = 0.0)]
     min_causes: f64,
+    /// Fail if fewer of the allowed writes give the same object
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0, requires = "admission")]
+    min_objects: f64,
     /// Requests in flight
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..))]
     threads: u8,
@@ -69,10 +76,16 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let total = options.server.with_client(|client| compare(client, options))?.total();
+    let tally = if options.admission {
+        options.server.with_admitting_client(|client| admission::compare(client, options))
+    } else {
+        options.server.with_client(|client| compare(client, options))
+    };
+    let total = tally?.total();
     ensure!(total.cases > 0, "no case ran");
     ensure!(total.verdicts() >= options.min_verdicts, "fewer than {}% of verdicts agree", options.min_verdicts);
     ensure!(total.causes() >= options.min_causes, "fewer than {}% of causes agree", options.min_causes);
+    ensure!(total.objects() >= options.min_objects, "fewer than {}% of objects agree", options.min_objects);
     Ok(())
 }
 
@@ -83,7 +96,8 @@ fn compare(client: &Client, options: &Options) -> Result<Tally> {
     examples.iter().for_each(|it| vocabulary.learn(Site::root(it.guide(release)), &it.object));
     let lots = lots(&examples, &options.kinds)?;
     let cluster = Cluster { gates: options.server.feature_gates.clone(), ..Cluster::new(release) };
-    let sides = Sides { client, engine: World::new(cluster) };
+    let bare = PLUGINS_OFF.into_iter().try_fold(Admission::default(), Admission::disable)?;
+    let sides = Sides { client, engine: World::new(cluster).with_admission(bare) };
     let (grammar, run) = (Grammar::new()?, fastrand::u16(..));
     let groups: Vec<String> = (0..options.threads).map(|worker| format!("parity-{run}-{worker}.example.com")).collect();
 
@@ -102,7 +116,7 @@ fn compare(client: &Client, options: &Options) -> Result<Tally> {
 }
 
 fn report(mut tally: Tally, sides: &Sides<'_>, options: &Options, start: Instant) -> Result<Tally> {
-    let (release, seconds) = (sides.release(), start.elapsed().as_secs());
+    let release = sides.release();
     let mut faults: Vec<_> = tally.faults.iter_mut().collect();
     faults.sort_by_key(|(_, fault)| Reverse((fault.wrong_verdicts, fault.cases)));
     for (rank, (difference, fault)) in faults.into_iter().enumerate() {
@@ -112,10 +126,7 @@ fn report(mut tally: Tally, sides: &Sides<'_>, options: &Options, start: Instant
             println!("{}\n", print::case(fault, release));
         }
     }
-    println!("\n# Kubernetes {release}, seed {}, {seconds} s", options.seed);
-    tally.suites.iter().for_each(|(suite, counts)| println!("# {suite:16}{counts}"));
-    println!("# {:16}{}", "all", tally.total());
-    tally.apart.iter().for_each(|(why, count)| println!("# set apart: {count} for {why}"));
+    print::summary(&tally, release, options.seed, start);
     Ok(tally)
 }
 

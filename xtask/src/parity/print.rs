@@ -1,4 +1,6 @@
-//! Writes a fault as a case in the form of docs/writing-rules.md.
+//! Writes the figures, and a fault as a case in the form of docs/writing-rules.md.
+
+use std::time::Instant;
 
 use kratchet_core::Release;
 use kratchet_syntax::read;
@@ -7,8 +9,15 @@ use serde_json::Value as Json;
 use super::answer::{Answer, Difference};
 use super::edit::merge_patch;
 use super::stored::Origin;
-use super::tally::Fault;
+use super::tally::{Fault, Tally};
 use super::trial::{Trial, Write};
+
+pub fn summary(tally: &Tally, release: Release, seed: u64, start: Instant) {
+    println!("\n# Kubernetes {release}, seed {seed}, {} s", start.elapsed().as_secs());
+    tally.suites.iter().for_each(|(suite, counts)| println!("# {suite:16}{counts}"));
+    println!("# {:16}{}", "all", tally.total());
+    tally.apart.iter().for_each(|(why, count)| println!("# set apart: {count} for {why}"));
+}
 
 pub fn headline(difference: &Difference, fault: &Fault) -> String {
     let what = match difference {
@@ -57,18 +66,18 @@ fn document(object: &Json) -> String {
     fields.collect::<Vec<_>>().join("\n")
 }
 
-fn said(side: &str, answer: &Answer) -> String {
+pub fn said(side: &str, answer: &Answer) -> String {
     comment(&format!("{side}: {} {}", answer.verdict.as_str(), answer.message))
 }
 
-fn comment(text: &str) -> String {
+pub fn comment(text: &str) -> String {
     const LONGEST: usize = 600;
     let start = &text[..text.floor_char_boundary(LONGEST)];
     format!("# {}{}", start.replace(char::is_control, " ").trim_end(), if start == text { "" } else { "…" })
 }
 
 /// YAML on one line.
-fn flow(value: &Json) -> String {
+pub fn flow(value: &Json) -> String {
     match value {
         Json::String(text) => word(text),
         Json::Array(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use kratchet_analysis::remedy::Remedy;
 use kratchet_analysis::trial::{Clients, Trial};
+use kratchet_builtin::{EMPTY_MAP, POD_UPDATE};
 use kratchet_core::{Cluster, Finding, Outcome, Release, Subresource, Verdict};
 use kratchet_engine::{Definitions, Request, Way, World};
 use kratchet_syntax::{Value, read};
@@ -82,9 +83,10 @@ fn json_and_yaml_in_any_key_order_agree() {
 #[test]
 fn an_allowed_object_is_allowed_as_an_update_of_itself() {
     // The server refuses these too: it reads an empty map back as missing, and adds to a new Pod's label selectors.
-    let is_servers_quirk = |cause: &Finding| {
-        cause.rule.id == "immutable-empty-map"
-            || (cause.rule.id == "pod-immutable" && cause.message.contains("labelSelector"))
+    let is_servers_quirk = |cause: &Finding, object: &Value| {
+        let has_label_keys =
+            || ["matchLabelKeys", "mismatchLabelKeys"].iter().any(|it| object.to_string().contains(it));
+        cause.is_of(&EMPTY_MAP) || (cause.is_of(&POD_UPDATE) && has_label_keys())
     };
     let (mut allowed, mut faults) = (0, Vec::new());
     for_edited_objects(2, |world, object, _| {
@@ -95,7 +97,7 @@ fn an_allowed_object_is_allowed_as_an_update_of_itself() {
             let describe = |it: &Finding| {
                 format!("{} {}: {} {} in {object}", world.cluster.release, it.rule.id, it.field, it.message)
             };
-            faults.extend(causes.iter().filter(|cause| !is_servers_quirk(cause)).map(describe));
+            faults.extend(causes.iter().filter(|cause| !is_servers_quirk(cause, &object)).map(describe));
         }
     });
     assert!(allowed > 100 && faults.is_empty(), "{}", faults.join("\n"));

@@ -15,7 +15,7 @@ use super::tally::Fault;
 use super::trial::{Case, Sides};
 
 /// Attempts for each part of a case.
-const BUDGET: usize = 100;
+pub const BUDGET: usize = 100;
 
 struct Shrinker<'a> {
     sides: &'a Sides<'a>,
@@ -101,7 +101,7 @@ impl Shrinker<'_> {
     }
 }
 
-fn is_identity(value: &Json, place: &[Step]) -> bool {
+pub fn is_identity(value: &Json, place: &[Step]) -> bool {
     let names: Vec<&str> = place.iter().map(|step| step.name().unwrap_or_default()).collect();
     let is_object = value.get("apiVersion").is_some();
     // No schema is valid without its type, and each attempt at a schema is slow.

@@ -18,6 +18,9 @@ pub struct Counts {
     /// Denials for which the server names fields, and those of them with the same causes.
     named: usize,
     same_causes: usize,
+    /// Allowed writes whose objects were compared, and those of them with the same object.
+    objects: usize,
+    same_objects: usize,
 }
 
 /// The cases that differ in one way.
@@ -52,14 +55,8 @@ impl Tally {
             Err(why) => return self.set_apart(why),
         };
         let (Trial { server, engine, .. }, difference) = (&trial, trial.differences.first().cloned());
-        let counts = Counts {
-            cases: 1,
-            denials: (server.verdict == Verdict::Denied).into(),
-            same_verdict: (server.verdict == engine.verdict).into(),
-            false_denials: (server.verdict == Verdict::Allowed && engine.verdict == Verdict::Denied).into(),
-            named: (!server.causes.is_empty()).into(),
-            same_causes: (!server.causes.is_empty() && difference.is_none()).into(),
-        };
+        let counts = Counts::of(server.verdict, engine.verdict);
+        let counts = if server.causes.is_empty() { counts } else { counts.with_causes(difference.is_none()) };
         let family = match case.origin {
             Some(Origin::Looser(_)) => "ratchet ",
             _ if case.subject.is_definition() => "crd ",
@@ -81,7 +78,7 @@ impl Tally {
         other.faults.into_iter().for_each(|(difference, fault)| self.keep(difference, fault));
     }
 
-    fn count(&mut self, suite: String, counts: Counts) {
+    pub fn count(&mut self, suite: String, counts: Counts) {
         let sum = self.suites.entry(suite).or_default();
         *sum = sum.plus(counts);
     }
@@ -102,6 +99,25 @@ impl Tally {
 }
 
 impl Counts {
+    /// One case.
+    pub fn of(server: Verdict, engine: Verdict) -> Self {
+        Self {
+            cases: 1,
+            denials: (server == Verdict::Denied).into(),
+            same_verdict: (server == engine).into(),
+            false_denials: (server == Verdict::Allowed && engine == Verdict::Denied).into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn with_causes(self, are_same: bool) -> Self {
+        Self { named: 1, same_causes: are_same.into(), ..self }
+    }
+
+    pub fn with_object(self, is_same: bool) -> Self {
+        Self { objects: 1, same_objects: is_same.into(), ..self }
+    }
+
     fn plus(self, other: Self) -> Self {
         Self {
             cases: self.cases + other.cases,
@@ -110,6 +126,8 @@ impl Counts {
             false_denials: self.false_denials + other.false_denials,
             named: self.named + other.named,
             same_causes: self.same_causes + other.same_causes,
+            objects: self.objects + other.objects,
+            same_objects: self.same_objects + other.same_objects,
         }
     }
 
@@ -120,9 +138,13 @@ impl Counts {
     pub fn causes(self) -> f64 {
         percent(self.same_causes, self.named)
     }
+
+    pub fn objects(self) -> f64 {
+        percent(self.same_objects, self.objects)
+    }
 }
 
-fn percent(part: usize, whole: usize) -> f64 {
+pub fn percent(part: usize, whole: usize) -> f64 {
     if whole == 0 { 100.0 } else { 100.0 * part as f64 / whole as f64 }
 }
 
@@ -130,11 +152,10 @@ impl fmt::Display for Counts {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (denied, wrong) = (percent(self.denials, self.cases), self.cases - self.same_verdict);
         write!(formatter, "{:6} cases  {denied:3.0}% denied  verdicts {:7.3}%", self.cases, self.verdicts())?;
-        write!(
-            formatter,
-            "  causes {:7.3}%  wrong {wrong}, of them false denials {}",
-            self.causes(),
-            self.false_denials
-        )
+        write!(formatter, "  causes {:7.3}%", self.causes())?;
+        if self.objects > 0 {
+            write!(formatter, "  objects {:7.3}%", self.objects())?;
+        }
+        write!(formatter, "  wrong {wrong}, of them false denials {}", self.false_denials)
     }
 }

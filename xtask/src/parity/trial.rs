@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use anyhow::Result;
-use kratchet_core::{Release, Subresource, Verdict};
-use kratchet_engine::{Definitions, Request, Way, World};
+use kratchet_core::{Outcome, Release, Subresource, Verdict};
+use kratchet_engine::{Definitions, GUESS, Request, Way, World};
 use kratchet_syntax::Value;
 use kratchet_testbed::{Client, Response};
 use serde_json::Value as Json;
@@ -15,6 +15,8 @@ use super::custom::install;
 use super::edit::{Edit, edited};
 use super::stored::{APPLY, Origin, Stored};
 use super::subject::Subject;
+
+pub const DRY_RUN: &str = "dryRun=All&fieldValidation=Strict";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Write {
@@ -75,7 +77,7 @@ impl Sides<'_> {
     pub fn with_definition(&self, definition: &Json) -> Result<Self> {
         let mut definitions = Definitions::default();
         definitions.install(&definition.into(), "the generated CRD")?;
-        let engine = World::new(self.engine.cluster.clone()).with_definitions(Arc::new(definitions));
+        let engine = self.engine.clone().with_definitions(Arc::new(definitions));
         Ok(Self { client: self.client, engine })
     }
 
@@ -92,7 +94,9 @@ impl Sides<'_> {
             }
             let old =
                 stored.as_deref().map(|it| if it.origin == Origin::Manifest { &it.manifest } else { &it.live }.clone());
-            let engine = self.ask_engine(case.write, old.as_ref(), &new);
+            let outcome = self.judge(case.write, old.as_ref(), &new);
+            let has_guessed = outcome.iter().flat_map(|it| &it.warnings).any(|warning| warning.is_of(&GUESS));
+            let engine = outcome.map_or_else(|panic| panic, |outcome| Answer::of_engine(&outcome));
             let response = match self.ask_server(case, &new) {
                 // A handler that panics drops the connection, and the server lives on.
                 Err(_) if self.client.get("/version").is_ok() => {
@@ -109,14 +113,12 @@ impl Sides<'_> {
                 continue;
             }
             let by_message = case.subject.is_definition() || case.subject.definition().is_some();
-            let trial = |server: Answer| Trial {
-                differences: server.differences(&engine, by_message),
-                old,
-                new,
-                server,
-                engine,
-            };
-            return Ok(Answer::of_server(&response).map(trial));
+            return Ok(Answer::of_server(&response).and_then(|server| {
+                if has_guessed && (server.verdict, engine.verdict) == (Verdict::Denied, Verdict::Allowed) {
+                    return Err("a denial that an old manifest cannot tell, and of which kratchet warns");
+                }
+                Ok(Trial { differences: server.differences(&engine, by_message), old, new, server, engine })
+            }));
         }
     }
 
@@ -140,29 +142,26 @@ impl Sides<'_> {
     }
 
     fn ask_server(&self, case: &Case, new: &Json) -> Result<Response> {
-        const QUERY: &str = "dryRun=All&fieldValidation=Strict";
         let (client, url) = (self.client, case.subject.url(new));
         match case.write {
-            Write::Create => client.post(&format!("{}?{QUERY}", case.subject.collection(new)), new),
-            Write::Update | Write::Replace => client.put(&format!("{url}?{QUERY}"), new),
-            Write::Status => client.put(&format!("{url}/status?{QUERY}"), new),
-            Write::Apply => client.apply(&format!("{url}?{QUERY}&{APPLY}"), new),
+            Write::Create => client.post(&format!("{}?{DRY_RUN}", case.subject.collection(new)), new),
+            Write::Update | Write::Replace => client.put(&format!("{url}?{DRY_RUN}"), new),
+            Write::Status => client.put(&format!("{url}/status?{DRY_RUN}"), new),
+            Write::Apply => client.apply(&format!("{url}?{DRY_RUN}&{APPLY}"), new),
         }
     }
 
-    fn ask_engine(&self, write: Write, old: Option<&Json>, new: &Json) -> Answer {
+    /// The error stands for a panic.
+    pub fn judge(&self, write: Write, old: Option<&Json>, new: &Json) -> Result<Outcome, Answer> {
         let old = old.map(Value::from);
         let way = if write == Write::Apply { Way::ServerSide } else { Way::Replace };
         let subresource = if write == Write::Status { Subresource::Status } else { Subresource::None };
         let request = Request { new: new.into(), old: old.as_ref(), way, subresource };
-        match catch_unwind(AssertUnwindSafe(|| self.engine.judge(request))) {
-            Ok(outcome) => Answer::of_engine(&outcome),
-            Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                let message = format!("panic: {}", text.unwrap_or_default());
-                Answer { verdict: Verdict::Unknown, causes: [].into(), message }
-            }
-        }
+        catch_unwind(AssertUnwindSafe(|| self.engine.judge(request))).map_err(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let message = format!("panic: {}", text.unwrap_or_default());
+            Answer { verdict: Verdict::Unknown, causes: [].into(), message }
+        })
     }
 }
 

@@ -7,7 +7,7 @@ kratchet_core::rules! {
     /// The server stores `{}` as no map at all, and takes the next `{}` for a change. That refuses every update of
     /// an immutable Secret with `data: {}`, an immutable ConfigMap with `binaryData: {}` and, until 1.35, a
     /// StorageClass with `parameters: {}`.
-    EMPTY_MAP = "immutable-empty-map";
+    pub EMPTY_MAP = "immutable-empty-map";
 }
 
 pub(crate) fn refuse_on_update(map: Cursor) {

@@ -41,6 +41,7 @@ use kratchet_syntax::Value;
 pub(crate) use resources::overhead;
 pub(crate) use spec::spec;
 pub(crate) use tolerations::tolerations;
+pub use update::POD_UPDATE;
 
 use crate::Kind;
 use crate::shared::metadata::{metadata, metadata_named_once};

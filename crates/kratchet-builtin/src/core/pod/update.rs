@@ -9,7 +9,7 @@ use super::{items_of, qos};
 
 kratchet_core::rules! {
     /// An update of a Pod changes only its images, lowers its deadline, adds tolerations and removes scheduling gates.
-    POD_UPDATE = "pod-immutable";
+    pub POD_UPDATE = "pod-immutable";
     /// While a Pod has scheduling gates its node selector and node affinity can change, but only to fit fewer nodes.
     NARROWING = "pod-gated-scheduling".since(27).with_gate(&PodSchedulingReadiness).loosens();
     /// A plain update may change the `cpu` and `memory` of a Pod's containers, if it keeps the Pod's QoS class.
