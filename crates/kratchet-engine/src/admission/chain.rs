@@ -8,6 +8,7 @@ use kratchet_core::{Model, Outcome, Subresource, Verdict, Write};
 use kratchet_syntax::{Text, Value};
 
 use super::attributes::Target;
+use super::notation::Notations;
 use super::{Attributes, Round, STEPS, Step, User, addresses, admin_access, admitted, limit_ranger, policy};
 use crate::context::VALIDATING_BINDING;
 use crate::stored::Stored;
@@ -58,12 +59,18 @@ impl Chain<'_> {
         let is_old_made_up = stored.and_then(|stored| stored.manifest).is_some_and(Value::is_set);
         let request = Attributes { subresource, old: old.as_deref(), is_old_made_up, ..self.creation() };
 
+        let returned_root = self.target.built_in.filter(|_| self.world.admission.returns_objects).map(|it| &it.root);
+        let notations = returned_root.map(|root| (root, Notations::of(root, &mut new)));
+
         let mut outcome = admit(&mut new, &request, stored.map(|stored| &stored.hub_form), is_applied);
         if outcome.verdict() == Verdict::Allowed {
             if self.follows_children && subresource == Subresource::None {
                 children::follow(&new, &request, &mut outcome);
             }
             outcome.admitted = self.world.admission.returns_objects.then(|| admitted::object(new, &request));
+            if let Some(((root, notations), object)) = notations.zip(outcome.admitted.as_mut()) {
+                notations.restore(root, object);
+            }
         }
         outcome
     }

@@ -14,6 +14,7 @@ mod default_storage_class;
 mod limit_ranger;
 mod namespace_lifecycle;
 mod not_run;
+mod notation;
 mod packs;
 mod plugins;
 mod pod_security;

@@ -68,3 +68,7 @@ case: a pod that is older than the range can still be changed
 stored: [{kind: LimitRange, spec: {limits: [{type: Container, max: {cpu: 1}}]}}]
 old: {kind: Pod, spec: {containers: [{resources: {requests: {cpu: 2}}}]}}
 new: {kind: Pod, spec: {containers: [{image: other, resources: {requests: {cpu: 2}}}]}}
+---
+case: a quantity is returned in the notation that it was sent in
+new: {kind: Pod, spec: {containers: [{resources: {limits: {example.com/a: 1024, memory: 128000Ki, ephemeral-storage: "20e5", cpu: "0.5"}}}]}}
+admitted: {spec: {containers: [{resources: {requests: {example.com/a: "1024", memory: 125Mi, ephemeral-storage: "2e6", cpu: 500m}}}]}}
