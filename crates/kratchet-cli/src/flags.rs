@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use kratchet_analysis::remedy::quoted;
-use kratchet_core::Release;
 use kratchet_host::cluster::{Access, Live};
 use kratchet_host::{Host, Trust};
+use kratchet_workspace::Version;
 use kratchet_workspace::context::AdmissionOptions;
 use kratchet_workspace::settings::SettingsFile;
 use kratchet_workspace::{ClusterOptions, Workspace};
@@ -38,7 +38,7 @@ pub struct SettingsFlags {
 pub struct ClusterFlags {
     /// The release to judge for, such as 1.34, or several with commas [default: that of --cluster, or the newest known]
     #[arg(long, value_name = "VERSION", value_delimiter = ',')]
-    kubernetes_version: Vec<Release>,
+    kubernetes_version: Vec<Version>,
 
     /// Gates that differ from the release's defaults, such as A=true,B=false
     #[arg(long, value_name = "GATES", value_delimiter = ',')]
@@ -126,7 +126,7 @@ impl ClusterFlags {
 
     pub fn options(&self) -> ClusterOptions {
         ClusterOptions {
-            releases: self.kubernetes_version.clone(),
+            versions: self.kubernetes_version.clone(),
             feature_gates: self.feature_gates.clone(),
             crds: self.crd.clone(),
             packs: self.packs.pack.clone(),

@@ -22,5 +22,5 @@ mod workspace;
 
 pub use notices::{Faults, Notices, counted};
 pub use selection::{Inputs, Moves};
-pub use target::{ClusterOptions, Target};
+pub use target::{ClusterOptions, Target, Version};
 pub use workspace::Workspace;

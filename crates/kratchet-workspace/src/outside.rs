@@ -94,6 +94,9 @@ pub trait Renderer: Send + Sync {
     /// A path that [`Self::helm`] and [`Files::read`] then take for the chart's folder.
     fn fetch_chart(&self, chart: &RemoteChart) -> Result<PathBuf, RenderError>;
 
+    /// The files of a chart's folder or archive, with those of its subcharts. Some that Helm ignores may be missing.
+    fn chart_files(&self, chart: &Path) -> io::Result<Vec<ChartFile>>;
+
     /// What Kustomize makes of manifests. The kustomization names no file, and has no keys but `patches`, `images`,
     /// `labels`, `commonAnnotations` and `namespace`.
     fn post_render(&self, output: &str, kustomization: &str) -> Result<String, RenderError>;
@@ -112,8 +115,29 @@ pub struct HelmJob<'a> {
     /// From the settings.
     pub arguments: &'a [String],
     pub release: Release,
+    /// The 3 of 1.34.3.
+    pub patch: u16,
     /// Both `GROUP/VERSION` and `GROUP/VERSION/KIND`.
     pub api_versions: &'a [String],
+    /// Without it, this is a plain `helm template`.
+    pub installation: Option<Installation<'a>>,
+}
+
+/// What Helm learns from the cluster when it installs or upgrades.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Installation<'a> {
+    /// From 2 on it is an upgrade.
+    pub revision: u32,
+    /// What `lookup` finds, each as JSON.
+    pub objects: &'a [String],
+    /// Leaves out of `.Capabilities` the API versions that `helm template` adds by itself.
+    pub hides_unserved: bool,
+}
+
+pub struct ChartFile {
+    /// Its path from the chart. A subchart's archive counts as that subchart's folder.
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Workspace;
+use crate::bundle::History;
 use crate::gitops::Variables;
 use crate::input;
 use crate::outside::Base;
 use crate::settings::{Chart, Patterns};
+use crate::{Version, Workspace};
 
 /// What the caller asks to have checked.
 #[derive(Clone, Default)]
@@ -32,10 +33,17 @@ pub(crate) struct Selection {
     pub exclude: Patterns,
     pub namespace: String,
     pub variables: Option<Variables>,
+    pub history: History,
+    /// The caller has said how objects are written.
+    pub is_write_chosen: bool,
+    /// Those of Kubernetes, for their patch numbers. The first of a release counts.
+    pub versions: Vec<Version>,
 }
 
 pub(crate) struct SelectedChart {
     pub chart: Chart,
+    /// The caller names it, not the settings.
+    pub is_given: bool,
     /// Why it may not have been rendered like this, if so.
     pub guess: Option<String>,
 }
@@ -64,12 +72,14 @@ impl Selection {
         };
         let is_given = |path: &Path| inputs.charts.iter().any(|it| tree.resolve(&it.chart) == tree.resolve(path));
         let configured_charts = settings.helm.iter().filter(|it| is_wanted(&it.chart) && !is_given(&it.chart));
-        let charts = inputs.charts.iter().chain(configured_charts);
+        let charts = inputs.charts.iter().map(|it| (it, true)).chain(configured_charts.map(|it| (it, false)));
         let configured_kustomizations = settings.kustomize.iter().filter(|it| is_wanted(it));
         let values = || settings.vars.clone().into_iter().flatten().chain(inputs.variables.clone().unwrap_or_default());
         Ok(Self {
             paths: if names_none { settings.paths.clone() } else { inputs.paths.clone() },
-            charts: charts.map(|chart| SelectedChart { chart: chart.clone(), guess: None }).collect(),
+            charts: charts
+                .map(|(chart, is_given)| SelectedChart { chart: chart.clone(), is_given, guess: None })
+                .collect(),
             kustomizations: inputs.kustomizations.iter().chain(configured_kustomizations).cloned().collect(),
             kustomize_arguments: settings.kustomize_args.clone(),
             exclude: settings.exclusions(*tree, &inputs.exclude)?,
@@ -80,6 +90,9 @@ impl Selection {
                 .unwrap_or(default_namespace)
                 .into(),
             variables: (inputs.variables.is_some() || settings.vars.is_some()).then(|| values().collect()),
+            history: History::Unknown,
+            is_write_chosen: false,
+            versions: settings.kubernetes_version.names().filter_map(|name| name.parse().ok()).collect(),
         })
     }
 
@@ -97,12 +110,16 @@ impl Selection {
             exclude: Patterns::default(),
             namespace: self.namespace.clone(),
             variables: self.variables.clone(),
+            history: History::Itself,
+            is_write_chosen: false,
+            versions: self.versions.clone(),
         }
     }
 
     /// Fits the base's selection to what the base had: follows what has moved since, and drops what is new.
     pub fn fit_to(&mut self, base: &dyn Base, today: &Self) -> anyhow::Result<()> {
         let moves = Moves::since(base)?;
+        (self.history, self.versions) = (History::Itself, today.versions.clone());
         let is_new = |path: &&PathBuf| !self.paths.contains(path);
         let added: Vec<_> = today.paths.iter().filter(is_new).cloned().collect();
         self.paths.extend(added);
@@ -110,7 +127,7 @@ impl Selection {
         let earlier_folder = |folder: &PathBuf| moves.earlier_folder(folder);
         self.kustomizations = self.kustomizations.iter().filter_map(earlier_folder).collect();
         self.charts.retain_mut(|selected| {
-            let SelectedChart { chart, guess } = selected;
+            let SelectedChart { chart, guess, .. } = selected;
             chart.values.retain_mut(|file| {
                 let earlier = moves.earlier_file(file);
                 *guess = guess.take().or_else(|| earlier.is_none().then(|| lacks_values(file, base)));

@@ -1,10 +1,11 @@
 //! The clusters to judge for: their releases, gates, installed CRDs and packs.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use kratchet_core::{Cluster, Release, Releases, did_you_mean};
+use kratchet_core::{Cluster, Release, ReleaseError, Releases, did_you_mean};
 use kratchet_engine::{Admission, Definitions, GateError, Pack, World, check_gate};
 
 use crate::context::AdmissionOptions;
@@ -15,7 +16,7 @@ use crate::{Notices, Workspace, definitions};
 /// What the caller says of the cluster. Where the settings say something too, this wins.
 #[derive(Clone, Default)]
 pub struct ClusterOptions {
-    pub releases: Vec<Release>,
+    pub versions: Vec<Version>,
     /// Each `NAME=true` or `NAME=false`.
     pub feature_gates: Vec<String>,
     pub crds: Vec<PathBuf>,
@@ -23,6 +24,23 @@ pub struct ClusterOptions {
     pub packs: Vec<String>,
     pub pack_revision: Revision,
     pub admission: AdmissionOptions,
+}
+
+/// A release of Kubernetes with its patch number, which only a chart can ask for.
+#[derive(Clone, Copy)]
+pub struct Version {
+    pub release: Release,
+    pub patch: u16,
+}
+
+impl FromStr for Version {
+    type Err = ReleaseError;
+
+    fn from_str(text: &str) -> Result<Self, ReleaseError> {
+        let numbers = text.trim().split(['-', '+']).next().unwrap_or_default();
+        let patch = numbers.split('.').nth(2).and_then(|number| number.parse().ok());
+        Ok(Self { release: text.parse()?, patch: patch.unwrap_or(0) })
+    }
 }
 
 /// One cluster on one or several releases, before it is known what the inputs add to it.
@@ -53,7 +71,8 @@ impl Workspace<'_> {
     fn releases(&self, options: &ClusterOptions, live: Option<&dyn LiveCluster>) -> anyhow::Result<Releases> {
         let configured = self.settings.kubernetes_version.names().map(str::parse).collect::<Result<Vec<Release>, _>>();
         let configured = configured.context("kubernetes-version in kratchet.toml")?;
-        match [&options.releases, &configured].into_iter().find(|releases| !releases.is_empty()) {
+        let given: Vec<_> = options.versions.iter().map(|version| version.release).collect();
+        match [&given, &configured].into_iter().find(|releases| !releases.is_empty()) {
             Some(chosen) => Ok(chosen.iter().copied().collect()),
             None => Ok(Releases::from_iter([live.map_or(Ok(Release::NEWEST), LiveCluster::release)?])),
         }

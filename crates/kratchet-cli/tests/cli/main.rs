@@ -10,6 +10,8 @@ mod definitions;
 mod diff;
 mod formats;
 mod gitops;
+mod helm;
+mod helm_on_server;
 mod input;
 mod install;
 mod leaks;

@@ -111,8 +111,8 @@ fn without_the_programs_templates_and_patches_are_not_judged_raw() {
     assert!(ran.status == 1 && sent.len() == 5 && sent.iter().all(is_unbuilt), "{}", ran.stdout);
     assert_eq!(overlays().run_alone("check base -o jsonl").rulings(), ["web:allowed"]);
     assert_eq!(overlays().run_alone("check --kustomize overlays/prod").status, 2);
-    let ran = chart().run_alone("check .");
-    assert_eq!((ran.status, ran.stderr.matches("--helm ./shop").count()), (2, 1), "{}", ran.stderr);
+    let ran = chart().run_alone("check . -o jsonl");
+    assert_eq!((ran.status, ran.rulings()), (1, vec!["shop:unknown:chart-not-rendered".into()]), "{}", ran.stderr);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kratchet_workspace::outside::{HelmJob, KustomizeJob, RemoteChart, RenderError, Renderer};
+use kratchet_workspace::outside::{ChartFile, HelmJob, KustomizeJob, RemoteChart, RenderError, Renderer};
 use mirror::Mirror;
 
 use crate::State;
@@ -36,6 +36,10 @@ impl<S: Storage> Renderer for State<S> {
 
     fn fetch_chart(&self, chart: &RemoteChart) -> Rendered<PathBuf> {
         Err(RenderError::NeedsRemote(shown(&chart.repository)))
+    }
+
+    fn chart_files(&self, chart: &Path) -> io::Result<Vec<ChartFile>> {
+        helm::contents::of_tree(self, chart)
     }
 
     fn post_render(&self, output: &str, kustomization: &str) -> Rendered {

@@ -7,6 +7,7 @@ mod charts;
 mod complaints;
 mod files;
 mod kustomizations;
+mod patched_charts;
 mod remote;
 mod server;
 mod settings;

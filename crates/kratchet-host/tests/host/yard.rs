@@ -114,7 +114,17 @@ pub fn build(tree: &impl Renderer, folder: &Path, arguments: &str) -> Result<Str
 pub fn template(tree: &impl Renderer, chart: &Path, arguments: &str) -> Result<String, RenderError> {
     let arguments = &words(arguments);
     let release = Release::NEWEST;
-    tree.helm(&HelmJob { chart, release_name: "r", namespace: "n", values: &[], arguments, release, api_versions: &[] })
+    tree.helm(&HelmJob {
+        chart,
+        release_name: "r",
+        namespace: "n",
+        values: &[],
+        arguments,
+        release,
+        patch: 0,
+        api_versions: &[],
+        installation: None,
+    })
 }
 
 #[track_caller]

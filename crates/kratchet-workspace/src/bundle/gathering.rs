@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::helm::Record;
 use super::{BundleId, Capabilities, KINDS, Ruling};
 use crate::input::{self, Skipped, Source, Unreadable, Walk};
 use crate::outside::Tree;
@@ -17,7 +18,6 @@ pub(crate) struct Gathering<'a> {
     /// For each release, what the cluster serves without the inputs. This parses every CRD.
     pub capabilities: &'a (dyn Fn() -> Vec<Capabilities> + Sync),
     /// What the base sent, if there is one and this is not it.
-    #[expect(dead_code)]
     pub earlier: Option<&'a Gathered>,
     /// What the walk met and no bundle has claimed yet. Its `files` are not read yet.
     pub walk: Walk,
@@ -25,6 +25,8 @@ pub(crate) struct Gathering<'a> {
     pub sources: Vec<Source>,
     pub rulings: Vec<Ruling>,
     pub failures: Vec<(BundleId, anyhow::Error)>,
+    /// Those of Helm.
+    pub releases: Vec<Record>,
 }
 
 /// All that one tree sends, in the order in which it is reported.
@@ -33,8 +35,7 @@ pub(crate) struct Gathered {
     pub sources: Vec<Arc<Source>>,
     pub rulings: Vec<Ruling>,
     pub skipped: Vec<Skipped>,
-    /// Charts that the walk met and that nothing asks to render.
-    pub unrendered_charts: Vec<PathBuf>,
+    pub releases: Vec<Record>,
     pub unreadable: Vec<Unreadable>,
     /// The bundles that failed to render.
     pub failures: Vec<(BundleId, anyhow::Error)>,
@@ -48,13 +49,13 @@ impl Selection {
         earlier: Option<&Gathered>,
     ) -> Gathered {
         let walk = Walk::of(tree, &self.paths, &self.exclude);
-        let (sources, rulings, failures) = Default::default();
+        let (sources, rulings, failures, releases) = Default::default();
         let mut gathering =
-            Gathering { tree, selection: self, capabilities, earlier, walk, sources, rulings, failures };
+            Gathering { tree, selection: self, capabilities, earlier, walk, sources, rulings, failures, releases };
         KINDS.iter().for_each(|gather| gather(&mut gathering));
 
-        let Gathering { walk, sources: claimed, rulings, failures, .. } = gathering;
-        let Walk { files, charts, skipped, mut unreadable, .. } = walk;
+        let Gathering { walk, sources: claimed, rulings, failures, releases, .. } = gathering;
+        let Walk { files, skipped, mut unreadable, .. } = walk;
         let mut sources = input::read_files(tree, files, &mut unreadable);
         share_folders(&mut sources);
         sources.extend(claimed);
@@ -62,7 +63,7 @@ impl Selection {
             sources.par_iter_mut().for_each(|source| variables.expand(&mut source.text));
         }
         let sources = sources.into_iter().map(Arc::new).collect();
-        Gathered { sources, rulings, skipped, unrendered_charts: charts, unreadable, failures }
+        Gathered { sources, rulings, skipped, releases, unreadable, failures }
     }
 }
 
@@ -86,25 +87,26 @@ impl Gathering<'_> {
 
     /// Takes all that the walk met in these charts out of it, but for what the user named and Helm does not read.
     pub fn claim_charts(&mut self, charts: &[PathBuf]) {
+        self.claim_output_of(charts);
         let tree = self.tree;
         let charts: Vec<_> = charts.iter().map(|chart| tree.resolve(chart)).collect();
-        let sent: Vec<_> =
-            charts.iter().flat_map(|it| ["templates", "crds", "charts"].map(|part| it.join(part))).collect();
-        let is_claimed = |file: &mut input::File| match file.role {
-            input::Role::Named => Self::is_under(tree, &file.path, &sent),
-            _ => Self::is_under(tree, &file.path, &charts),
-        };
         let Walk { files, skipped, charts: met, .. } = &mut self.walk;
-        let is_rendered = |it: &Skipped| {
-            it.omission == input::Omission::UnrenderedTemplates && Self::is_under(tree, &it.path, &charts)
+        let is_claimed = |file: &mut input::File| {
+            !matches!(file.role, input::Role::Named) && Self::is_under(tree, &file.path, &charts)
         };
-        skipped.retain(|it| !is_rendered(it));
-        let unsent = files.extract_if(.., is_claimed).filter(|file| !Self::is_under(tree, &file.path, &sent));
-        skipped.extend(unsent.map(|file| Skipped {
-            path: file.path,
-            line: None,
-            omission: input::Omission::PartOfChart,
-        }));
+        let omission = input::Omission::PartOfChart;
+        skipped.extend(files.extract_if(.., is_claimed).map(|file| Skipped { path: file.path, line: None, omission }));
         met.retain(|chart| !Self::is_under(tree, chart, &charts));
+    }
+
+    /// Takes out of the walk only the folders that these charts are rendered from.
+    pub fn claim_output_of(&mut self, charts: &[PathBuf]) {
+        let tree = self.tree;
+        let parts = |chart: &PathBuf| ["templates", "crds", "charts"].map(|part| tree.resolve(chart).join(part));
+        let sent: Vec<_> = charts.iter().flat_map(parts).collect();
+        let is_rendered =
+            |it: &Skipped| it.omission == input::Omission::UnrenderedTemplates && Self::is_under(tree, &it.path, &sent);
+        self.walk.skipped.retain(|it| !is_rendered(it));
+        self.walk.files.retain(|file| !Self::is_under(tree, &file.path, &sent));
     }
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use gathering::{Gathered, Gathering};
-pub(crate) use helm::Capabilities;
+pub(crate) use helm::{Capabilities, History};
 use path_clean::PathClean;
 pub use tool::{Ruling, Sending, Tool};
 

@@ -5,6 +5,7 @@ use kratchet_engine::{Definitions, Offer, Request, Tier, World};
 use kratchet_syntax::{Value, read};
 
 use super::treatment::Treatments;
+use crate::bundle::Sending;
 use crate::input::Piece;
 use crate::pairing::OldObjects;
 use crate::settings::Write;
@@ -34,6 +35,10 @@ pub fn add_inputs(
         let write = treatment.write(&found.outline);
         let old =
             old_definitions.get(found.outline.get("metadata").get("name").str()).filter(|_| write != Write::Create);
+        let sending = treatment.sending(&found.outline);
+        if sending == Sending::Never || old.is_some() && sending == Sending::UnlessPresent(write) {
+            continue;
+        }
         let (old_json, clusters) = (old.map(|old| old.json.clone()), clusters.to_vec());
         let refusals = move |crd: &Value| {
             let old = old_json.and_then(|json| read::parse_json(&json).ok());

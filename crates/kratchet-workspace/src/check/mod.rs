@@ -25,7 +25,7 @@ use treatment::Treatments;
 use unseen::Unseen;
 use worlds::{Held, Worlds};
 
-use crate::bundle::{Capabilities, Gathered, Ruling};
+use crate::bundle::{Capabilities, Gathered, History, Ruling};
 use crate::change::{Edits, Reach};
 use crate::context::Snapshot;
 use crate::input::{self, Omission, Skipped, Source};
@@ -95,7 +95,7 @@ impl<'a> Workspace<'a> {
     /// Fails only where no verdict could be trusted. What goes wrong with single inputs is told in `notices`.
     pub fn check(&self, options: &Options<'_>, notices: &mut Notices) -> anyhow::Result<Check<'a>> {
         let default_namespace = options.live.map_or("default", LiveCluster::namespace);
-        let selection = Selection::new(self, &options.inputs, default_namespace)?;
+        let mut selection = Selection::new(self, &options.inputs, default_namespace)?;
         ensure!(
             selection.roots().next().is_some(),
             "nothing to check; give a path, --helm or --kustomize, or name them in kratchet.toml"
@@ -106,6 +106,11 @@ impl<'a> Workspace<'a> {
         let configured = self.settings.snapshot.as_slice();
         let snapshot =
             if options.snapshot.is_empty() && options.live.is_none() { configured } else { &options.snapshot };
+        if !(options.old.is_empty() && snapshot.is_empty() && options.live.is_none()) {
+            selection.history = History::Objects;
+        }
+        selection.is_write_chosen = options.write.is_some();
+        selection.versions.splice(..0, options.cluster.versions.iter().copied());
         let snapshot = Snapshot::read(self.tree, snapshot, &mut notices.errors);
         snapshot.add_definitions(&mut known);
         if !selection.charts.is_empty() {
@@ -165,12 +170,8 @@ impl<'a> Workspace<'a> {
     }
 }
 
-fn tell_of(Gathered { skipped, unrendered_charts, unreadable, failures, .. }: &mut Gathered, notices: &mut Notices) {
+fn tell_of(Gathered { skipped, unreadable, failures, .. }: &mut Gathered, notices: &mut Notices) {
     notices.errors.extend(failures.drain(..).map(|(_, error)| error).chain(unreadable.drain(..).map(Into::into)));
-    if let Some(first) = unrendered_charts.first() {
-        let (count, first) = (counted(unrendered_charts.len(), "Helm chart"), first.display());
-        notices.notes.push(format!("the templates of {count} were not checked; render them, as with --helm {first}"));
-    }
     let links_out: Vec<_> = skipped.iter().filter(|it| it.omission == Omission::LinkOut).collect();
     if let Some(first) = links_out.first() {
         let (count, first) = (counted(links_out.len(), "link"), first.path.display());

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use kratchet_syntax::read;
 use kratchet_workspace::check::{Entry as Checked, Options};
 use kratchet_workspace::outside::{
-    Base, Entry, FileKind, Files, HelmJob, KustomizeJob, RemoteChart, RenderError, Renderer, Values,
+    Base, ChartFile, Entry, FileKind, Files, HelmJob, KustomizeJob, RemoteChart, RenderError, Renderer, Values,
 };
 use kratchet_workspace::settings::{Settings, SettingsFile};
 use kratchet_workspace::{Inputs, Notices, Workspace};
@@ -142,6 +142,12 @@ impl Renderer for Memory {
 
     fn fetch_chart(&self, chart: &RemoteChart) -> Result<PathBuf, RenderError> {
         Err(RenderError::NeedsRemote(chart.repository.clone()))
+    }
+
+    fn chart_files(&self, chart: &Path) -> io::Result<Vec<ChartFile>> {
+        let file =
+            |(path, text): (&Path, &String)| ChartFile { name: path.display().to_string(), bytes: text.clone().into() };
+        Ok(self.below(chart).map(file).collect())
     }
 
     fn post_render(&self, _: &str, _: &str) -> Result<String, RenderError> {

@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use rustc_hash::FxHashSet;
 
 use super::Site;
-use super::helm::contents;
+use super::helm::{contents, first_template};
 use crate::files::Storage;
 use crate::trust::shown;
 
@@ -31,7 +31,9 @@ impl<S: Storage> Known for Site<'_, S> {
     }
 
     fn template_words(&self) -> FxHashSet<String> {
-        let templates = contents::read(self.cell.path(), &|name| name.contains("templates/")).unwrap_or_default();
+        // The template that kratchet adds holds the release's Secrets.
+        let is_own = |name: &str| name.contains("templates/") && !name.ends_with(&first_template());
+        let templates = contents::read(self.cell.path(), &is_own).unwrap_or_default();
         let texts = templates.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes).replace("\\n", " "));
         texts.flat_map(|text| text.split(is_between_words).map(str::to_owned).collect::<Vec<_>>()).collect()
     }

@@ -32,7 +32,7 @@ impl<S: Storage> Site<'_, S> {
 }
 
 /// Only plain names are heeded here, which spares the large folders. Helm applies all rules to what is copied.
-fn is_surely_ignored(rules: &str, way: &Path, is_folder: impl Fn() -> bool) -> bool {
+pub fn is_surely_ignored(rules: &str, way: &Path, is_folder: impl Fn() -> bool) -> bool {
     let rules = || rules.lines().map(str::trim).filter(|rule| !rule.is_empty() && !rule.starts_with('#'));
     let names_it = |rule: &str| {
         let name = rule.strip_suffix('/').unwrap_or(rule);

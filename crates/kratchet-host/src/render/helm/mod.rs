@@ -2,6 +2,8 @@
 
 mod chart;
 pub mod contents;
+mod installation;
+mod lookups;
 mod post_render;
 mod pull;
 mod schema;
@@ -9,7 +11,8 @@ mod schema;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use kratchet_workspace::outside::{Files, HelmJob, RenderError, Values};
+pub use installation::first_template;
+use kratchet_workspace::outside::{Files, HelmJob, Installation, RenderError, Values};
 pub use pull::RemoteChart;
 
 use super::{Rendered, Site, failed, no_scratch, text_of};
@@ -32,9 +35,13 @@ impl<S: Storage> Site<'_, S> {
         self.check_arguments(Tool::Helm, job.arguments)?;
         let mut flags = vec![
             "--include-crds".to_owned(),
-            format!("--kube-version={}.0", job.release),
+            format!("--kube-version={}.{}", job.release, job.patch),
             format!("--namespace={}", job.namespace),
         ];
+        if let Some(Installation { revision, hides_unserved, .. }) = job.installation {
+            flags.extend((revision > 1).then(|| "--is-upgrade".to_owned()));
+            flags.extend(hides_unserved.then(|| format!("--api-versions={}", installation::SERVED_FROM_HERE)));
+        }
         flags.extend(job.api_versions.iter().map(|name| format!("--api-versions={name}")));
         let mut leave = Leave::None;
         for (values, number) in job.values.iter().zip(1..) {
@@ -54,7 +61,10 @@ impl<S: Storage> Site<'_, S> {
             leave = Leave::All;
             job.chart.to_owned()
         } else {
-            self.copy_chart(job.chart, has("--dependency-update"))?
+            let copy = self.copy_chart(job.chart, has("--dependency-update"))?;
+            let prepared = job.installation.map(|it| installation::prepare(&copy, &it, job.namespace));
+            prepared.transpose().map_err(|error| self.unreadable(job.chart, &error))?;
+            copy
         };
         self.template(&helm, Template { release_name: Some(job.release_name), chart, flags, leave }).map(text_of)
     }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kratchet_core::Outcome;
-use kratchet_syntax::read::{Bookmark, Document};
+use kratchet_syntax::read::{self, Bookmark, Document};
 use kratchet_syntax::{Position, Value};
 
 use crate::bundle::{Bundle, Ruling};
-use crate::input::Source;
-use crate::outside::{RemoteChart, Values};
+use crate::input::{Role, Source};
+use crate::outside::{Files, RemoteChart, Values};
 
 pub struct Release {
     /// Its `id` finds the release at the base. Its `tool`, if any, takes the place of Helm's. Its `guess` tells that
@@ -56,7 +56,7 @@ pub struct FluxManner {
 }
 
 /// What becomes of a chart's `crds/`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CrdPolicy {
     Skip,
     Create,
@@ -64,10 +64,24 @@ pub enum CrdPolicy {
 }
 
 /// The document that asks for a release. What is wrong with the release as a whole is told there.
+#[derive(Clone)]
 pub struct Declaration {
     source: Arc<Source>,
     bookmark: Bookmark,
     value: Value,
+}
+
+impl Release {
+    pub(super) fn namespace(&self) -> &str {
+        self.bundle.namespace.as_deref().unwrap_or("default")
+    }
+}
+
+impl Manner {
+    /// Flux's defaults are Helm's own ways.
+    pub(super) fn settings(self) -> FluxManner {
+        if let Self::Flux(settings) = self { settings } else { FluxManner::default() }
+    }
 }
 
 impl ChartSource {
@@ -92,6 +106,31 @@ impl Declaration {
     /// `value` is that of `document`, a part of the source. The source may be of any bundle.
     pub fn at(source: Arc<Source>, document: Document<'_>, value: &Value) -> Self {
         Self { bookmark: document.bookmark(&source.text), source, value: value.clone() }
+    }
+
+    /// Its `Chart.yaml`. An archive, or a chart whose file does not parse, has only its name to show.
+    pub(super) fn of_chart(files: &dyn Files, chart: &Path) -> Option<Self> {
+        let at = |file: &Path, text| {
+            Self::named(Source::loose(file.to_string_lossy().into(), text, Role::Found), "Chart", None)
+        };
+        let (file, name) =
+            (chart.join("Chart.yaml"), Value::from(&*chart.file_name().unwrap_or_default().to_string_lossy()));
+        files.read(&file).ok().and_then(|text| at(&file, text)).or_else(|| at(chart, format!("name: {name}\n")))
+    }
+
+    /// For a file that is no manifest. It goes by this kind, and by this name or else its own.
+    pub(super) fn named(source: Source, kind: &str, name: Option<&str>) -> Option<Self> {
+        let source = Arc::new(source);
+        let mut parsed = read::documents(&source.text).filter_map(|it| Some((it, it.parse().ok()?.value)));
+        let (document, mut value) = parsed.find(|(_, value)| value.as_map().is_some())?;
+        let name = name.unwrap_or(value.get("name").str()).to_owned();
+        value.set("kind", kind);
+        value.child("metadata").set("name", name);
+        Some(Self::at(source.clone(), document, &value))
+    }
+
+    pub(super) fn value(&self) -> &Value {
+        &self.value
     }
 
     pub(super) fn position(&self) -> Position {

@@ -1,0 +1,157 @@
+//! When Helm sends a hook, and what the hook cannot have yet.
+
+use kratchet_core::{Finding, Reason};
+use kratchet_engine::Identity;
+use kratchet_syntax::{Path, Segment, Value};
+
+use super::output::{Object, Objects};
+
+kratchet_core::rules! {
+    /// A hook uses nothing that its release makes only after it: Helm waits for the hook first.
+    TOO_EARLY = "hook-too-early";
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Install,
+    Upgrade,
+}
+
+pub struct Hook<'a> {
+    annotations: &'a Value,
+}
+
+/// The order of sending: the stage, then a hook's weight and name.
+type Turn<'a> = (Stage, i64, &'a str);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Crds,
+    Before,
+    Manifest,
+    After,
+}
+
+impl<'a> Hook<'a> {
+    pub fn of(object: &'a Value) -> Option<Self> {
+        let annotations = object.get("metadata").get("annotations");
+        annotations.has("helm.sh/hook").then_some(Self { annotations })
+    }
+
+    fn lists(&self, annotation: &str, word: &str) -> bool {
+        self.annotations.get(annotation).str().split(',').any(|it| it.trim().eq_ignore_ascii_case(word))
+    }
+
+    fn stage(&self, phase: Phase) -> Option<Stage> {
+        let events = match phase {
+            Phase::Install => [("pre-install", Stage::Before), ("post-install", Stage::After)],
+            Phase::Upgrade => [("pre-upgrade", Stage::Before), ("post-upgrade", Stage::After)],
+        };
+        events.into_iter().find(|(event, _)| self.lists("helm.sh/hook", event)).map(|(_, stage)| stage)
+    }
+
+    pub fn runs_on(&self, phase: Phase) -> bool {
+        self.stage(phase).is_some()
+    }
+
+    /// Without a policy, the last one is deleted first.
+    pub fn replaces_the_last(&self) -> bool {
+        const POLICY: &str = "helm.sh/hook-delete-policy";
+        !self.annotations.has(POLICY) || self.lists(POLICY, "before-hook-creation")
+    }
+
+    pub fn stays_after_success(&self) -> bool {
+        !self.lists("helm.sh/hook-delete-policy", "hook-succeeded")
+    }
+}
+
+fn turn(object: &Object, phase: Phase) -> Option<Turn<'_>> {
+    let Some(hook) = Hook::of(&object.value).filter(|_| !object.is_crd_file) else {
+        return Some((if object.is_crd_file { Stage::Crds } else { Stage::Manifest }, 0, ""));
+    };
+    let weight = hook.annotations.get("helm.sh/hook-weight").str().parse().unwrap_or(0);
+    Some((hook.stage(phase)?, weight, object.value.get("metadata").get("name").str()))
+}
+
+/// An object that another cannot do without.
+struct Need<'a> {
+    kind: &'static str,
+    path: Vec<Segment>,
+    name: &'a Value,
+}
+
+/// What a hook waits for in vain. With each comes whether the server refuses the hook itself for it.
+pub fn unmet_needs(
+    (identity, hook): (&Identity, &Object),
+    phase: Phase,
+    release: &Objects,
+    is_there: impl Fn(&Identity) -> bool,
+) -> Vec<(Finding, bool)> {
+    let Some(own_turn) = turn(hook, phase).filter(|_| Hook::of(&hook.value).is_some()) else { return Vec::new() };
+    let unmet = |Need { kind, path, name }: Need<'_>| {
+        let is_global = matches!(kind, "Namespace" | "PriorityClass" | "RuntimeClass");
+        let is_meant = |it: &Identity| {
+            it.kind == kind && it.name == name.str() && (is_global || it.namespace == identity.namespace)
+        };
+        let (needed, object) = release.iter().find(|(it, _)| is_meant(it))?;
+        (turn(object, phase)? > own_turn && !is_there(needed)).then_some(())?;
+        let message = format!(
+            "names the {kind} {}, which Helm makes only after this hook; make that a hook of a lower weight",
+            needed.name
+        );
+        let is_refused = kind == "Namespace" || identity.kind == "Pod" && (is_global || kind == "ServiceAccount");
+        Some((Finding::new(&TOO_EARLY, Reason::NotFound, Path(path), name.position, message), is_refused))
+    };
+    needs_of(&hook.value).into_iter().filter_map(unmet).collect()
+}
+
+/// The places in a pod's spec that name an object. `*` is any item of a list.
+const REFERENCES: [(&str, &str); 12] = [
+    ("ServiceAccount", "serviceAccountName"),
+    ("PriorityClass", "priorityClassName"),
+    ("RuntimeClass", "runtimeClassName"),
+    ("PersistentVolumeClaim", "volumes.*.persistentVolumeClaim.claimName"),
+    ("Secret", "volumes.*.secret.secretName"),
+    ("Secret", "volumes.*.projected.sources.*.secret.name"),
+    ("ConfigMap", "volumes.*.configMap.name"),
+    ("ConfigMap", "volumes.*.projected.sources.*.configMap.name"),
+    ("Secret", "CONTAINERS.*.envFrom.*.secretRef.name"),
+    ("Secret", "CONTAINERS.*.env.*.valueFrom.secretKeyRef.name"),
+    ("ConfigMap", "CONTAINERS.*.envFrom.*.configMapRef.name"),
+    ("ConfigMap", "CONTAINERS.*.env.*.valueFrom.configMapKeyRef.name"),
+];
+
+/// Helm waits for Jobs and Pods. Any other workload gets its pods once the rest has come.
+fn needs_of(hook: &Value) -> Vec<Need<'_>> {
+    let mut needs = Vec::new();
+    follow(hook, &["metadata", "namespace"], Vec::new(), "Namespace", &mut needs);
+    let spec = match (hook.get("apiVersion").str(), hook.get("kind").str()) {
+        ("v1", "Pod") => "spec",
+        ("batch/v1", "Job") => "spec.template.spec",
+        _ => return needs,
+    };
+    for (kind, route) in REFERENCES {
+        let mut routes = ["initContainers", "containers"].map(|it| route.replace("CONTAINERS", it)).to_vec();
+        routes.dedup();
+        for route in routes {
+            follow(hook, &Vec::from_iter(spec.split('.').chain(route.split('.'))), Vec::new(), kind, &mut needs);
+        }
+    }
+    needs
+}
+
+fn follow<'a>(value: &'a Value, route: &[&str], path: Vec<Segment>, kind: &'static str, needs: &mut Vec<Need<'a>>) {
+    let longer = |segment| [path.clone(), vec![segment]].concat();
+    match route {
+        [] if !value.str().is_empty() => needs.push(Need { kind, path, name: value }),
+        ["*", rest @ ..] => {
+            for (index, item) in value.items().iter().enumerate() {
+                follow(item, rest, longer(Segment::Index(index)), kind, needs);
+            }
+        }
+        [name, rest @ ..] if value.has(name) && !value.get("optional").bool() => {
+            follow(value.get(name), rest, longer(Segment::member(name)), kind, needs);
+        }
+        _ => {}
+    }
+}
