@@ -43,6 +43,7 @@ pub use environment::{Environment, Library};
 pub use error::{CompileError, EvalError};
 pub use escape::escape;
 pub use eval::{Arena, Output};
+pub use program::term::{Form, Quantifier, Sort, Term};
 pub use program::{Comparison, Program};
 pub use session::{Inputs, Session, Variables};
 pub use types::{Field, ListType, Object, Opaque, Schema, Type};

@@ -1,5 +1,7 @@
 //! A compiled expression.
 
+pub(crate) mod term;
+
 use kratchet_syntax::Value;
 
 use crate::budget::Budget;
