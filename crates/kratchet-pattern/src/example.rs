@@ -10,26 +10,41 @@ use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
 
 use crate::Pattern;
+use crate::letters::representatives;
 use crate::parse::{self, Alphabet};
 
 /// The most readable first.
 const LETTERS: &str =
     "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-._/:@*+=,;!?#$%&~^|()[]{}<>'\"`\\ \t\n";
 const FOREIGN_LETTERS: &str = "éÉ日٣";
+const MOST_LETTERS: usize = 200;
 const MOST_STATES: usize = 5_000;
 const MOST_DETOURS: usize = 100_000;
 
 /// A short text with a number of characters in `length`. The search is bounded, so `None` proves nothing.
 pub fn example(matching: &[&Pattern], avoiding: &[&Pattern], length: RangeInclusive<usize>) -> Option<String> {
-    let patterns = || matching.iter().chain(avoiding);
-    let written = patterns().flat_map(|pattern| pattern.as_str().chars()).filter(|letter| !letter.is_ascii());
-    let search = |alphabet, letters: Vec<char>| {
-        let machines = patterns().map(|pattern| Machine::new(pattern, alphabet)).collect::<Option<_>>()?;
-        let (states, numbers) = Default::default();
-        Product { machines, wanted: matching.len(), letters, states, numbers }.search(&length)
+    let search = |alphabet, letters| Product::new(matching, avoiding, alphabet, letters)?.search(&length)?;
+    search(Alphabet::Ascii, LETTERS.chars().collect()).or_else(|| {
+        let rest = representatives(matching.iter().chain(avoiding).copied()).unwrap_or_default();
+        let written = matching.iter().chain(avoiding).flat_map(|it| it.as_str().chars()).filter(|it| !it.is_ascii());
+        let letters = LETTERS.chars().chain(FOREIGN_LETTERS.chars()).chain(written);
+        search(Alphabet::Unicode, letters.chain(rest.into_iter().take(MOST_LETTERS)).collect())
+    })
+}
+
+/// Whether it is certain that no text is such an example.
+pub fn has_no_example(matching: &[&Pattern], avoiding: &[&Pattern], length: RangeInclusive<usize>) -> bool {
+    let exhausts = || {
+        let letters = representatives(matching.iter().chain(avoiding).copied())?;
+        let mut product = Product::new(matching, avoiding, Alphabet::Unicode, letters)?;
+        // The search is complete with either bound, but with both it may come to a state too late.
+        let (least, most) = length.clone().into_inner();
+        Some(
+            product.search(&(least.min(1)..=most))?.is_none()
+                || least > 1 && product.search(&(least..=usize::MAX))?.is_none(),
+        )
     };
-    search(Alphabet::Ascii, LETTERS.chars().collect())
-        .or_else(|| search(Alphabet::Unicode, LETTERS.chars().chain(FOREIGN_LETTERS.chars()).chain(written).collect()))
+    exhausts() == Some(true)
 }
 
 struct Machine {
@@ -91,18 +106,25 @@ struct Product {
 }
 
 impl Product {
-    /// Depth first up to the least length, and breadth first from there.
-    fn search(&mut self, length: &RangeInclusive<usize>) -> Option<String> {
+    fn new(matching: &[&Pattern], avoiding: &[&Pattern], alphabet: Alphabet, letters: Vec<char>) -> Option<Self> {
+        let machines = matching.iter().chain(avoiding).map(|it| Machine::new(it, alphabet)).collect::<Option<_>>()?;
+        Some(Self { machines, wanted: matching.len(), letters, states: Vec::new(), numbers: HashMap::new() })
+    }
+
+    /// Depth first up to the least length, and breadth first from there. `None` if the budget does not last.
+    fn search(&mut self, length: &RangeInclusive<usize>) -> Option<Option<String>> {
         let (least, most) = (*length.start(), *length.end());
         let start = self.machines.iter_mut().map(Machine::start).collect::<Option<_>>()?;
         let mut queue = VecDeque::from([(self.number(start)?, 0, None)]);
         let (mut seen, mut trail) = (HashSet::new(), Vec::<(char, Option<usize>)>::new());
+        let mut is_complete = true;
         while let Some((state, count, last)) = queue.pop_front() {
             if length.contains(&count) && self.states[state].is_goal {
                 let backwards: Vec<_> = std::iter::successors(last, |step: &usize| trail[*step].1).collect();
-                return Some(backwards.into_iter().rev().map(|step| trail[step].0).collect());
+                return Some(Some(backwards.into_iter().rev().map(|step| trail[step].0).collect()));
             }
-            if count >= most || trail.len() > MOST_DETOURS + least.saturating_mul(4) {
+            is_complete &= trail.len() <= MOST_DETOURS + least.saturating_mul(4);
+            if count >= most || !is_complete {
                 continue;
             }
             let mut edges = self.edges(state)?;
@@ -116,7 +138,7 @@ impl Product {
                 if count < least { queue.push_front(entry) } else { queue.push_back(entry) }
             }
         }
-        None
+        is_complete.then_some(None)
     }
 
     fn edges(&mut self, state: usize) -> Option<Vec<(char, usize)>> {
@@ -173,6 +195,23 @@ mod tests {
         assert_eq!(find("^[a-z]+$", None, 5000..=5000).unwrap(), "a".repeat(5000));
         assert_eq!(find("^ü+$", None, 2..=2).unwrap(), "üü");
         assert_eq!(find("^(aa)+$", None, 3..=3), None);
+    }
+
+    #[test]
+    fn proves_that_one_pattern_includes_another() {
+        let includes = |narrow: &str, wide: &str, length| {
+            has_no_example(&[&Pattern::new(narrow).unwrap()], &[&Pattern::new(wide).unwrap()], length)
+        };
+        assert!(includes("^[a-z]+$", "^[a-z0-9]+$", 0..=usize::MAX));
+        assert!(includes("^a+$", "^a{1,9}$", 0..=9) && !includes("^a+$", "^a{1,9}$", 0..=10));
+        assert!(includes("^a*$", "aaa", 3..=9) && !includes("^a*$", "aaa", 2..=9));
+        // Each differs in one character that no search for examples would think of.
+        for (narrow, wide) in
+            [("(?i)^k$", "^[kK]$"), ("^[^a]$", "^.$"), ("^.$", r"^[^\x{10FFFE}]$"), (r"^\s$", r"^[ \t\n\r]$")]
+        {
+            assert!(!includes(narrow, wide, 0..=9), "{narrow}");
+        }
+        assert!(!includes("a.{30}$", "a.{30}$|b", 0..=999), "the budget is no proof");
     }
 
     #[test]

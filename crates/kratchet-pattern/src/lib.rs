@@ -4,13 +4,14 @@
 
 mod class;
 mod example;
+mod letters;
 mod parse;
 #[cfg(test)]
 mod tests;
 
 use std::sync::OnceLock;
 
-pub use example::example;
+pub use example::{example, has_no_example};
 use regex_automata::meta::Regex;
 use regex_automata::nfa::thompson::WhichCaptures;
 
@@ -48,6 +49,12 @@ pub struct Pattern {
     ascii: OnceLock<Option<Regex>>,
     unicode: OnceLock<Option<Regex>>,
     shortest: OnceLock<Option<Box<str>>>,
+}
+
+/// The pattern that matches just this text.
+pub fn literal(text: &str) -> String {
+    let escaped = |it: char| if it.is_alphanumeric() { it.into() } else { format!("\\x{{{:x}}}", u32::from(it)) };
+    text.chars().map(escaped).collect()
 }
 
 impl Pattern {
