@@ -15,7 +15,9 @@ pub(super) struct Change<'a> {
 
 pub(super) enum Outlook<'a> {
     Safe,
-    /// It alters what happens to objects without refusing any.
+    /// It refuses nothing, but has this effect.
+    Notice(&'static str),
+    /// No witness can show what may go wrong.
     Doubt(&'static str),
     /// One of these values is likely to be refused here. `None` leaves the field out.
     Values(Sign, Vec<Option<Value>>),
@@ -23,6 +25,10 @@ pub(super) enum Outlook<'a> {
     Junctors,
     /// What stays the same around the field sees another value, and may refuse it.
     Meaning(Trigger, &'static str),
+    /// A default that no keyword sees. It has this effect, if no rule objects.
+    Default(&'static str),
+    /// A rule with `oldSelf` that is gone.
+    Freed(&'a CelRule),
     /// A rule that is new, and those that have gone from its node.
     Rule(&'a CelRule, Vec<&'a CelRule>),
     /// A rule with `oldSelf` that is no change to old objects. It counts only if it refuses an unchanged object.

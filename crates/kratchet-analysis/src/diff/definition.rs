@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use kratchet_core::{Finding, Subresource};
-use kratchet_crd::{Definition, Version, rules};
+use kratchet_crd::{Definition, Version};
 use kratchet_engine::{DefinitionError, Definitions, Request, Way, World};
-use kratchet_syntax::{Segment, Value};
+use kratchet_syntax::Value;
 use rayon::prelude::*;
 
-use super::change::{Change, Outlook, Sign, describe};
+use super::change::{Change, Outlook, describe};
+use super::endpoints::{STATUS, endpoints, lost_names, lost_status};
 use super::search::Search;
-use super::{Assessment, Comparison, Difference, Proof, pattern, schema};
+use super::{Assessment, Comparison, Difference, Proof, loss, pattern, ratchet, schema};
 use crate::trial::{Operation, Operations};
 use crate::witness::Generator;
 
 /// A CRD, and a cluster that has only that one.
-struct Edition<'a> {
-    world: &'a World,
-    definition: &'a Definition,
+pub(super) struct Edition<'a> {
+    pub world: &'a World,
+    pub definition: &'a Definition,
 }
 
 impl Comparison<'_> {
@@ -36,11 +37,13 @@ impl Comparison<'_> {
             [None, Some(new)] => {
                 found.push(whole("crd-added", "the CRD was added".into(), new.definition.source(), Assessment::Safe));
                 new.served().for_each(|version| found.extend(self.version(None, (&new, version))));
+                found.extend(loss::between_versions(None, &new));
             }
             [Some(old), Some(new)] => {
                 found.extend(self.settings(&old, &new));
                 if old.definition.kind() == new.definition.kind() && old.definition.group() == new.definition.group() {
                     found.extend(self.versions(&old, &new));
+                    found.extend(loss::between_versions(Some(&old).filter(|_| !self.has_all_rules), &new));
                 }
             }
         }
@@ -93,25 +96,27 @@ impl Comparison<'_> {
         }
         let doubt = "fields that the schema does not have are now treated differently";
         compare("preserveUnknownFields", &["preserveUnknownFields"], false.into(), &|| Assessment::Unproven(doubt));
+        found.extend(lost_names(old, new));
         found.extend(self.storage(old, new));
         found
     }
 
     /// Every object passes through the storage version's schema, even if that version is not served.
     fn storage(&self, old: &Edition<'_>, new: &Edition<'_>) -> Option<Difference> {
-        let [before, after] = [old, new].map(|it| it.definition.versions().iter().find(|it| it.is_storage()));
-        let (before, after) = before.zip(after)?;
+        let (before, after) = old.storage().zip(new.storage())?;
         let message = match before.name() == after.name() {
             false => format!("the storage version changed from {} to {}", before.name(), after.name()),
             true if before.is_served() && after.is_served() => return None,
             true if before.source().get("schema") == after.source().get("schema") => return None,
             true => "the schema of the storage version changed".into(),
         };
-        let changes = schema::changes(Some(before), after, self.cluster.release, false);
-        let keeps_all = changes.iter().all(|it| matches!(it.outlook, Outlook::Safe | Outlook::Standing(_)));
-        let assessment = match keeps_all && !new.definition.converts_by_webhook() {
-            true => Assessment::Safe,
-            false => Assessment::Unproven("what the storage version cannot hold is lost at the next write"),
+        let was_converted = old.definition.converts_by_webhook() && old.served().any(|it| it.name() == after.name());
+        let assessment = match new.definition.converts_by_webhook() {
+            false => loss::in_storage(old, before, after).unwrap_or(Assessment::Safe),
+            true if was_converted && before.name() != after.name() => {
+                Assessment::Notice("the conversion webhook now decides what is stored of a write in another version")
+            }
+            true => Assessment::Unproven("what the conversion webhook does not carry over is lost at the next write"),
         };
         Some(of_version(after, "storage-version", message, after.source().get("storage"), assessment))
     }
@@ -149,10 +154,10 @@ impl Comparison<'_> {
         found
     }
 
-    fn version(
+    fn version<'c>(
         &self,
-        old: Option<(&Edition<'_>, &Version)>,
-        (new, after): (&Edition<'_>, &Version),
+        old: Option<(&Edition<'_>, &'c Version)>,
+        (new, after): (&Edition<'_>, &'c Version),
     ) -> Vec<Difference> {
         let before = old.map(|(_, before)| before);
         let mut changes = schema::changes(before, after, self.cluster.release, self.has_all_rules);
@@ -166,16 +171,23 @@ impl Comparison<'_> {
             objects = own.filter(|object| source.accepts(object)).collect();
         }
         let search = Search::new(source, &new_generator, objects, self.has_all_rules);
-        let assess = |mut change: Change<'_>| {
-            let assessment = match change.id {
-                STATUS if source.has_status() => lost_status(source, &new_generator),
-                _ => search.assess(&mut change)?,
-            };
-            let Change { path, id, message, position, .. } = change;
-            let (version, field) = (Some(after.name().into()), pattern::display(&path));
-            Some(Difference { version, field, change: id, message, assessment, position })
+        let assess = |change: Change<'c>| match change.id {
+            STATUS if source.has_status() => vec![(change, lost_status(source, &new_generator))],
+            _ => search.assess(change),
         };
-        changes.into_par_iter().filter_map(assess).collect()
+        let mut assessed: Vec<_> = changes.into_par_iter().flat_map_iter(assess).collect();
+        let blocking = assessed.iter_mut().filter_map(|(change, assessment)| match assessment {
+            Assessment::Breaking(proof) if ratchet::may_help(change, proof) => Some((&*change, proof)),
+            _ => None,
+        });
+        blocking.take(ratchet::MOST).collect::<Vec<_>>().into_par_iter().for_each(|(change, proof)| {
+            proof.ratchet = ratchet::proven(new, after, source, change, proof);
+        });
+        let difference = |(Change { path, id, message, position, .. }, assessment)| {
+            let (version, field) = (Some(after.name().into()), pattern::display(&path));
+            Difference { version, field, change: id, message, assessment, position }
+        };
+        assessed.into_iter().map(difference).collect()
     }
 }
 
@@ -187,15 +199,22 @@ impl<'a> Edition<'a> {
         Ok(Some(Self { world, definition: world.definitions.definition(group, kind).ok_or_else(malformed)? }))
     }
 
-    fn spec(&self) -> &'a Value {
+    pub fn spec(&self) -> &'a Value {
         self.definition.source().get("spec")
     }
 
-    fn served(&self) -> impl Iterator<Item = &'a Version> {
+    pub fn storage(&self) -> Option<&'a Version> {
+        self.definition.versions().iter().find(|version| version.is_storage())
+    }
+
+    pub fn served(&self) -> impl Iterator<Item = &'a Version> {
         self.definition.versions().iter().filter(|version| version.is_served())
     }
 
-    fn generator(&self, version: &'a Version) -> Generator<'a> {
+    pub fn generator<'v>(&self, version: &'v Version) -> Generator<'v>
+    where
+        'a: 'v,
+    {
         Generator::new(self.world, self.definition, version)
     }
 
@@ -212,16 +231,17 @@ impl<'a> Edition<'a> {
     }
 }
 
-fn breaking(witness: Value, cause: Option<Finding>, blocked: Operations) -> Assessment {
-    let proof = Proof { witness, stored: None, blocked, cause, has_other_causes: false, freezes_list: false };
+pub(super) fn breaking(witness: Value, cause: Option<Finding>, blocked: Operations) -> Assessment {
+    let proof =
+        Proof { witness, stored: None, blocked, cause, has_other_causes: false, freezes_list: false, ratchet: None };
     Assessment::Breaking(Box::new(proof))
 }
 
-fn whole(change: &'static str, message: String, written: &Value, assessment: Assessment) -> Difference {
+pub(super) fn whole(change: &'static str, message: String, written: &Value, assessment: Assessment) -> Difference {
     Difference { version: None, field: String::new(), change, message, assessment, position: written.position }
 }
 
-fn of_version(
+pub(super) fn of_version(
     version: &Version,
     change: &'static str,
     message: String,
@@ -245,61 +265,4 @@ fn as_manifest(object: &Value, definition: &Definition, version: &Version) -> Op
         metadata.set("namespace", "default");
     }
     Some(manifest)
-}
-
-const STATUS: &str = "status-subresource";
-
-/// Changes in the subresources and field selectors of a version.
-fn endpoints<'a>(old: &Version, new: &Version) -> Vec<Change<'a>> {
-    let mut changes = Vec::new();
-    let mut note = |id, path: Vec<Segment>, message: String, written: &Value, outlook| {
-        changes.push(Change { path, id, message, position: written.position.or(new.source().position), outlook });
-    };
-    let subresource = |name| [old, new].map(|version| version.source().get("subresources").get(name));
-    let [before, after] = subresource("status");
-    if before.is_null() != after.is_null() {
-        let message = format!("the status subresource was {}", if after.is_null() { "removed" } else { "added" });
-        let outlook = Outlook::Doubt("a create or an update now ignores the status that it is sent");
-        note(STATUS, vec![Segment::member("status")], message, after, outlook);
-    }
-    let [before, after] = subresource("scale");
-    if !before.is_null() && after.is_null() {
-        let outlook = Outlook::Doubt("kubectl scale and autoscalers no longer work");
-        note("scale-subresource", Vec::new(), "the scale subresource was removed".into(), after, outlook);
-    }
-    for name in ["specReplicasPath", "statusReplicasPath", "labelSelectorPath"] {
-        let Some(target) = after.get(name).as_str().filter(|_| before.get(name) != after.get(name)) else { continue };
-        let path = target.split('.').filter(|it| !it.is_empty()).map(|it| Segment::Field(it.into())).collect();
-        let values = [(-1).into(), (1i64 << 31).into(), "a".into()];
-        let message = describe(&format!("scale.{name}"), before.get(name), after.get(name));
-        note(
-            "scale-subresource",
-            path,
-            message,
-            after.get(name),
-            Outlook::values(Sign::of(const { &[&rules::SCALE] }), values),
-        );
-    }
-    let [before, after] = [old, new].map(|version| version.source().get("selectableFields"));
-    for field in before.items().iter().filter(|field| !after.items().contains(field)) {
-        let message = format!("{} is no longer a selectable field", field.get("jsonPath").str());
-        note(
-            "selectableFields",
-            Vec::new(),
-            message,
-            after,
-            Outlook::Doubt("a list or watch that selects by it fails"),
-        );
-    }
-    changes
-}
-
-fn lost_status(old: &Generator<'_>, new: &Generator<'_>) -> Assessment {
-    let Some(witness) = old.reaching(&[Segment::member("status")]).or_else(|| old.minimal()) else {
-        return Assessment::Unproven("writes to /status fail, but no object that the CRD accepted was found");
-    };
-    let request =
-        Request { new: witness.clone(), old: Some(&witness), way: Way::Replace, subresource: Subresource::Status };
-    let cause = new.world.judge(request).causes.into_iter().next();
-    breaking(witness, cause, [Operation::Status].into_iter().collect())
 }

@@ -5,7 +5,7 @@ use kratchet_syntax::Value;
 
 use super::change::{Node, Outlook, Sign, Trigger};
 use super::limits::refused_by;
-use super::schema::Walk;
+use super::schema::{NEW_DEFAULT, Walk};
 use crate::witness::{sample, samples};
 
 const OTHER_TYPE: &str = "CEL rules see a value of another type";
@@ -66,8 +66,17 @@ impl<'a> Walk<'a> {
 
     fn presence(&mut self, old: Node<'a>, new: Node<'a>) {
         if old.schema.default != new.schema.default {
-            let doubt = "an object that leaves the field out now has another value there";
-            self.keyword("default", old, new, Outlook::Meaning(Trigger::Absent, doubt));
+            let effect = match (&old.schema.default, &new.schema.default) {
+                (None, _) => NEW_DEFAULT,
+                (_, None) => "a write that leaves the field out no longer gets a value there",
+                _ => "a write that leaves the field out now gets another value there",
+            };
+            let outlook = if self.sees_default(new) {
+                Outlook::Meaning(Trigger::Absent, effect)
+            } else {
+                Outlook::Default(effect)
+            };
+            self.keyword("default", old, new, outlook);
         }
         let is_null_harmless = || {
             new.schema.choices.is_empty()

@@ -1,8 +1,10 @@
 //! Compares the keywords that limit a node's values: counts, ranges, choices and patterns.
 
+use std::ops::RangeInclusive;
+
 use kratchet_core::Reason;
 use kratchet_crd::{Bound, Bounds, Schema, Type, rules};
-use kratchet_pattern::example;
+use kratchet_pattern::{example, has_no_example};
 use kratchet_syntax::Value;
 use rustc_hash::FxHashSet;
 
@@ -85,17 +87,17 @@ impl<'a> Walk<'a> {
         let count = |bound: Option<i64>, unbounded| bound.map_or(unbounded, |it| usize::try_from(it).unwrap_or(0));
         let (was_least, least) = (count(before.min, 0), count(after.min, 0));
         if least != was_least {
-            let is_about_empty =
-                min == "minLength" && least == 1 && pattern_of(old.schema).is_some_and(|it| !it.is_match(""));
+            let is_tighter = least > was_least && !(min == "minLength" && rules_out(old.schema, was_least..=least - 1));
             let values = || [was_least, least - 1].into_iter().filter_map(|count| make(count, least - 1)).collect();
-            let outlook = tightened(old, new, least > was_least && !is_about_empty, SIZE.with(Reason::Invalid), values);
+            let outlook = tightened(old, new, is_tighter, SIZE.with(Reason::Invalid), values);
             self.keyword(min, old, new, outlook);
         }
         let (was_most, most) = (count(before.max, usize::MAX), count(after.max, usize::MAX));
         if most != was_most {
             let sign = SIZE.with(if max == "maxLength" { Reason::TooLong } else { Reason::TooMany });
             let values = || make(was_least.max(most + 1), was_most).into_iter().collect();
-            self.keyword(max, old, new, tightened(old, new, most < was_most, sign, values));
+            let is_tighter = most < was_most && !(max == "maxLength" && rules_out(old.schema, most + 1..=was_most));
+            self.keyword(max, old, new, tightened(old, new, is_tighter, sign, values));
         }
     }
 
@@ -141,12 +143,11 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The search for a text is bounded, so its failure never makes a new pattern safe.
     fn pattern(&mut self, old: Node<'a>, new: Node<'a>) {
         if old.source.get("pattern").str() == new.source.get("pattern").str() {
             return;
         }
-        if new.schema.pattern.is_none() {
+        if new.schema.pattern.is_none() || includes(new.schema, old.schema) {
             return self.keyword("pattern", old, new, Outlook::Safe);
         }
         // A wrong length would hide the pattern's cause.
@@ -159,6 +160,22 @@ impl<'a> Walk<'a> {
         let values = texts.filter(|text| seems_to_fit(old.schema, text)).chain(refused_by(old.schema, new.schema));
         self.keyword("pattern", old, new, Outlook::values(Sign::of(const { &[&rules::PATTERN] }), values));
     }
+}
+
+/// Whether the pattern of `wide` matches every string that `narrow` admits.
+fn includes(wide: &Schema, narrow: &Schema) -> bool {
+    let Some(pattern) = pattern_of(wide) else { return false };
+    let most = narrow.length.max.map_or(usize::MAX, |most| usize::try_from(most).unwrap_or(0));
+    match &narrow.choices[..] {
+        [] => has_no_example(pattern_of(narrow).as_slice(), &[pattern], *lengths(narrow).start()..=most),
+        choices => choices.iter().filter_map(Value::as_str).all(|choice| pattern.is_match(choice)),
+    }
+}
+
+/// Whether the node's pattern matches no string of such a length.
+fn rules_out(node: &Schema, length: RangeInclusive<usize>) -> bool {
+    const LONGEST_TRIED: usize = 4096;
+    *length.start() <= LONGEST_TRIED && pattern_of(node).is_some_and(|pattern| has_no_example(&[pattern], &[], length))
 }
 
 /// For a limit that has moved. Where the old node lists its values, these are all that matter.

@@ -1,15 +1,20 @@
 //! What a change of a CRD breaks.
 //!
-//! Comparing two schemas yields changes, each either certainly safe or with a goal. A search then looks for an
-//! object that meets the goal, and the engines of the two CRDs judge it.
+//! Comparing two schemas yields changes. Those that are not plainly safe go to the prover, and to a search for an
+//! object that the engines of the two CRDs judge differently.
 
+mod assess;
 mod change;
 mod definition;
-mod explore;
+mod endpoints;
 mod keywords;
 mod limits;
+mod loss;
 mod pattern;
 mod proof;
+mod prover;
+mod ratchet;
+mod rewrites;
 mod rules;
 mod schema;
 mod search;
@@ -26,6 +31,8 @@ use crate::trial::Operations;
 pub enum Severity {
     /// Every write that was accepted still is, and has the same result.
     Safe,
+    /// Every write that was accepted still is, but users may see a difference.
+    Notice,
     /// No witness was found, and there is no certainty that none exists.
     Unproven,
     Breaking,
@@ -35,6 +42,7 @@ impl Severity {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Safe => "safe",
+            Self::Notice => "notice",
             Self::Unproven => "unproven",
             Self::Breaking => "breaking",
         }
@@ -59,11 +67,20 @@ pub struct Difference {
 #[derive(Clone, Debug)]
 pub enum Assessment {
     Safe,
+    /// With the difference.
+    Notice(&'static str),
     /// With what can go wrong although no witness shows it.
     Unproven(&'static str),
     /// The server does not take the new CRD, so no object can be a witness.
     Refused,
     Breaking(Box<Proof>),
+    /// The witness is accepted, and loses a value.
+    Loss {
+        witness: Box<Value>,
+        effect: String,
+    },
+    /// What stops working, whatever the objects.
+    Unserved(String),
 }
 
 #[derive(Clone, Debug)]
@@ -74,18 +91,45 @@ pub struct Proof {
     pub blocked: Operations,
     /// What the new CRD says of the witness on account of this change.
     pub cause: Option<Finding>,
-    /// Whether other changes refuse the witness too, and so may add to `blocked`.
+    /// Whether other changes refuse the witness too, and so may block more.
     pub has_other_causes: bool,
     /// Whether the witness, once stored, has a list that takes no further item.
     pub freezes_list: bool,
+    pub ratchet: Option<Ratchet>,
+}
+
+/// A rule to write in the change's place, under which the stored witness can be edited.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Ratchet {
+    /// Where it belongs.
+    pub field: String,
+    pub replaces: &'static str,
+    /// As YAML.
+    pub crd: String,
+    /// As a comment for controller-gen.
+    pub marker: String,
 }
 
 impl Difference {
     pub fn severity(&self) -> Severity {
         match self.assessment {
             Assessment::Safe => Severity::Safe,
+            Assessment::Notice(_) => Severity::Notice,
             Assessment::Unproven(_) | Assessment::Refused => Severity::Unproven,
-            Assessment::Breaking(_) => Severity::Breaking,
+            Assessment::Breaking(_) | Assessment::Loss { .. } | Assessment::Unserved(_) => Severity::Breaking,
+        }
+    }
+
+    /// `least` is the least severity that fails a run.
+    pub fn fails(&self, least: Severity) -> bool {
+        self.severity() >= least || matches!(self.assessment, Assessment::Refused)
+    }
+
+    pub fn witness(&self) -> Option<&Value> {
+        if let Assessment::Loss { witness, .. } = &self.assessment {
+            Some(witness)
+        } else {
+            Some(&self.proof()?.witness)
         }
     }
 

@@ -34,9 +34,16 @@ impl Search<'_> {
         }
         let stored = stored(self.old, &witness)?;
         let trial = Trial::of(self.new.world, &stored);
-        let blocked = trial.blocked().or(self.refused_writes(&witness, &stored));
-        let has_other_causes = causes.iter().any(|other| !(goal.is_own)(other) && !is_detail(other, cause.as_ref()));
-        Some(Proof { witness, stored: None, blocked, cause, has_other_causes, freezes_list: !trial.frozen.is_empty() })
+        let is_other = |other: &Finding| !(goal.is_own)(other) && !is_detail(other, cause.as_ref());
+        let has_other_keywords = causes.iter().any(|other| is_other(other) && !is_of_rule(other));
+        // One fault can show in several ways, such as a failed merge. A rule's cause may be hidden by another's.
+        let counts = |it: &Finding| !is_other(it) || !is_of_rule(it) && (!has_other_keywords || cause.is_none());
+        let blocked = blocked_by(&trial, &counts).or(self.refused_writes(&witness, &stored, &counts));
+        let has_lost_status = self.old.has_status() && !self.new.has_status();
+        let has_other_causes =
+            has_lost_status || causes.iter().any(is_other) || trial.causes.iter().any(|it| !counts(&it.finding));
+        let freezes_list = !trial.frozen.is_empty();
+        Some(Proof { witness, stored: None, blocked, cause, has_other_causes, freezes_list, ratchet: None })
     }
 
     /// The smallest form of a hit that `source` accepts, and that no other change refuses if that can be helped.
@@ -54,7 +61,7 @@ impl Search<'_> {
     }
 
     /// A trial works on the object as it is read back. These are the writes of the witness as it is written.
-    fn refused_writes(&self, witness: &Value, stored: &Value) -> Operations {
+    fn refused_writes(&self, witness: &Value, stored: &Value, counts: &dyn Fn(&Finding) -> bool) -> Operations {
         let without_status = |object: &Value| {
             let mut object = object.clone();
             if self.new.has_status() {
@@ -63,22 +70,24 @@ impl Search<'_> {
             object
         };
         let refuses = |new: Value, old, way, subresource| {
-            !self.new.world.judge(Request { new, old, way, subresource }).causes.is_empty()
+            let causes = self.new.world.judge(Request { new, old, way, subresource }).causes;
+            causes.iter().any(|cause| !cause.is_of(&rules::CEL_SKIPPED) && counts(cause))
         };
-        let fresh = without_status(stored);
-        let create = refuses(witness.clone(), None, Way::Replace, Subresource::None);
+        // An unknown field ends the checks, and another change may be to blame for that.
+        let mut forms = [witness.clone(), self.new.loaded(witness)].into_iter();
+        let create = forms.clone().any(|new| refuses(new, None, Way::Replace, Subresource::None));
         let apply = refuses(without_status(witness), Some(stored), Way::ServerSide, Subresource::None);
-        let status = match (self.old.has_status(), self.new.has_status()) {
-            (true, false) => true,
-            (_, true) if create && witness.has("status") => {
-                refuses(witness.clone(), Some(&fresh), Way::Replace, Subresource::Status)
-            }
-            // What the create lets through is refused when the status is written.
-            _ => !create,
-        };
+        let fresh = without_status(stored);
+        let status = self.new.has_status()
+            && witness.has("status")
+            && forms.any(|new| refuses(new, Some(&fresh), Way::Replace, Subresource::Status));
         let writes = [(create, Operation::Create), (apply, Operation::Apply), (status, Operation::Status)];
         writes.into_iter().filter_map(|(is_refused, operation)| is_refused.then_some(operation)).collect()
     }
+}
+
+pub(super) fn blocked_by(trial: &Trial, counts: &dyn Fn(&Finding) -> bool) -> Operations {
+    trial.causes.iter().filter(|cause| counts(&cause.finding)).flat_map(|cause| cause.blocks.iter()).collect()
 }
 
 /// The object as the cluster holds it once it has been written under this edition.

@@ -22,8 +22,10 @@ impl<'a> Walk<'a> {
                 }
                 continue;
             }
-            let is_earlier =
-                |other: &&CelRule| is_one_for_one || (!rule.message.is_empty() && other.message == rule.message);
+            let is_earlier = |other: &&CelRule| {
+                let is_namesake = !rule.message.is_empty() && other.message == rule.message;
+                (is_one_for_one || is_namesake) && (uses_old(rule) || !uses_old(other))
+            };
             let (id, message) = match unmatched.iter().position(is_earlier).map(|index| unmatched.remove(index)) {
                 Some(earlier) => ("rule-changed", format!("the rule {} became {}", quoted(earlier), quoted(rule))),
                 None => ("rule-added", format!("the rule {} was added", quoted(rule))),
@@ -31,15 +33,20 @@ impl<'a> Walk<'a> {
             self.note(id, message, written(new, index), Outlook::Rule(rule, gone.clone()));
         }
         for rule in unmatched {
-            self.note("rule-removed", format!("the rule {} was removed", quoted(rule)), new.source, Outlook::Safe);
+            let outlook = if uses_old(rule) { Outlook::Freed(rule) } else { Outlook::Safe };
+            self.note("rule-removed", format!("the rule {} was removed", quoted(rule)), new.source, outlook);
         }
     }
 
     pub fn standing(&mut self, node: Node<'a>, index: usize) {
-        if let Some(rule) = node.schema.rules.get(index).filter(|rule| rule.rule.contains("oldSelf")) {
+        if let Some(rule) = node.schema.rules.get(index).filter(|rule| uses_old(rule)) {
             self.note(NO_OP, refuses_unchanged(rule), written(node, index), Outlook::Standing(rule));
         }
     }
+}
+
+pub(super) fn uses_old(rule: &CelRule) -> bool {
+    rule.rule.contains("oldSelf")
 }
 
 pub(super) fn refuses_unchanged(rule: &CelRule) -> String {

@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 use kratchet_core::{Reason, Release};
 use kratchet_crd::{Additional, ListType, Schema, Version, rules};
 use kratchet_syntax::{Segment, Value};
+use rustc_hash::FxHashSet;
 
 use super::change::{Change, Node, Outlook, Sign, Trigger, describe};
 use super::pattern::{ITEM, entry};
+use super::rules::uses_old;
 use crate::witness::{sample, seems_to_fit};
 
 /// What the server knows of `apiVersion`, `kind` and `metadata` where a schema leaves them out.
@@ -18,6 +20,8 @@ static IMPLICIT: LazyLock<[Schema; 2]> = LazyLock::new(|| {
         schema
     })
 });
+
+pub(super) const NEW_DEFAULT: &str = "stored objects that lack the field now read as if they had the default";
 
 pub(super) struct Walk<'a> {
     pub release: Release,
@@ -35,11 +39,10 @@ pub(super) fn changes<'a>(
     release: Release,
     has_all_rules: bool,
 ) -> Vec<Change<'a>> {
-    let root = |it: &'a Version| Node::new(it.schema(), it.source().get("schema").get("openAPIV3Schema"));
     let mut walk = Walk { release, has_all_rules, path: Vec::new(), above: Vec::new(), changes: Vec::new() };
     match old {
-        Some(old) => walk.node(root(old), root(new), false),
-        None => walk.fresh(root(new)),
+        Some(old) => walk.node(Node::root(old), Node::root(new), false),
+        None => walk.fresh(Node::root(new)),
     }
     walk.changes
 }
@@ -49,20 +52,24 @@ impl<'a> Node<'a> {
         Self { schema, source, keeps_unknown: schema.preserves_unknown_fields }
     }
 
-    fn property(self, name: &str) -> Option<Self> {
+    pub fn root(version: &'a Version) -> Self {
+        Self::new(version.schema(), version.source().get("schema").get("openAPIV3Schema"))
+    }
+
+    pub fn property(self, name: &str) -> Option<Self> {
         Some(Self::new(self.schema.properties.get(name)?, self.source.get("properties").get(name)))
     }
 
-    fn values(self) -> Option<Self> {
+    pub fn values(self) -> Option<Self> {
         Some(Self::new(self.schema.values()?, self.source.get("additionalProperties")))
     }
 
-    fn items(self) -> Option<Self> {
+    pub fn items(self) -> Option<Self> {
         let items = Self::new(self.schema.items.as_deref()?, self.source.get("items"));
         Some(Self { keeps_unknown: items.keeps_unknown || self.keeps_unknown, ..items })
     }
 
-    fn is_open(self) -> bool {
+    pub fn is_open(self) -> bool {
         self.keeps_unknown || matches!(self.schema.additional, Additional::Flag(true))
     }
 }
@@ -90,6 +97,23 @@ impl<'a> Walk<'a> {
                     || !schema.choices.is_empty()
                     || schema.list_type == ListType::Set
             })
+    }
+
+    /// Whether anything but the rules at and above the current field can tell that it has another default.
+    pub fn sees_default(&self, new: Node<'a>) -> bool {
+        fn has_transition(node: &Schema) -> bool {
+            node.rules.iter().any(uses_old) || node.children().any(has_transition)
+        }
+        let (Some(Segment::Field(name)), [higher @ .., parent]) = (self.path.last(), &self.above[..]) else {
+            return true;
+        };
+        let is_key =
+            higher.last().is_some_and(|it| matches!(&it.schema.list_type, ListType::Map(keys) if keys.contains(name)));
+        let is_missed = || parent.schema.required.contains(name) || parent.schema.property_count.min.is_some();
+        self.sees_presence()
+            || is_key
+            || new.schema.default.is_none() && is_missed()
+            || new.schema.children().any(has_transition)
     }
 
     /// Whether a rule could see that the current value has another type in CEL, or compares in another way.
@@ -160,13 +184,13 @@ impl<'a> Walk<'a> {
             return ("", Outlook::Safe);
         }
         let doubt = Outlook::Meaning(Trigger::Absent, "the keywords above it see the default");
-        (" with a default", if self.sees_presence() { doubt } else { Outlook::Safe })
+        (" with a default", if self.sees_presence() { doubt } else { Outlook::Notice(NEW_DEFAULT) })
     }
 
     fn required(&mut self, old: Node<'a>, new: Node<'a>) {
         let written = new.source.get("required");
-        for (index, name) in new.schema.required.iter().enumerate().filter(|(_, it)| !old.schema.required.contains(it))
-        {
+        let [before, after] = [old, new].map(|it| it.schema.required.iter().collect::<FxHashSet<_>>());
+        for (index, name) in new.schema.required.iter().enumerate().filter(|(_, it)| !before.contains(it)) {
             let is_filled = new.schema.is_implicit(name) && self.path.is_empty()
                 || new.schema.properties.get(name).is_some_and(|field| field.default.is_some());
             let sign = Sign::of(const { &[&rules::FIELDS] }).with(Reason::Required);
@@ -178,7 +202,7 @@ impl<'a> Walk<'a> {
             self.note("required", message.into(), written.items().get(index).unwrap_or(written), outlook);
             self.path.pop();
         }
-        let is_optional = |name: &&_| !new.schema.required.contains(name) && new.schema.child(name).is_some();
+        let is_optional = |name: &&_| !after.contains(name) && new.schema.child(name).is_some();
         for name in old.schema.required.iter().filter(is_optional) {
             self.path.push(Segment::Field(name.clone()));
             self.note("required", "the field is no longer required".into(), written, Outlook::Safe);

@@ -4,15 +4,15 @@ use kratchet_core::{Finding, Release};
 use kratchet_crd::{CelRule, Expression, Schema, rules};
 use kratchet_syntax::{Segment, Value};
 
-use super::change::{Change, Outlook, Sign, Trigger};
-use super::explore::Exploration;
+use super::Proof;
+use super::change::{Sign, Trigger};
 use super::pattern::{agrees, places};
 use super::proof::Goal;
-use super::rules::{NO_OP, is_same, refuses_unchanged};
-use super::{Assessment, Proof};
-use crate::witness::{Generator, Hints, is_cause_of, is_of_rule, put, result, sample, schema_at, sized_map, value_at};
-
-const NO_WITNESS: &str = "no object was found that it refuses, but there may be one";
+use super::prover::Prover;
+use super::rules::is_same;
+use crate::witness::{
+    Exploration, Generator, Hints, is_cause_of, is_of_rule, put, result, sample, schema_at, sized_map, value_at,
+};
 
 /// One version in its two editions.
 pub(super) struct Search<'a> {
@@ -24,37 +24,20 @@ pub(super) struct Search<'a> {
     /// Those of them that the new edition refuses.
     pub refused: Vec<Value>,
     pub has_all_rules: bool,
+    pub prover: Prover<'a>,
+    /// Proves that the new edition still has what an old rule asked for.
+    pub converse: Prover<'a>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(old: &'a Generator<'a>, new: &'a Generator<'a>, objects: Vec<Value>, has_all_rules: bool) -> Self {
         let refused = objects.iter().filter(|object| !new.accepts(object)).cloned().collect();
-        Self { old, new, objects, refused, has_all_rules }
+        let prover = Prover::new(old.schema(), new.schema(), &new.world.cluster);
+        Self { old, new, objects, refused, has_all_rules, converse: prover.reversed(), prover }
     }
 
     pub fn release(&self) -> Release {
         self.new.world.cluster.release
-    }
-
-    /// `None` for what turns out to be no change. A rule that traps objects is renamed for that.
-    pub fn assess(&self, change: &mut Change<'_>) -> Option<Assessment> {
-        let path = &change.path[..];
-        let (proof, doubt) = match &change.outlook {
-            Outlook::Safe => return Some(Assessment::Safe),
-            Outlook::Doubt(doubt) => (None, *doubt),
-            Outlook::Values(sign, values) => (self.by_values(path, *sign, values), NO_WITNESS),
-            Outlook::Junctors => (self.by_junctors(path), NO_WITNESS),
-            Outlook::Meaning(trigger, doubt) => (self.by_meaning(path, *trigger), *doubt),
-            Outlook::Standing(rule) => (Some(self.stuck(path, rule, self.has_all_rules)?), NO_WITNESS),
-            Outlook::Rule(rule, gone) => match self.stuck(path, rule, true) {
-                Some(proof) => {
-                    (change.id, change.message) = (NO_OP, refuses_unchanged(rule));
-                    (Some(proof), NO_WITNESS)
-                }
-                None => (self.by_rule(path, rule, gone).or_else(|| self.by_update(path, rule, gone)), NO_WITNESS),
-            },
-        };
-        Some(proof.map_or(Assessment::Unproven(doubt), |proof| Assessment::Breaking(Box::new(proof))))
     }
 
     /// An unknown field ends the checks, so the causes behind one are those of the pruned object.
@@ -125,13 +108,13 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn by_values(&self, path: &[Segment], sign: Sign, values: &[Option<Value>]) -> Option<Proof> {
+    pub fn by_values(&self, path: &[Segment], sign: Sign, values: &[Option<Value>]) -> Option<Proof> {
         let is_own = &|cause: &Finding| is_signed(cause, path, sign);
         let goal = Goal { is_own, is_hit: &|object| self.causes(object).iter().any(is_own) };
         self.prove(self.placed(path, values, goal).or_else(|| self.among_objects(goal))?, goal)
     }
 
-    fn by_junctors(&self, path: &[Segment]) -> Option<Proof> {
+    pub fn by_junctors(&self, path: &[Segment]) -> Option<Proof> {
         let is_own = &|cause: &Finding| is_signed(cause, path, Sign::of(const { &[&rules::ALTERNATIVES] }));
         let goal = Goal { is_own, is_hit: &|object| self.causes(object).iter().any(is_own) };
         let mut hints = Hints::default();
@@ -139,7 +122,7 @@ impl<'a> Search<'a> {
         self.prove(self.explored(path, &hints, goal, is_own).or_else(|| self.among_objects(goal))?, goal)
     }
 
-    fn by_rule(&self, path: &[Segment], rule: &CelRule, gone: &[&CelRule]) -> Option<Proof> {
+    pub fn by_rule(&self, path: &[Segment], rule: &CelRule, gone: &[&CelRule]) -> Option<Proof> {
         let program = rule.program(Expression::Rule, schema_at(self.new.schema(), path)?, self.release()).ok()?;
         if program.uses("oldSelf") && !rule.has_optional_old_self {
             return None;
@@ -162,7 +145,7 @@ impl<'a> Search<'a> {
         Hints::of_rules(new.map(|node| (rule, node)).into_iter().chain(earlier), self.release())
     }
 
-    fn by_meaning(&self, path: &[Segment], trigger: Trigger) -> Option<Proof> {
+    pub fn by_meaning(&self, path: &[Segment], trigger: Trigger) -> Option<Proof> {
         let (parent, watchers) = (&path[..path.len().saturating_sub(1)], self.watchers(path));
         let is_own = &|cause: &Finding| match cause.path.0.len().cmp(&path.len()) {
             _ if is_of_rule(cause) => watchers.iter().any(|(_, rule, _)| is_cause_of(rule, cause)),
@@ -199,7 +182,8 @@ impl<'a> Search<'a> {
             self.placed(parent, &[Some(full)], goal)
         };
         let found = self.placed(path, &[value], goal).or_else(by_size).or_else(by_rules);
-        self.prove(found.or_else(|| self.among_objects(goal))?, goal)
+        let by_update = || watchers.iter().take(8).find_map(|(depth, rule, _)| self.by_default(path, *depth, rule));
+        found.or_else(|| self.among_objects(goal)).and_then(|found| self.prove(found, goal)).or_else(by_update)
     }
 
     /// The unchanged rules at and above a field that may read it, the nearest first, each with its depth and node.

@@ -7,13 +7,12 @@ use kratchet_engine::{Request, Way};
 use kratchet_syntax::{Segment, Value};
 
 use super::Proof;
-use super::explore::Exploration;
 use super::pattern::places;
-use super::proof::{Goal, stored};
+use super::proof::{Goal, blocked_by, stored};
 use super::rules::is_same;
 use super::search::Search;
 use crate::trial::{Operation, Operations, Trial};
-use crate::witness::{Generator, Hints, is_cause_of, result, schema_at, value_at};
+use crate::witness::{Exploration, Generator, Hints, is_cause_of, put, result, samples, schema_at, value_at};
 
 /// How many objects an update may start from, and how many changes of each are looked at and repaired.
 const ORIGINS: usize = 8;
@@ -37,9 +36,9 @@ impl<'a> Transition<'a> {
     }
 
     fn refuses(self, before: &Value, after: &Value) -> bool {
-        let (before, after) = (self.edition.loaded(before), self.edition.loaded(after));
-        places(self.path, &after).iter().any(|place| {
-            let (old, new) = (value_at(&before, place), value_at(&after, place));
+        let (before, after) = (&self.edition.loaded(before), &self.edition.loaded(after));
+        places(self.path, after).iter().any(|place| {
+            let (old, new) = (value_at(before, place), value_at(after, place));
             !old.is_null() && !new.is_null() && result(self.program, new, Some(old)) != Some(true)
         })
     }
@@ -80,10 +79,11 @@ impl Search<'_> {
             Some(Proof {
                 witness,
                 stored: None,
-                blocked: trial.blocked(),
+                blocked: blocked_by(&trial, is_own),
                 cause,
                 has_other_causes,
                 freezes_list: false,
+                ratchet: None,
             })
         })
     }
@@ -116,6 +116,20 @@ impl Search<'_> {
         })
     }
 
+    /// An update that leaves a field out, and that a rule `depth` steps from the top refuses for the new default.
+    pub fn by_default(&self, field: &[Segment], depth: usize, rule: &CelRule) -> Option<Proof> {
+        let (transition, node) =
+            (Transition::of(self.new, &field[..depth], rule)?, schema_at(self.old.schema(), field)?);
+        let start = self.old.reaching(field)?;
+        let with = |value| {
+            let mut object = start.clone();
+            put(self.old.schema(), &mut object, field, value);
+            object
+        };
+        let mut origins = samples(node, 2).into_iter().map(|value| with(Some(value))).filter(|it| self.old.accepts(it));
+        origins.find_map(|before| self.prove_update(before, with(None), transition, rule))
+    }
+
     /// Accepted objects on which the rule's conditions end in different ways.
     fn origins(&self, start: Value, place: &[Segment], hints: &Hints) -> Vec<Value> {
         let signature =
@@ -133,7 +147,7 @@ impl Search<'_> {
     fn prove_update(&self, before: Value, after: Value, transition: Transition<'_>, rule: &CelRule) -> Option<Proof> {
         // The new edition's causes for an update that the old one accepts.
         let causes = |before: &Value, after: &Value| -> Option<Vec<Finding>> {
-            let stored = transition.refuses(before, after).then(|| stored(self.old, before))??;
+            let stored = stored(self.old, before).filter(|stored| transition.refuses(stored, after))?;
             let is_status = self.old.has_status() && before.get("status") != after.get("status");
             let subresource = if is_status { Subresource::Status } else { Subresource::None };
             let send = |edition: &Generator<'_>| {
@@ -155,6 +169,7 @@ impl Search<'_> {
             cause: own.into_iter().next(),
             has_other_causes: !others.is_empty(),
             freezes_list: false,
+            ratchet: None,
         })
     }
 }

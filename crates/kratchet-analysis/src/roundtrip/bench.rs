@@ -7,16 +7,13 @@ use kratchet_syntax::Value;
 
 use super::probes::Probe;
 use super::sites::Site;
-use super::{Client, Subject, Witness, rules};
-use crate::witness::{Generator, Hints, edits, put, value_at};
-
-/// How many objects are tried for each rule that may hold only under some condition.
-const VARIANTS: usize = 40;
+use super::{Client, Subject, Witness};
+use crate::witness::{Generator, put, value_at};
 
 pub struct Bench<'a> {
     pub subject: Subject<'a>,
     pub client: Client<'a>,
-    generator: Generator<'a>,
+    pub generator: Generator<'a>,
 }
 
 pub enum Verdict {
@@ -43,15 +40,7 @@ impl<'a> Bench<'a> {
         if !matches!(verdict, Verdict::Drift(_)) || !probe.is_readable {
             return verdict;
         }
-        let schema = self.generator.schema();
-        let variants = rules::transitions(schema, &site.path).flat_map(|(length, node, rule)| {
-            let mut hints = Hints::default();
-            hints.add_rule(rule, node, self.subject.world.cluster.release);
-            let edits = edits(schema, &object, &site.path[..length], &hints);
-            edits.into_iter().map(|edit| edit.applied(schema, &object)).filter(holds).take(VARIANTS)
-        });
-        let mut verdicts = variants.filter(|it| self.admits(it)).map(|it| self.judge(site, &it, probe));
-        verdicts.find(|verdict| matches!(verdict, Verdict::Deadlock(..))).unwrap_or(verdict)
+        self.deadlock_near(site, probe, &object).unwrap_or(verdict)
     }
 
     /// Whether a value that was not admitted is to blame itself, and not the way to it.
@@ -150,7 +139,7 @@ fn parent<'s>(site: &'s Site<'_>) -> &'s [kratchet_syntax::Segment] {
     site.path.split_last().map_or(&[], |(_, parent)| parent)
 }
 
-fn holds(object: &Value, site: &Site<'_>, value: &Value) -> bool {
+pub fn holds(object: &Value, site: &Site<'_>, value: &Value) -> bool {
     value_at(object, parent(site)).is_set() && value_at(object, &site.path) == value
 }
 

@@ -1,15 +1,12 @@
 //! Changes of the Go field or of the schema, each tried with the engine before it is offered.
 
-use std::sync::Arc;
-
-use kratchet_engine::{Definitions, World};
 use kratchet_go::types::{Codec, Field, StructId, Type};
 use kratchet_syntax::{Segment, Value, View};
 
 use super::bench::{Bench, Verdict};
 use super::sites::{Role, Site};
 use super::{Subject, probes};
-use crate::witness::{samples, schema_at, value_at};
+use crate::witness::{only_version, samples, schema_at, source_at, value_at};
 
 /// With it, no value of the field that the CRD admits has its write-back refused.
 pub struct Fix {
@@ -67,16 +64,11 @@ fn with_schema(bench: &Bench<'_>, site: &Site<'_>, stuck: &Value, edit: &Edit) -
     let Subject { world, definition, version, .. } = bench.subject;
     let mut source = version.source().clone();
     let (last, way) = site.path.split_last()?;
-    let parent = way.iter().fold(source.child("schema").child("openAPIV3Schema"), source_below);
     match edit {
-        Edit::Keyword(keyword, value) => source_below(parent, last).set(keyword, value.clone()),
-        _ => parent.push("required", last.name()?),
+        Edit::Keyword(keyword, value) => source_at(&mut source, &site.path).set(keyword, value.clone()),
+        _ => source_at(&mut source, way).push("required", last.name()?),
     }
-    let mut crd = definition.source().clone();
-    crd.child("spec").set("versions", vec![source]);
-    let mut definitions = Definitions::default();
-    definitions.install(&crd, "the fixed CRD").ok()?;
-    let world = &World::new(world.cluster.clone()).with_definitions(Arc::new(definitions));
+    let world = &only_version(world, definition, source)?;
     let definition = world.definitions.definition(definition.group(), definition.kind())?;
     let version = definition.versions().first()?;
     let bench = Bench::new(Subject { world, definition, version, ..bench.subject }, bench.client);
@@ -87,14 +79,6 @@ fn with_schema(bench: &Bench<'_>, site: &Site<'_>, stuck: &Value, edit: &Edit) -
     let values = if let Edit::Keyword("default", value) = edit { vec![value.clone()] } else { samples(schema, 2) };
     values.iter().find(|value| bench.admits(&bench.with(stuck.clone(), &site, value)))?;
     outcome(&bench, &site, stuck)
-}
-
-fn source_below<'v>(node: &'v mut Value, segment: &Segment) -> &'v mut Value {
-    match segment {
-        Segment::Field(name) => node.child("properties").child(name),
-        Segment::Key(_) => node.child("additionalProperties"),
-        Segment::Index(_) => node.child("items"),
-    }
 }
 
 fn leaf(kind: &Type) -> &Type {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod client;
+mod conditions;
 mod fixes;
 mod probes;
 mod rules;

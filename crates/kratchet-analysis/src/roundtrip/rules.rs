@@ -23,13 +23,14 @@ pub fn compare_with_old(root: &Schema, path: &[Segment]) -> bool {
     fn has_transition(node: &Schema) -> bool {
         node.rules.iter().any(|rule| sees(rule, "oldSelf", &[])) || node.children().any(has_transition)
     }
-    transitions(root, path).next().is_some() || schema_at(root, path).is_some_and(has_transition)
+    watchers(root, path).any(|(length, _, rule)| sees(rule, "oldSelf", &path[length..]))
+        || schema_at(root, path).is_some_and(has_transition)
 }
 
-/// The rules at or above `path` that look at its old value, each with its node and the length of that one's path.
-pub fn transitions<'a>(root: &'a Schema, path: &[Segment]) -> impl Iterator<Item = (usize, &'a Schema, &'a CelRule)> {
+/// The rules at or above `path` that look at its value, each with its node and the length of that one's path.
+pub fn watchers<'a>(root: &'a Schema, path: &[Segment]) -> impl Iterator<Item = (usize, &'a Schema, &'a CelRule)> {
     let rules = along(root, path).flat_map(|(length, node)| node.rules.iter().map(move |rule| (length, node, rule)));
-    rules.filter(|(length, _, rule)| sees(rule, "oldSelf", &path[*length..]))
+    rules.filter(|(length, _, rule)| ["self", "oldSelf"].iter().any(|name| sees(rule, name, &path[*length..])))
 }
 
 fn along<'a>(root: &'a Schema, path: &[Segment]) -> impl Iterator<Item = (usize, &'a Schema)> {

@@ -43,6 +43,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// Of a long list, only this many items are varied.
     const ITEMS: usize = 4;
+    const LONGEST_KEY: usize = 4096;
 
     fn node(&mut self, schema: &Schema, value: &Value, is_optional: bool) {
         let mut values: Vec<_> = (is_optional && value.is_set()).then_some(None).into_iter().collect();
@@ -97,6 +98,9 @@ impl Walk<'_> {
             let present = value.entries().take(Self::ITEMS).map(|(key, _)| key.into());
             let named = self.hints.literals.iter().filter_map(Value::as_str).map(Into::into);
             let mut keys: Vec<_> = present.chain(self.hints.around_patterns(None)).chain(named).take(12).collect();
+            let lengths = self.hints.literals.iter().filter_map(|it| usize::try_from(it.as_int()?).ok());
+            let long = lengths.filter(|length| (2..Self::LONGEST_KEY).contains(length)).take(2);
+            keys.extend(long.flat_map(|length| [length, length + 1]).map(|length| "a".repeat(length).into()));
             keys.extend(self.hints.tested().filter(|_| value.len() < Self::ITEMS));
             keys.extend(value.is_empty().then(|| "a".into()));
             return keys.into_iter().map(Segment::Key).collect();

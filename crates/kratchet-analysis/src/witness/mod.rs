@@ -6,12 +6,14 @@
 
 mod candidates;
 mod edits;
+mod explore;
 mod hints;
 mod place;
 mod probes;
 mod repair;
 mod sample;
 mod shrink;
+mod source;
 mod strings;
 #[cfg(test)]
 mod tests;
@@ -21,6 +23,7 @@ use std::sync::{Arc, Mutex};
 pub use candidates::candidates;
 pub(crate) use candidates::{candidates_with, seems_to_fit};
 pub(crate) use edits::edits;
+pub(crate) use explore::Exploration;
 pub(crate) use hints::Hints;
 use kratchet_core::{Finding, Model, Subresource, pipeline};
 use kratchet_crd::{Definition, Schema, Version, rules};
@@ -32,6 +35,7 @@ pub(crate) use repair::{fingerprint, is_cause_of, is_of_rule, price};
 use rustc_hash::FxHashMap;
 pub use sample::{sample, samples};
 pub(crate) use sample::{sized_list, sized_map};
+pub(crate) use source::{only_version, source_at};
 pub(crate) use strings::{lengths, pattern_of, within};
 
 /// Makes objects of one version of a CRD.

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use kratchet_analysis::diff::{Assessment, Difference, Proof, Severity};
+use kratchet_analysis::diff::{Assessment, Difference, Proof, Ratchet, Severity};
 use kratchet_analysis::trial::Operation;
 use kratchet_core::{Cluster, Releases, Secrecy};
 use kratchet_syntax::Value;
@@ -24,9 +24,12 @@ struct Line<'a> {
     change: &'a str,
     severity: &'a str,
     blocked: Vec<&'a str>,
+    alone: Option<bool>,
     witness: Option<&'a Value>,
     stored: Option<&'a Value>,
     message: &'a str,
+    effect: Option<&'a str>,
+    ratchet: Option<&'a Ratchet>,
     file: &'a str,
     line: usize,
     releases: Vec<String>,
@@ -34,11 +37,8 @@ struct Line<'a> {
 
 pub fn print(compared: &[Compared<'_>], clusters: &[Cluster], arguments: &Arguments) -> anyhow::Result<Status> {
     let chosen: Releases = clusters.iter().map(|cluster| cluster.release).collect();
-    let fails = |it: &Difference| match it.assessment {
-        Assessment::Safe => false,
-        Assessment::Unproven(_) => arguments.fail_on == FailOn::Unproven,
-        Assessment::Refused | Assessment::Breaking(_) => true,
-    };
+    let least = if arguments.fail_on == FailOn::Unproven { Severity::Unproven } else { Severity::Breaking };
+    let fails = |it: &Difference| it.fails(least);
     let mut report = Report::new(arguments.output);
     for crd in compared {
         let spans = LazyCell::new(|| crd.crd.document.spans());
@@ -55,9 +55,12 @@ pub fn print(compared: &[Compared<'_>], clusters: &[Cluster], arguments: &Argume
         report.subject(crd.crd.file, &crd.name, &shown.into_iter().map(diagnose).collect::<Vec<_>>())?;
     }
     let all = || compared.iter().flat_map(|crd| &crd.differences).map(|(it, _)| it);
-    let count =
-        |severity: Severity| format!("{} {}", all().filter(|it| it.severity() == severity).count(), severity.as_str());
-    let mut counts = [Severity::Breaking, Severity::Unproven, Severity::Safe].map(count).join(", ");
+    let count = |severity| all().filter(|it| it.severity() == severity).count();
+    let told = |severity: Severity| format!("{} {}", count(severity), severity.as_str());
+    let mut counts = [Severity::Breaking, Severity::Unproven, Severity::Safe].map(told).join(", ");
+    if let notices @ 1.. = count(Severity::Notice) {
+        counts += &format!(", {}", counted(notices, "notice"));
+    }
     let is_refused =
         |crd: &&Compared<'_>| crd.differences.iter().any(|it| matches!(it.0.assessment, Assessment::Refused));
     if let refused @ 1.. = compared.iter().filter(is_refused).count() {
@@ -75,9 +78,12 @@ fn line<'a>(compared: &'a Compared<'a>, spans: &Spans<'_>, it: &'a Difference, r
         change: it.change,
         severity: it.severity().as_str(),
         blocked: it.proof().map(|proof| proof.blocked.names()).unwrap_or_default(),
-        witness: it.proof().map(|proof| &proof.witness),
+        alone: it.proof().map(|proof| !proof.has_other_causes),
+        witness: it.witness(),
         stored: it.proof().and_then(|proof| proof.stored.as_ref()),
         message: &it.message,
+        effect: effect(it),
+        ratchet: it.proof().and_then(|proof| proof.ratchet.as_ref()),
         file: compared.crd.file,
         line: spans.locate(it.position.or(compared.crd.value.position)).0,
         releases: releases.iter().map(|release| release.to_string()).collect(),
@@ -100,7 +106,7 @@ fn diagnostic<'a>(
     Diagnostic {
         severity: match it.severity() {
             _ if fails => report::Severity::Error,
-            Severity::Safe => report::Severity::Note,
+            Severity::Safe | Severity::Notice => report::Severity::Note,
             _ => report::Severity::Warning,
         },
         label: if matches!(it.assessment, Assessment::Refused) { "denied" } else { it.severity().as_str() },
@@ -109,15 +115,26 @@ fn diagnostic<'a>(
         title,
         message: it.message.clone(),
         notes: match &it.assessment {
-            Assessment::Safe | Assessment::Refused => Vec::new(),
-            Assessment::Unproven(doubt) => vec![(*doubt).to_owned()],
             Assessment::Breaking(proof) => notes(proof),
+            _ => effect(it)
+                .map(str::to_owned)
+                .into_iter()
+                .chain(it.witness().map(|it| format!("witness: {}", shown(it))))
+                .collect(),
         },
         file: compared.crd.file,
         line,
         column,
         end: spans.locate_end(position),
         excerpt: Excerpt::of(spans, position, Secrecy::Open),
+    }
+}
+
+fn effect(it: &Difference) -> Option<&str> {
+    match &it.assessment {
+        Assessment::Notice(text) | Assessment::Unproven(text) => Some(text),
+        Assessment::Loss { effect, .. } | Assessment::Unserved(effect) => Some(effect),
+        Assessment::Safe | Assessment::Refused | Assessment::Breaking(_) => None,
     }
 }
 
@@ -132,9 +149,11 @@ fn notes(proof: &Proof) -> Vec<String> {
         true => format!("cause: it {}", cause.message),
         false => format!("cause: {} {}", cause.path, cause.message),
     }));
-    notes.extend(
-        proof.has_other_causes.then(|| "other changes refuse this witness too, and may add to what is blocked".into()),
-    );
+    notes.extend(proof.has_other_causes.then(|| "other changes refuse this witness too, and may block more".into()));
+    notes.extend(proof.ratchet.iter().map(|Ratchet { field, replaces, crd, marker }| {
+        let field = if field.is_empty() { "the root" } else { field };
+        format!("to let stored objects be edited, drop {replaces} and give {field} this:\n{crd}\nor in Go:\n{marker}")
+    }));
     notes
 }
 

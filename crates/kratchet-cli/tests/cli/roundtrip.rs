@@ -221,3 +221,15 @@ fn a_real_server_stores_each_witness_and_refuses_its_write_back() {
         assert_eq!((status(&sent), status(&stored)), (422, 200), "{expected}");
     }
 }
+
+#[test]
+fn finds_a_deadlock_that_takes_other_fields_too() {
+    let locked = "has(self.mode) && self.mode == 'Locked'";
+    for rule in [
+        format!("!({locked} && size(self.rooms) > 1) || {FROZEN}"),
+        format!("!({locked}) || self.rooms.all(room, has(room.size))"),
+    ] {
+        let house = House::new("int", "size,omitempty", json!({"type": "integer"}), &rule);
+        assert!(house.brief().contains("deadlock: 0 is left out"), "{rule}: {}", house.brief());
+    }
+}

@@ -37,7 +37,7 @@ fn enums_patterns_and_formats() {
         (&choice, json!({"maxLength": 1}), "maxLength safe"),
         (&text, json!({"enum": ["b"]}), r#"enum breaking "a""#),
         (&word, json!({"pattern": "^[a-b]+$"}), r#"pattern breaking "c""#),
-        (&word, json!({"pattern": "^[a-z]+$"}), "pattern unproven"),
+        (&word, json!({"pattern": "^[a-z]+$"}), "pattern safe"),
         (&word, json!({"pattern": null}), "pattern safe"),
         (&text, json!({"format": "ipv4"}), r#"format breaking "a""#),
         (&text, json!({"format": "unheard-of"}), "format safe"),
@@ -65,7 +65,7 @@ fn fields_that_come_go_or_become_required() {
         (&object, json!({"required": ["b"]}), "required safe"),
         (&object, json!({"properties": {"a": null}}), r#"field-removed breaking {"a":1}"#),
         (&object, added, "field-added safe"),
-        (&object, json!({"properties": {"b": {"default": 2}}}), "default unproven"),
+        (&object, json!({"properties": {"b": {"default": 2}}}), "default notice"),
         (&object, json!({"oneOf": [{"required": ["a"]}, {"required": ["b"]}]}), r#"oneOf breaking {"a":1}"#),
     ]);
 }

@@ -1,6 +1,8 @@
 mod definitions;
 mod keywords;
+mod proofs;
 mod random;
+mod random_rules;
 mod rules;
 
 use kratchet_core::{Cluster, Release};

@@ -15,7 +15,7 @@ use crate::trial::Operation;
 const NAMES: [&str; 3] = ["a", "b", "c"];
 const TEXTS: [&str; 6] = ["", "a", "ab", "abc", "B", "10.0.0.1"];
 
-fn pick<const N: usize>(rng: &mut Rng, choices: [Json; N]) -> Json {
+pub fn pick<const N: usize>(rng: &mut Rng, choices: [Json; N]) -> Json {
     rng.choice(choices).unwrap()
 }
 
@@ -125,13 +125,13 @@ fn value(rng: &mut Rng, node: &Json) -> Json {
     }
 }
 
-fn world(crd: &Json) -> World {
+pub fn world(crd: &Json) -> World {
     let mut definitions = Definitions::default();
     definitions.install(&Value::from(crd), "test").unwrap();
     World::new(Cluster::new(Release::NEWEST)).with_definitions(Arc::new(definitions))
 }
 
-fn verdict(world: &World, old: Option<&Value>, new: &Value) -> Verdict {
+pub fn verdict(world: &World, old: Option<&Value>, new: &Value) -> Verdict {
     world.judge(Request { new: new.clone(), old, way: Way::Replace, subresource: Subresource::None }).verdict()
 }
 
@@ -166,7 +166,7 @@ fn witnesses_hold_and_safe_changes_refuse_nothing() {
         let case = format!("{} to {}: {}", specs[0], specs[1], briefs(&found));
         witnesses += found.iter().filter_map(Difference::proof).count();
         faults.extend((!found.iter().all(|it| holds(it, &worlds))).then(|| format!("{case}\n")));
-        if found.iter().any(|it| it.severity() != Severity::Safe) {
+        if found.iter().any(|it| it.severity() > Severity::Notice) {
             continue;
         }
         let object =

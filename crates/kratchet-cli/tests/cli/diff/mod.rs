@@ -1,4 +1,6 @@
+mod gates;
 mod server;
+mod unrelated;
 
 use serde_json::{Value, json};
 
@@ -38,9 +40,9 @@ fn each_kind_of_change_has_its_severity_and_blocked_operations() {
         "spec.size maximum breaking create",
         "spec.colour enum breaking create",
         "spec.code pattern breaking create",
-        "spec.word pattern unproven",
+        "spec.word pattern safe",
         "spec.port type breaking create apply",
-        "spec.mode default unproven",
+        "spec.mode default notice",
         "spec.hosts[*] maxLength breaking create",
         "spec.tags list-type breaking create apply",
         "spec.owner.name required breaking create",
@@ -55,7 +57,7 @@ fn each_kind_of_change_has_its_severity_and_blocked_operations() {
     let metadata = json!({"name": "example", "namespace": "default"});
     let size = json!({
         "crd": "widgets.example.com", "version": "v1", "field": "spec.size", "change": "maximum",
-        "severity": "breaking", "blocked": ["create"], "stored": null,
+        "severity": "breaking", "blocked": ["create"], "stored": null, "alone": true, "effect": null, "ratchet": null,
         "witness": {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": metadata, "spec": {"size": 11}},
         "message": "maximum changed from 20 to 10", "file": "new.yaml", "line": 23, "releases": ["1.34"],
     });
@@ -88,7 +90,8 @@ fn the_exit_status_follows_fail_on() {
         ["", "--fail-on breaking"].map(|flag| files.run(&format!("diff old.yaml new.yaml {flag}")).status)
     };
     assert_eq!(statuses(edited("maximum: 20", "maximum: 30")), [0, 0]);
-    assert_eq!(statuses(edited("default: fast", "default: slow")), [1, 0]);
+    assert_eq!(statuses(edited("default: fast", "default: slow")), [0, 0]);
+    assert_eq!(statuses(edited("owner: {", "owner: {x-kubernetes-map-type: atomic, ")), [1, 0]);
     assert_eq!(statuses(edited("maximum: 20", "maximum: 10")), [1, 1]);
     assert_eq!(statuses(edited("default: fast", "default: 1")), [1, 1]);
 }

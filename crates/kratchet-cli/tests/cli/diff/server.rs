@@ -6,7 +6,7 @@ use std::time::Duration;
 use kratchet_testbed::{Client, Programs, Response, Server};
 use serde_json::{Value, json};
 
-use super::{blocked, editions};
+use super::{blocked, editions, unrelated};
 use crate::sandbox::run_in;
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
@@ -21,6 +21,8 @@ struct Case<'a> {
     collection: String,
     /// The witness's version in the old CRD.
     version: &'a Value,
+    /// Edits of other fields that the old CRD accepts.
+    edits: Vec<Value>,
 }
 
 impl<'a> Case<'a> {
@@ -30,7 +32,7 @@ impl<'a> Case<'a> {
         let collection = format!("/apis/{api_version}{scope}/{}", spec["names"]["plural"].as_str().unwrap());
         let mut versions = spec["versions"].as_array().unwrap().iter();
         let version = versions.find(|it| it["name"] == api_version.split_once('/').unwrap().1).unwrap();
-        Self { client, line, name: format!("case{number}"), collection, version }
+        Self { client, line, name: format!("case{number}"), collection, version, edits: Vec::new() }
     }
 
     fn url(&self, suffix: &str, query: &str) -> String {
@@ -55,7 +57,7 @@ impl<'a> Case<'a> {
     }
 
     /// Stores the object with its status, and a copy without.
-    fn store(&self) -> anyhow::Result<()> {
+    fn store(&mut self) -> anyhow::Result<()> {
         let key = if self.line["stored"].is_null() { "witness" } else { "stored" };
         for suffix in ["", "-fresh"] {
             self.client.post(&format!("{}?{STRICT}", self.collection), &self.named(key, suffix))?.success()?;
@@ -63,7 +65,43 @@ impl<'a> Case<'a> {
         if self.has_status() && self.line[key].get("status").is_some() {
             self.put(key, "", "/status", STRICT).success()?;
         }
+        let stored = self.client.get(&self.url("", ""))?.body;
+        let levels =
+            unrelated::edits(&self.version["schema"]["openAPIV3Schema"], &stored, self.line["field"].as_str().unwrap());
+        let is_accepted = |patch: &Value| self.client.patch(&self.url("", DRY), patch).unwrap().is_success();
+        let mut accepted =
+            levels.into_iter().map(|level| level.into_iter().filter(is_accepted).take(8).collect::<Vec<_>>());
+        self.edits = accepted.find(|level| !level.is_empty()).unwrap_or_default();
         Ok(())
+    }
+
+    /// Whether a field is gone after the witness has passed through the other version.
+    fn loses_field(&self, crd: &Value) -> bool {
+        let url = self.url("", STRICT);
+        self.client.apply(&url, &self.named("witness", "")).unwrap();
+        if self.has_status() && self.line["witness"].get("status").is_some() {
+            self.put("witness", "", "/status", STRICT);
+        }
+        let (own, served) = (self.version["name"].as_str().unwrap(), self.line["version"].as_str().unwrap());
+        let other = url.replace(
+            &format!("{}/{own}/", crd["spec"]["group"].as_str().unwrap()),
+            &format!("{}/{served}/", crd["spec"]["group"].as_str().unwrap()),
+        );
+        let answer = self.client.get(&other).unwrap();
+        if !answer.is_success() {
+            return false;
+        }
+        let mut read = answer.body;
+        read["metadata"]["labels"] = json!({"a": "b"});
+        let is_written = self.client.put(&other, &read).unwrap().is_success();
+        let steps = self.line["field"].as_str().unwrap().replace("[*]", ".*");
+        let has_field = |object: &Value| {
+            let below = |value: &Value, name: &str| {
+                if name == "*" { value.get(0).or(value.get("undeclared")).cloned() } else { value.get(name).cloned() }
+            };
+            steps.split('.').try_fold(object.clone(), |value, name| below(&value, name)).is_some()
+        };
+        is_written && has_field(&self.line["witness"]) && !has_field(&self.client.get(&url).unwrap().body)
     }
 
     fn refuses_update(&self) -> bool {
@@ -91,18 +129,30 @@ impl<'a> Case<'a> {
             let refuses_first = status.is_some() && !self.put("witness", "-fresh", "/status", DRY).is_success();
             answers.push(("status", refuses_first || patch("/status", json!({}))));
         }
-        // Only this field is known to be unrelated.
-        if self.version["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]["note"].is_object() {
-            answers.push(("spec", patch("", json!({"spec": {"note": "edited"}}))));
+        if !self.edits.is_empty() {
+            answers.push(("spec", self.edits.iter().all(|edit| patch("", edit.clone()))));
         }
         answers
     }
 
     fn disagreement(&self) -> Option<String> {
         let answers = self.answers();
-        let is_as_predicted = answers.iter().all(|(name, is_refused)| blocked(self.line).contains(name) == *is_refused);
+        // Another change may block more, but only if it refuses this witness too.
+        let is_as_predicted = answers.iter().all(|(name, is_refused)| match blocked(self.line).contains(name) {
+            true => *is_refused,
+            false => !is_refused || self.line["alone"] == false,
+        });
         (!is_as_predicted).then(|| format!("{}\nrefused: {answers:?}\n", self.line))
     }
+}
+
+/// Whether discovery has the resource, and no longer the name that the line's message gives.
+fn is_unserved(client: &Client, crd: &Value, line: &Value) -> bool {
+    let (spec, name) = (&crd["spec"], line["message"].as_str().unwrap().rsplit(' ').nth(2).unwrap());
+    let url = format!("/apis/{}/{}", spec["group"].as_str().unwrap(), spec["versions"][0]["name"].as_str().unwrap());
+    let listed = client.get(&url).unwrap().body;
+    let own = listed["resources"].as_array().into_iter().flatten().find(|it| it["name"] == spec["names"]["plural"]);
+    own.is_some_and(|it| !it.to_string().contains(&format!("{name:?}")))
 }
 
 /// The server takes a moment to put a CRD in force.
@@ -152,13 +202,14 @@ fn confirm(release: &str, old: &Path, new: &Path) -> usize {
     let mut lines = run_in(".", &words, "").lines();
     lines.retain(|line| line["severity"] == "breaking");
     let (mut count, mut disagreements) = (0, String::new());
+    let (lines, others): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| !blocked(line).is_empty());
     for crd in crds_in(old).iter().filter(|crd| lines.iter().any(|line| line["crd"] == crd["metadata"]["name"])) {
         let name = &crd["metadata"]["name"];
         let own = lines.iter().filter(|line| line["crd"] == *name).enumerate();
-        let cases: Vec<_> = own.map(|(number, line)| Case::new(client, crd, line, number)).collect();
+        let mut cases: Vec<_> = own.map(|(number, line)| Case::new(client, crd, line, number)).collect();
         client.post(CRDS, crd).unwrap().success().unwrap();
         assert!(eventually(|| client.get(&cases[0].collection).unwrap().is_success()), "{name}");
-        for case in &cases {
+        for case in &mut cases {
             case.store().unwrap_or_else(|error| panic!("{}: {error}", case.line));
             assert!(case.line["stored"].is_null() || !case.refuses_update(), "{}", case.line);
         }
@@ -172,9 +223,18 @@ fn confirm(release: &str, old: &Path, new: &Path) -> usize {
         }
         count += cases.len();
     }
+    for (number, line) in others.iter().enumerate() {
+        let crd = new_crds.iter().find(|crd| crd["metadata"]["name"] == line["crd"]).unwrap();
+        client.post(CRDS, crd).unwrap();
+        let is_confirmed = eventually(|| match line["change"].as_str() {
+            Some("field-lost") => Case::new(client, crd, line, count + number).loses_field(crd),
+            _ => is_unserved(client, crd, line),
+        });
+        disagreements.extend((!is_confirmed).then(|| format!("{line}\n")));
+    }
     assert!(disagreements.is_empty(), "{disagreements}");
     assert_eq!(count, lines.len());
-    count
+    count + others.len()
 }
 
 /// `DIFF_OLD` and `DIFF_NEW` name other CRDs to confirm than the test's own.

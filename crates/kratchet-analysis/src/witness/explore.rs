@@ -6,14 +6,14 @@ use kratchet_core::Finding;
 use kratchet_syntax::{Segment, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::witness::{Generator, Hints, edits, fingerprint, price};
+use super::{Generator, Hints, edits, fingerprint, price};
 
 /// How many objects one exploration looks at, and how many of these it may repair.
 const STEPS: usize = 1_000;
 const REPAIRS: usize = 12;
 
 #[derive(Clone, Copy)]
-pub(super) struct Exploration<'a> {
+pub(crate) struct Exploration<'a> {
     pub generator: &'a Generator<'a>,
     /// The place whose value is varied.
     pub path: &'a [Segment],
