@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use kratchet_host::cluster::Changes;
 use kratchet_workspace::counted;
 
 use crate::Status;
@@ -25,8 +24,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let live = arguments.live.connect(false)?.context("--cluster is required")?;
-    let Changes { added, changed, unchanged, removed } = live.save_definitions(&arguments.folder)?;
-    let (count, folder) = (counted(added + changed + unchanged, "CRD"), arguments.folder.to_string_lossy());
-    writeln!(io::stdout(), "{count} in {}: {added} added, {changed} changed, {removed} removed", printable(&folder))?;
+    let changes = live.save_definitions(&arguments.folder)?;
+    let count = counted(changes.added + changes.changed + changes.unchanged, "CRD");
+    writeln!(io::stdout(), "{count} in {}: {changes}", printable(&arguments.folder.to_string_lossy()))?;
     Ok(Status::Clean)
 }

@@ -12,6 +12,7 @@ mod report;
 mod roundtrip;
 mod rules;
 mod serve;
+mod snapshot;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ enum Command {
     Check(Box<check::Arguments>),
     Audit(Box<audit::Arguments>),
     Crds(crds::Arguments),
+    Snapshot(snapshot::Arguments),
     Roundtrip(roundtrip::Arguments),
     Diff(diff::Arguments),
     Lifted(lifted::Arguments),
@@ -71,6 +73,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Crds(arguments) => crds::run(&arguments),
+        Command::Snapshot(arguments) => snapshot::run(&arguments),
         Command::Roundtrip(arguments) => roundtrip::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),

@@ -56,8 +56,6 @@ struct Name<'a> {
 impl Connection {
     /// `None` if the server says that there is none.
     pub fn get(&self, resource: &Resource, namespace: &str, name: &str) -> Result<Option<Value>, Failure> {
-        // No object has such a name, and in a path it would lead elsewhere.
-        let is_impossible = |name: &str| matches!(name, "" | "." | "..") || name.contains(['/', '%']);
         if is_impossible(name) || (resource.is_namespaced && is_impossible(namespace)) {
             return Ok(None);
         }
@@ -79,6 +77,9 @@ impl Connection {
         namespace: Option<&str>,
         mut take: impl FnMut(Page) -> ControlFlow<()>,
     ) -> Result<(), Failure> {
+        if resource.is_namespaced && namespace.is_some_and(is_impossible) {
+            return Ok(());
+        }
         let limit = if *resource == Resource::definitions() { PAGE_SIZE_OF_DEFINITIONS } else { PAGE_SIZE };
         let first = format!("{}?limit={limit}", resource.path(namespace));
         let (mut token, mut seen, mut restarts, mut expiries) = (String::new(), FxHashSet::default(), 0, 0);
@@ -132,6 +133,11 @@ impl Connection {
             Ok(())
         })
     }
+}
+
+/// No object has such a name, and in a path it would lead elsewhere.
+fn is_impossible(name: &str) -> bool {
+    matches!(name, "" | "." | "..") || name.contains(['/', '%'])
 }
 
 /// The page without what earlier ones had, and the token of the next.

@@ -1,10 +1,11 @@
 //! What the workspace asks of a running cluster. Nothing is ever written to it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use kratchet_core::Release;
 use kratchet_engine::{Definitions, Identity};
-use kratchet_syntax::Text;
+use kratchet_syntax::{Text, Value};
 
 use crate::Notices;
 
@@ -28,6 +29,38 @@ pub trait LiveCluster: Sync {
 
     /// Hands on each page of each kind's list as JSON, in order, until `take` fails.
     fn list(&self, kinds: &[StoredKind], namespace: Option<&str>, take: TakePage<'_>) -> anyhow::Result<()>;
+
+    /// What it stores in these groups.
+    fn served(&self, groups: &[&str]) -> anyhow::Result<Served>;
+
+    /// For each query, what `keep` leaves of its objects.
+    fn fetch(&self, queries: &[Query], keep: Keep<'_>) -> Vec<Result<Vec<Value>, Refusal>>;
+}
+
+pub type Keep<'a> = &'a (dyn Fn(Value) -> Option<Value> + Sync);
+
+#[derive(Default)]
+pub struct Served {
+    /// In every version, the preferred one first.
+    pub kinds: Vec<StoredKind>,
+    /// The groups that may have more.
+    pub hidden: BTreeMap<String, Refusal>,
+}
+
+/// The objects of a kind: all, those of a namespace, or one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Query {
+    pub kind: StoredKind,
+    pub namespace: Option<String>,
+    pub name: Option<String>,
+}
+
+/// Why the cluster did not tell.
+#[derive(Clone)]
+pub struct Refusal {
+    pub reason: String,
+    /// The user lacks the right, so asking again will not help.
+    pub is_forbidden: bool,
 }
 
 pub type TakePage<'a> = &'a mut dyn FnMut(&StoredKind, anyhow::Result<String>) -> anyhow::Result<()>;
@@ -49,7 +82,7 @@ pub struct Held {
     pub unread: Vec<(Identity, String)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StoredKind {
     pub api_version: String,
     pub kind: String,

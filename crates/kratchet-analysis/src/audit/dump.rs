@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use kratchet_syntax::Position;
-use kratchet_syntax::read::{Cutter, Document, Spans};
-use kratchet_workspace::input::{File, Source, Walk};
+use kratchet_syntax::read::{Cutter, Document, Spans, SyntaxError};
+use kratchet_workspace::input::{self, File, Item, Piece, Source, Walk};
 use kratchet_workspace::outside::Files;
 use kratchet_workspace::settings::Patterns;
+use rayon::prelude::*;
 
 /// The least size of a batch. It is more than any one object can take, so a longer document is a list.
 const BATCH_BYTES: usize = 4 << 20;
@@ -39,6 +40,22 @@ impl Chunk {
         (line + self.skipped_lines, column)
     }
 
+    pub fn unreadable(&self, piece: &Piece<'_>, error: &SyntaxError) -> anyhow::Error {
+        anyhow!("cannot read {}:{}: {error}", self.source.name, self.locate(&piece.document, error.position).0)
+    }
+
+    fn faults(&self) -> Vec<anyhow::Error> {
+        let mut faults = Vec::new();
+        for piece in input::pieces(std::slice::from_ref(&self.source)) {
+            piece.read(|item| {
+                if let Item::Broken(error) = item {
+                    faults.push(self.unreadable(&piece, &error));
+                }
+            });
+        }
+        faults
+    }
+
     pub(super) fn extent(&self, spans: &Spans<'_>, position: Position) -> Extent {
         let in_file = |(line, column)| (line + self.skipped_lines, column);
         Extent { start: in_file(spans.locate(position)), end: spans.locate_end(position).map(in_file) }
@@ -55,7 +72,11 @@ impl<'a> Dump<'a> {
     pub fn open(tree: &'a dyn Files, paths: &[PathBuf], exclude: &Patterns, errors: &mut Vec<anyhow::Error>) -> Self {
         let walk = Walk::of(tree, paths, exclude);
         errors.extend(walk.unreadable.into_iter().map(Into::into));
-        Self { tree, files: walk.files }
+        Self::of(tree, walk.files)
+    }
+
+    pub fn of(tree: &'a dyn Files, files: Vec<File>) -> Self {
+        Self { tree, files }
     }
 
     pub fn batches(&self) -> impl Iterator<Item = Vec<anyhow::Result<Chunk>>> + Send {
@@ -70,6 +91,12 @@ impl<'a> Dump<'a> {
             }
             (!batch.is_empty()).then_some(batch)
         })
+    }
+
+    /// What cannot be read of it. This parses all of it.
+    pub fn faults(&self) -> Vec<anyhow::Error> {
+        let faults_of = |chunk: anyhow::Result<Chunk>| chunk.map_or_else(|error| vec![error], |chunk| chunk.faults());
+        self.batches().flat_map(|batch| batch.into_par_iter().flat_map_iter(faults_of).collect::<Vec<_>>()).collect()
     }
 
     fn chunks(&self, file: &File) -> impl Iterator<Item = anyhow::Result<Chunk>> + Send {

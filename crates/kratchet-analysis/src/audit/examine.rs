@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use crate::remedy::Remedy;
 use crate::trial::{Clients, Operation, Trial};
-use anyhow::anyhow;
 use kratchet_engine::{Identity, World};
 use kratchet_syntax::Value;
 use kratchet_workspace::input::{self, Item};
@@ -77,10 +76,7 @@ impl<'a> Examiner<'a> {
                     let locate = |position| chunk.extent(&spans, position);
                     entries.push(self.object(&worlds, Subject { file: &file, object: &value, locate: &locate }));
                 }
-                Item::Broken(error) => {
-                    let line = chunk.locate(&piece.document, error.position).0;
-                    entries.push(Examined::Unreadable(anyhow!("cannot read {file}:{line}: {error}")));
-                }
+                Item::Broken(error) => entries.push(Examined::Unreadable(chunk.unreadable(piece, &error))),
                 Item::RefusedList(_) | Item::Skipped(_) => {}
             });
             entries

@@ -50,6 +50,8 @@ pub struct Diagnosis {
 pub struct Cause {
     #[serde(serialize_with = "id")]
     pub rule: RuleRef,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plugin: Option<&'static str>,
     reason: &'static str,
     field: String,
     pub message: String,
@@ -81,9 +83,10 @@ impl Cause {
         let (end_line, end_column) = end.unzip();
         let general = |step: &Segment| step.name().map_or(Segment::Key("*".into()), |_| step.clone());
         let place = kratchet_syntax::Path(finding.path.0.iter().map(general).collect()).to_string();
-        let Finding { rule, reason, path, field, message, .. } = finding;
+        let Finding { rule, plugin, reason, path, field, message, .. } = finding;
         Self {
             rule,
+            plugin,
             reason: reason.as_str(),
             field,
             message,

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser};
 use kratchet_analysis::trial::{Operation, Operations};
 
-use crate::flags::{ClusterFlags, LiveFlags, READING_A_CLUSTER, SecretFlag, SettingsFlags};
+use crate::flags::{ADMISSION, AdmissionFlags, ClusterFlags, LiveFlags, READING_A_CLUSTER, SecretFlag, SettingsFlags};
 use crate::report::Format;
 
 const LEAVING_OUT: &str = "Leaving out";
@@ -15,7 +15,7 @@ const LEAVING_OUT: &str = "Leaving out";
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Dumps of `kubectl get -o yaml` or `-o json`, folders such as an unpacked Velero backup, or - for standard input
-    #[arg(value_name = "PATH", required_unless_present = "cluster")]
+    #[arg(value_name = "PATH", required_unless_present_any = ["cluster", "snapshot"])]
     pub paths: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -35,6 +35,17 @@ pub struct Arguments {
     /// The refused operations that fail the run
     #[arg(long, value_name = "OPERATIONS", value_delimiter = ',', default_value = "any", value_parser = fail_on())]
     fail_on: Vec<String>,
+
+    /// Policies, limits, quotas or Namespaces to try on what is stored before they are applied; repeatable
+    #[arg(long, value_name = "PATH", help_heading = ADMISSION)]
+    pub with: Vec<PathBuf>,
+
+    /// All that the cluster's admission reads, so that what it lacks does not exist. Without a PATH it is audited itself
+    #[arg(long, value_name = "PATH", conflicts_with = "cluster", help_heading = ADMISSION)]
+    pub snapshot: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub admission: AdmissionFlags,
 
     #[command(flatten)]
     pub live: LiveFlags,

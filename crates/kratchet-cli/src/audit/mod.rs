@@ -13,6 +13,7 @@ pub use arguments::Arguments;
 use indicatif::{ProgressBar, ProgressStyle};
 use kratchet_analysis::audit::{Audit, Options};
 use kratchet_host::{Host, Trust};
+use kratchet_workspace::ClusterOptions;
 use printer::Printer;
 
 use crate::Status;
@@ -20,18 +21,20 @@ use crate::flags::named_paths;
 use crate::notices::Told;
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let Arguments { paths, types, cluster, settings, .. } = arguments;
+    let Arguments { paths, snapshot, with, types, cluster, settings, .. } = arguments;
     // clap would waive what the other flags require of a flag that is in conflict.
     ensure!(paths.is_empty() || !arguments.live.cluster, "give either a dump or --cluster");
-    let named = named_paths([paths, types, &cluster.paths(), &settings.paths()])?;
+    let named = named_paths([paths, snapshot, with, types, &cluster.paths(), &settings.paths()])?;
     let host = Host::new(Trust { paths: named, ..settings.trust() });
     let (workspace, live) = (settings.open(&host)?, arguments.live.connect(arguments.secret.secrets)?);
     let options = Options {
         paths: paths.clone(),
+        snapshot: snapshot.clone(),
+        with: with.clone(),
         live: live.as_ref().map(|live| live as _),
         namespace: arguments.namespace.clone(),
         kubectl: arguments.live.kubectl(),
-        cluster: cluster.options(),
+        cluster: ClusterOptions { admission: arguments.admission.options(), ..cluster.options() },
         types: (!types.is_empty()).then_some((types, &host)),
         exclude: arguments.exclude.clone(),
         skip_kinds: arguments.skip_kinds.clone(),

@@ -2,6 +2,7 @@
 
 mod old_objects;
 mod progress;
+mod snapshot;
 
 use std::ops::ControlFlow;
 
@@ -14,8 +15,9 @@ use kratchet_engine::{Definitions, lists};
 use kratchet_syntax::{Value, read};
 use kratchet_workspace::Notices;
 use kratchet_workspace::definitions::Found;
-use kratchet_workspace::live::{Held, LiveCluster, StoredKind, TakePage, Wanted};
+use kratchet_workspace::live::{Held, Keep, LiveCluster, Query, Refusal, Served, StoredKind, TakePage, Wanted};
 use progress::progress;
+pub use snapshot::Saved;
 
 const ORIGIN: &str = "the cluster";
 
@@ -37,8 +39,12 @@ impl Live {
 
     /// Saves its CRDs in a small form.
     pub fn save_definitions(&self, folder: &std::path::Path) -> anyhow::Result<Changes> {
-        let (mut files, mut first_fault) = (saved::Files::default(), None);
-        self.each_definition(|crd| first_fault = first_fault.take().or_else(|| files.add(&crd).err()))?;
+        let (mut files, mut first_fault) = (saved::Files::of("crds"), None);
+        self.each_definition(|crd| {
+            let name = crd.get("metadata").get("name").str();
+            let added = files.add(&format!("{name}.yaml"), &saved::slim::definition(&crd));
+            first_fault = first_fault.take().or(added.with_context(|| format!("{name:?} is no name of a CRD")).err());
+        })?;
         first_fault.map_or(Ok(()), Err)?;
         files.save(folder)
     }
@@ -107,18 +113,48 @@ impl LiveCluster for Live {
     }
 
     fn list(&self, kinds: &[StoredKind], namespace: Option<&str>, take: TakePage<'_>) -> anyhow::Result<()> {
-        let resource = |StoredKind { api_version, kind, plural, is_namespaced }| Resource {
-            api_version,
-            kind,
-            plural,
-            is_namespaced,
-            is_stored: true,
-        };
-        let resources: Vec<_> = kinds.iter().cloned().map(resource).collect();
+        let resources: Vec<_> = kinds.iter().map(resource_of).collect();
         self.connection.list_all(&resources, namespace, |resource, page| {
             take(&kind_of(resource), page.map(|page| page.json).with_context(|| format!("cannot list {resource}")))
         })
     }
+
+    fn served(&self, groups: &[&str]) -> anyhow::Result<Served> {
+        let Discovery { resources, failures } = self.discover(|group| groups.contains(&group))?;
+        let group_of = |version: &str| version.split_once('/').map_or("", |(group, _)| group).to_owned();
+        Ok(Served {
+            kinds: resources.iter().filter(|it| it.is_stored).map(kind_of).collect(),
+            hidden: failures.iter().map(|(version, failure)| (group_of(version), refusal(failure))).collect(),
+        })
+    }
+
+    fn fetch(&self, queries: &[Query], keep: Keep<'_>) -> Vec<Result<Vec<Value>, Refusal>> {
+        let progress = progress("reading what admission reads");
+        self.connection.for_each(queries, |Query { kind, namespace, name }| {
+            let (resource, namespace, mut kept) = (resource_of(kind), namespace.as_deref(), Vec::new());
+            let take = |object| {
+                progress.inc(1);
+                kept.extend(keep(object));
+            };
+            let read = match name {
+                Some(name) => {
+                    let found = self.connection.get(&resource, namespace.unwrap_or_default(), name);
+                    found.map(|found| found.into_iter().for_each(take))
+                }
+                None => self.objects(&resource, namespace, take),
+            };
+            read.map(|()| kept).map_err(|failure| refusal(&failure))
+        })
+    }
+}
+
+fn refusal(failure: &Failure) -> Refusal {
+    Refusal { reason: failure.brief(), is_forbidden: matches!(failure, Failure::Refused { code: 403, .. }) }
+}
+
+fn resource_of(kind: &StoredKind) -> Resource {
+    let StoredKind { api_version, kind, plural, is_namespaced } = kind.clone();
+    Resource { api_version, kind, plural, is_namespaced, is_stored: true }
 }
 
 fn kind_of(resource: &Resource) -> StoredKind {

@@ -5,11 +5,13 @@ use kratchet_engine::{Identity, Request, World};
 use kratchet_syntax::read::Dropped;
 use kratchet_syntax::{Path, Position, Segment, Value};
 
+use super::owners::despite_unsaved_owners;
 use super::ties::against_partners;
 use super::treatment::Treatment;
 use super::{Check, Entry, Judged, Operation};
 use crate::bundle::Sending;
 use crate::change::field_changes;
+use crate::context::Counted;
 use crate::gitops::{Placeholders, stand_in_for_decryption};
 use crate::input::{self, Item, Omission, Piece, Role, Skipped};
 use crate::pairing::{Pairing, Partners};
@@ -194,12 +196,17 @@ impl<'a> Judge<'a> {
         });
         let old_objects: Vec<Value> = partners.old.iter().filter_map(|old| old.object()).collect();
         judged.operation = if partners.old.is_empty() { Operation::Create } else { Operation::Update };
+        let may_be_counted =
+            partners.old.is_empty() && self.check.counted.may_include(&judged.identity, lacks_old && gap.is_none());
         let (bundle, position) = (&judged.source.bundle, judged.position);
         let mut judge = |world: &World, new: Value, old| {
             let reviewed = bundle.tool.as_ref().map(|tool| (tool, new.clone()));
             let request = Request { new, old, way: write.into(), subresource: treatments.subresource };
-            let (mut outcome, is_schema_only) = schemas.judge(world, request);
-            judged.is_schema_only |= is_schema_only;
+            let mut outcome = despite_unsaved_owners(request, &partners, |request| {
+                let (outcome, is_schema_only) = schemas.judge(world, request);
+                judged.is_schema_only |= is_schema_only;
+                outcome
+            });
             reviewed.inspect(|(tool, new)| tool.review(new, old, &mut outcome));
             placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
             outcome.warnings.extend(gap.map(|gap| gap.finding(position)));
@@ -213,7 +220,8 @@ impl<'a> Judge<'a> {
             let world = lenient.as_ref().unwrap_or(world);
             let narrower = bundle.tool.as_ref().and_then(|tool| tool.world_for(&new, world));
             against_partners(new, &old_objects, &partners, |new, old| {
-                judge(narrower.as_ref().unwrap_or(world), new, old)
+                let world = narrower.as_ref().unwrap_or(world);
+                if may_be_counted { Counted::spare(world, |it| judge(it, new, old)) } else { judge(world, new, old) }
             })
         });
         let mut all = Vec::with_capacity(judged.releases.iter().count());

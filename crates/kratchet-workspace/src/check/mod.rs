@@ -4,6 +4,7 @@ mod definitions;
 mod judge;
 mod judged;
 mod old;
+mod owners;
 mod sequence;
 mod summary;
 mod ties;
@@ -27,7 +28,7 @@ use worlds::{Held, Worlds};
 
 use crate::bundle::{Capabilities, Gathered, History, Ruling};
 use crate::change::{Edits, Reach};
-use crate::context::Snapshot;
+use crate::context::{Capture, Counted, Need, Snapshot, SnapshotFiles};
 use crate::input::{self, Omission, Skipped, Source};
 use crate::live::LiveCluster;
 use crate::outside::Base;
@@ -69,6 +70,7 @@ pub struct Check<'a> {
     skipped: Vec<Skipped>,
     worlds: Worlds,
     old: OldObjects,
+    counted: Counted,
     schemas: Schemas<'a>,
     treatments: Treatments,
     selection: Selection,
@@ -100,9 +102,6 @@ impl<'a> Workspace<'a> {
             selection.roots().next().is_some(),
             "nothing to check; give a path, --helm or --kustomize, or name them in kratchet.toml"
         );
-        let target = self.target(&options.cluster, options.live)?;
-        let schemas = Schemas::new(self, &options.schema_locations)?;
-        let mut known = target.installed(notices)?;
         let configured = self.settings.snapshot.as_slice();
         let snapshot =
             if options.snapshot.is_empty() && options.live.is_none() { configured } else { &options.snapshot };
@@ -111,7 +110,11 @@ impl<'a> Workspace<'a> {
         }
         selection.is_write_chosen = options.write.is_some();
         selection.versions.splice(..0, options.cluster.versions.iter().copied());
-        let snapshot = Snapshot::read(self.tree, snapshot, &mut notices.errors);
+        let snapshot = SnapshotFiles::open(self.tree, snapshot, &mut notices.errors)?;
+        let target = self.target(&snapshot.with_release(self, &options.cluster)?, options.live)?;
+        let schemas = Schemas::new(self, &options.schema_locations)?;
+        let mut known = target.installed(notices)?;
+        let mut snapshot = Snapshot::read(self.tree, snapshot, &mut notices.errors);
         snapshot.add_definitions(&mut known);
         if !selection.charts.is_empty() {
             // A chart may ask for any kind.
@@ -119,8 +122,11 @@ impl<'a> Workspace<'a> {
         }
         let capabilities = || target.clusters.iter().map(|cluster| Capabilities::of(cluster, &known)).collect();
         let at_base = |base| old::AtBase::gather(base, self, &options.inputs, &selection, &capabilities, notices);
-        let at_base = options.base.map(at_base).transpose()?;
+        let mut at_base = options.base.map(at_base).transpose()?;
         let mut gathered = selection.gather(self.tree, &capabilities, at_base.as_ref().map(|it| &it.gathered));
+        for side in at_base.iter_mut().map(|it| &mut it.gathered).chain([&mut gathered]) {
+            snapshot.leave_out(side, self.tree, selection.roots());
+        }
         let unseen = Unseen::of(&gathered);
         let mut reach =
             at_base.as_ref().filter(|_| options.only_changed).map(|it| it.reach(self, &target)).transpose()?;
@@ -138,6 +144,8 @@ impl<'a> Workspace<'a> {
         at_base.map(|at_base| at_base.add_to(&mut old, notices)).transpose()?;
         if let Some(live) = options.live {
             old::add_live(live, &pieces, &treatments, &selection.namespace, &mut old, &mut known, notices)?;
+            let need = Need::of_inputs(&pieces, &selection.namespace);
+            snapshot = Snapshot::of_cluster(Capture::for_run(live, &need, &mut known)?, notices);
         }
 
         definitions::add_stored(&old, &mut known);
@@ -157,6 +165,7 @@ impl<'a> Workspace<'a> {
             skipped,
             worlds,
             old,
+            counted: snapshot.counted,
             schemas,
             treatments,
             selection,

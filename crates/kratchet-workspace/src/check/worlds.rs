@@ -59,7 +59,7 @@ impl Worlds {
             let context = world.context().with(stored).with(layer_of_old(held.old, &kinds, &found, world));
             *world = world.clone().with_context(context);
         }
-        notices.errors.append(&mut errors);
+        held.snapshot.tell(errors, notices);
         if !found.is_empty() {
             worlds.shares = Shares::new(&found, &worlds.bundles, worlds.rivals(pieces), |_| &worlds.bare);
         }

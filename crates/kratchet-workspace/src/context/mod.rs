@@ -1,16 +1,29 @@
 //! Finds what admission reads: in a snapshot, among the old objects and among the inputs.
 
 mod admission;
+mod capture;
+mod counted;
+mod index;
+mod parameters;
+mod reader;
 mod rivals;
+mod saved;
 mod shares;
 mod snapshot;
 
 pub use admission::AdmissionOptions;
+pub use capture::Need;
+pub(crate) use counted::Counted;
+pub use index::Index;
 use kratchet_engine::{Context, ContextError, Identity, Layer, World};
 use kratchet_syntax::Value;
 use memchr::memmem::Finder;
+pub use parameters::Parameters;
 use rayon::prelude::*;
+pub use reader::Capture;
 pub(crate) use rivals::{Bundles, Rivals};
+pub(crate) use saved::restore;
+pub use saved::{SnapshotFiles, restore_as_context};
 pub(crate) use shares::Shares;
 pub use snapshot::Snapshot;
 

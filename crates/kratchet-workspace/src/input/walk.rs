@@ -43,6 +43,7 @@ pub enum Omission {
     NoManifest,
     ToolSettings,
     LocalConfig,
+    Snapshot,
 }
 
 impl Omission {
@@ -58,6 +59,7 @@ impl Omission {
             Self::NoManifest => "it has too little of apiVersion, kind and metadata to be meant as a manifest",
             Self::ToolSettings => "it holds the settings of a tool",
             Self::LocalConfig => "kustomize drops it as local config",
+            Self::Snapshot => "it is a part of a snapshot",
         }
     }
 }

@@ -19,6 +19,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::bundle::{Bundle, BundleId};
+use crate::context;
 use crate::gitops::stand_in_for_decryption;
 use crate::input::{self, Item, Piece, Source};
 
@@ -119,6 +120,7 @@ impl OldObjects {
             piece.read(|item| match item {
                 Item::Object { document, mut value, .. } => {
                     stand_in_for_decryption(&mut value);
+                    context::restore(source, &mut value);
                     let (json, line) = (value.to_string().into(), document.locate(value.position).0 as u32);
                     let old = Old { sender: sender.clone(), json, line, has_heir: AtomicBool::new(false) };
                     found.push(Ok((Identity::of(&value, source.namespace(namespace)), old)));

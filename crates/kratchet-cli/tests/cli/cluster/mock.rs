@@ -120,6 +120,10 @@ fn empty_cluster(target: &str) -> Option<Answer> {
             let names = ["apps", "events.k8s.io", "apiextensions.k8s.io", "example.com", "metrics.k8s.io"];
             return ok(json!({"groups": names.map(group)}));
         }
+        _ if target.strip_prefix("/api/v1/namespaces/").is_some_and(|name| !name.contains('/')) => {
+            let metadata = json!({"name": target.rsplit('/').next(), "resourceVersion": "1"});
+            return ok(json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}));
+        }
         "/api/v1" => vec![
             resource("configmaps", "ConfigMap"),
             resource("events", "Event"),

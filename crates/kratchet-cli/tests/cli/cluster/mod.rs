@@ -1,6 +1,8 @@
-//! `--cluster`, in `audit`, `check` and `crds`.
+//! `--cluster`, in `audit`, `check`, `crds` and `snapshot`.
 
 mod access;
+mod audited_admission;
+mod estate;
 mod listing;
 #[cfg(unix)]
 mod login;
@@ -8,7 +10,9 @@ mod mock;
 mod old_objects;
 mod proxies;
 mod real;
+mod real_admission;
 mod saving;
+mod snapshots;
 
 use serde_json::{Value, json};
 

@@ -30,6 +30,8 @@ fn only_what_the_inputs_need_is_read() {
     assert_eq!(verdicts(""), "denied allowed denied allowed denied denied allowed");
     let mut asked: Vec<_> = mock.asked("v1/").iter().map(|it| it.split_once("v1/").unwrap().1.to_owned()).collect();
     asked.sort();
+    asked.dedup();
+    assert_eq!(asked.remove(1), "namespaces/shop");
     let in_shop = ["configmaps/held", "configmaps/new", "widgets/large", "widgets/shrinks", "widgets/small"];
     assert_eq!(asked[0], "customresourcedefinitions/widgets.example.com");
     assert_eq!(asked[1..6], in_shop.map(|it| format!("namespaces/shop/{it}")));
