@@ -106,7 +106,12 @@ pub struct SecretFlag {
 
 impl SettingsFlags {
     pub fn trust(&self) -> Trust {
-        Trust { trusts_settings: self.trust, paths: self.paths(), ..Trust::default() }
+        Trust {
+            trusts_settings: self.trust,
+            paths: self.paths(),
+            cache: kratchet_host::users_cache(),
+            ..Trust::default()
+        }
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {

@@ -3,6 +3,7 @@
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
 mod base;
+mod cache;
 mod child;
 mod clone;
 pub mod cluster;
@@ -16,9 +17,10 @@ mod state;
 mod trust;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use base::Commit;
+pub use cache::users_cache;
 pub use files::Disk;
 pub use state::State;
 pub use trust::Trust;
@@ -32,6 +34,17 @@ struct Machine {
     streams: files::Streams,
     downloads: download::Downloads,
     programs: child::Programs,
+    fetches: render::Fetches,
+    /// `None` for one that only its own caller may take.
+    renders: cache::Once<Option<render::Rendered>>,
+    cache: OnceLock<cache::Cache>,
+}
+
+impl Machine {
+    /// A run that renders nothing leaves no cache behind.
+    fn cache(&self) -> &cache::Cache {
+        self.cache.get_or_init(|| cache::Cache::open(&self.grants))
+    }
 }
 
 impl Host {
@@ -40,6 +53,9 @@ impl Host {
             streams: files::Streams::default(),
             downloads: download::Downloads::default(),
             programs: child::Programs::default(),
+            fetches: render::Fetches::default(),
+            renders: cache::Once::default(),
+            cache: OnceLock::new(),
             grants: trust::Grants::new(trust),
         };
         Self::of(Disk, Arc::new(machine))

@@ -105,6 +105,8 @@ pub trait Renderer: Send + Sync {
     fn kustomize(&self, job: &KustomizeJob<'_>) -> Result<String, RenderError>;
 }
 
+/// Equal jobs on equal files give one output, even where the chart draws at random.
+#[derive(Debug)]
 pub struct HelmJob<'a> {
     /// A folder or an archive. What the command line names may also be anything else that Helm takes for a chart.
     pub chart: &'a Path,

@@ -135,6 +135,7 @@ fn attempt(rest: &str, repository: &Path) -> Option<String> {
     }
     let folder = if rest.contains("examples/") { Path::new(PROJECT) } else { repository };
     let mut kratchet = Command::new(env!("CARGO_BIN_EXE_kratchet"));
+    kratchet.env("XDG_CACHE_HOME", crate::sandbox::own_cache());
     let ran: Ran = kratchet.args(&words).current_dir(folder).stdin(Stdio::null()).output().unwrap().into();
     let is_misused = ran.stderr.contains("try '--help'");
     let mut named =

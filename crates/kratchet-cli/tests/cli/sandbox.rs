@@ -54,9 +54,16 @@ impl Sandbox {
     }
 }
 
+/// Each test runs in a thread of its own, so this is its folder, and goes when it ends.
+pub fn own_cache() -> std::path::PathBuf {
+    thread_local!(static CACHE: tempfile::TempDir = tempfile::tempdir().unwrap());
+    CACHE.with(|folder| folder.path().to_owned())
+}
+
 pub fn command(folder: impl AsRef<Path>, words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kratchet"));
     command.args(words.split_whitespace()).current_dir(folder).env_remove("CLICOLOR_FORCE");
+    command.env("XDG_CACHE_HOME", own_cache());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

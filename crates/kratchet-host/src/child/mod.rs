@@ -13,8 +13,7 @@ use std::{fs, io};
 
 use gate::Gate;
 use kernel::{Confinement, Paths};
-use programs::Needs;
-pub use programs::{Program, Programs, on_path};
+pub use programs::{Needs, Program, Programs, on_path};
 pub use run::Ran;
 
 use crate::interrupt::Scratch;

@@ -38,6 +38,13 @@ impl<'a, S: Storage> Mirror<'a, S> {
         &self.root
     }
 
+    /// How many of the copies are not of what was fetched.
+    pub fn count_from_tree(&self) -> usize {
+        let copied = lock(&self.copied);
+        let reach = self.state.machine.grants.reach();
+        copied.paths.iter().filter(|path| reach.source(path).is_none()).count()
+    }
+
     /// Where the copy of an absolute path lies.
     pub fn place(&self, path: &Path) -> PathBuf {
         self.root.join(path.strip_prefix("/").unwrap_or(path))

@@ -1,25 +1,29 @@
 //! Helm and Kustomize. They never see the tree: what they need is copied, through the one check, into their cell.
 
 mod complaint;
+mod fetch;
 mod helm;
 mod kustomize;
 mod mirror;
+mod remember;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use kratchet_workspace::outside::{ChartFile, HelmJob, KustomizeJob, RemoteChart, RenderError, Renderer};
 use mirror::Mirror;
 
+pub use self::fetch::Fetches;
 use crate::State;
 use crate::child::{Cell, Launch, Program};
 use crate::files::Storage;
 use crate::trust::arguments::Tool;
-use crate::trust::{Endpoint, Grants, shown};
+use crate::trust::{Endpoint, Grants, Network, shown};
 
-type Rendered<T = String> = Result<T, RenderError>;
+pub type Rendered<T = String> = Result<T, RenderError>;
 
 /// One render.
 struct Site<'a, S> {
@@ -27,15 +31,19 @@ struct Site<'a, S> {
     grants: &'a Grants,
     cell: Cell,
     mirror: Mirror<'a, S>,
+    /// The charts and bases from the cache that Kustomize is given.
+    sources: Mutex<BTreeSet<PathBuf>>,
+    /// What Kustomize is cloning.
+    checkout: Mutex<fetch::Checkout>,
 }
 
 impl<S: Storage> Renderer for State<S> {
     fn helm(&self, job: &HelmJob<'_>) -> Rendered {
-        Site::new(self)?.helm(job)
+        Site::with_least_network(self, |site| site.helm(job))
     }
 
     fn fetch_chart(&self, chart: &RemoteChart) -> Rendered<PathBuf> {
-        Err(RenderError::NeedsRemote(shown(&chart.repository)))
+        self.chart_from(chart, "helm")
     }
 
     fn chart_files(&self, chart: &Path) -> io::Result<Vec<ChartFile>> {
@@ -43,19 +51,29 @@ impl<S: Storage> Renderer for State<S> {
     }
 
     fn post_render(&self, output: &str, kustomization: &str) -> Rendered {
-        Site::new(self)?.post_render(output, kustomization)
+        Site::new(self, Network::Closed)?.post_render(output, kustomization)
     }
 
     fn kustomize(&self, job: &KustomizeJob<'_>) -> Rendered {
-        Site::new(self)?.kustomize(job)
+        Site::with_least_network(self, |site| site.kustomize(job))
     }
 }
 
 impl<'a, S: Storage> Site<'a, S> {
-    fn new(state: &'a State<S>) -> Rendered<Self> {
+    fn new(state: &'a State<S>, network: Network) -> Rendered<Self> {
         let grants = &state.machine.grants;
-        let cell = Cell::new(grants, grants.network()).map_err(no_scratch)?;
-        Ok(Self { state, grants, mirror: Mirror::new(state, cell.path().join("tree")), cell })
+        let cell = Cell::new(grants, network).map_err(no_scratch)?;
+        let mirror = Mirror::new(state, cell.path().join("tree"));
+        Ok(Self { state, grants, cell, mirror, sources: Mutex::default(), checkout: Mutex::default() })
+    }
+
+    /// Few renders need the network that is granted, and one without it can be kept.
+    fn with_least_network(state: &'a State<S>, render: impl Fn(&Self) -> Rendered) -> Rendered {
+        let (output, granted) = (render(&Self::new(state, Network::Closed)?), state.machine.grants.network());
+        match output {
+            Err(RenderError::NeedsRemote(_)) if granted != Network::Closed => render(&Self::new(state, granted)?),
+            output => output,
+        }
     }
 
     fn program(&self, name: &str) -> Option<Arc<Program>> {

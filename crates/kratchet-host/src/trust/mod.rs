@@ -31,6 +31,8 @@ pub struct Trust {
     pub schema_cache: Option<PathBuf>,
     pub helm_arguments: Vec<String>,
     pub kustomize_arguments: Vec<String>,
+    /// The folder for charts, bases and renders. Without one they last for this run.
+    pub cache: Option<PathBuf>,
 }
 
 pub(crate) struct Grants {
@@ -80,6 +82,10 @@ impl Grants {
 
     pub fn grant_path(&self, path: &Path) {
         self.widen().name(&self.working_folder.join(path));
+    }
+
+    pub fn grant_source(&self, folder: &Path) {
+        self.widen().add_source(folder);
     }
 
     fn grant_schemas(&self, location: &str, folder: &Path) {

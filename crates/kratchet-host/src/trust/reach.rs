@@ -24,6 +24,8 @@ pub struct Reach {
     /// Links that the user has made and named.
     own_links: FxHashSet<PathBuf>,
     streams: FxHashSet<PathBuf>,
+    /// The charts and checkouts in the cache that this run has asked for.
+    sources: FxHashSet<PathBuf>,
 }
 
 impl Reach {
@@ -60,6 +62,14 @@ impl Reach {
         }
     }
 
+    pub fn add_source(&mut self, folder: &Path) {
+        self.sources.insert(folder.to_owned());
+    }
+
+    pub fn source<'a>(&self, real: &'a Path) -> Option<&'a Path> {
+        real.ancestors().find(|it| self.sources.contains(*it))
+    }
+
     pub fn is_stream(&self, path: &Path) -> bool {
         !self.streams.is_empty() && self.streams.contains(path)
     }
@@ -79,7 +89,7 @@ impl Reach {
     /// The repository of a path, or without git the widest granted folder around it.
     pub fn top<'a>(&self, real: &'a Path) -> Option<&'a Path> {
         let is_granted = |it: &&Path| self.folders.contains(*it) || self.surroundings.contains(*it);
-        self.repository(real).or_else(|| real.ancestors().filter(is_granted).last())
+        self.source(real).or_else(|| self.repository(real)).or_else(|| real.ancestors().filter(is_granted).last())
     }
 
     fn repository<'a>(&self, real: &'a Path) -> Option<&'a Path> {
@@ -98,7 +108,8 @@ impl Reach {
     /// A link that lies in nothing granted is not the tree's.
     pub fn check_link(&self, link: &Path, real: &Path) -> io::Result<()> {
         let named_folder = || link.ancestors().filter(|it| self.folders.contains(*it)).last();
-        let fence = self.repository(link).or_else(named_folder).or_else(|| self.top(link));
+        let fence =
+            self.source(link).or_else(|| self.repository(link)).or_else(named_folder).or_else(|| self.top(link));
         match fence.filter(|fence| !is_data_of(fence, real) && !self.own_links.contains(link)) {
             Some(fence) if real.starts_with(fence) => Err(refusal("a link leads into .git, which is not read".into())),
             Some(fence) => Err(refusal(format!("a link leads out of {}, and is not followed", fence.display()))),

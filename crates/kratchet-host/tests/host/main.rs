@@ -5,9 +5,12 @@
 mod base;
 mod charts;
 mod complaints;
+mod fetched_charts;
 mod files;
 mod kustomizations;
 mod patched_charts;
+mod registry;
+mod remembered;
 mod remote;
 mod server;
 mod settings;

@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 use kratchet_core::Release;
 use kratchet_host::{Host, Trust};
 use kratchet_workspace::outside::{HelmJob, KustomizeJob, RenderError, Renderer};
+use kratchet_workspace::settings::Remote;
 
 pub const SECRET: &str = "hunter2";
 
@@ -92,6 +93,16 @@ impl Yard {
     pub fn host_with(&self, mut trust: Trust) -> Host {
         trust.paths.push(self.path("."));
         Host::new(trust)
+    }
+
+    /// The others have no cache, and so do all anew.
+    pub fn host_with_cache(&self, remote: Remote) -> Host {
+        self.host_with(Trust { remote, cache: Some(self.path("../cache")), ..Trust::default() })
+    }
+
+    /// What lies in a part of that cache.
+    pub fn cached(&self, part: &str) -> Vec<PathBuf> {
+        self.path("../cache/v1").join(part).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 }
 

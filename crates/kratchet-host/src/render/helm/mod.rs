@@ -13,8 +13,8 @@ use std::{fs, io};
 
 pub use installation::first_template;
 use kratchet_workspace::outside::{Files, HelmJob, Installation, RenderError, Values};
-pub use pull::RemoteChart;
 
+use super::remember::Call;
 use super::{Rendered, Site, failed, no_scratch, text_of};
 use crate::child::{Leave, Program};
 use crate::files::Storage;
@@ -56,6 +56,19 @@ impl<S: Storage> Site<'_, S> {
             }
         }
 
+        // The path of a fetched chart tells its content. Any other is told by its copy.
+        let real = self.state.real(job.chart);
+        let is_fetched = self.grants.reach().source(&real).is_some();
+        let is_remote = self.is_remote_chart(job.chart);
+        if !is_fetched && !is_remote {
+            self.copy_chart(job.chart, false)?;
+        }
+        let may_be_kept = leave == Leave::None && !is_remote;
+        let call = Call { programs: &[&helm], words: format!("{job:?} {real:?} {flags:?}"), may_be_kept };
+        self.remembered(&call, || self.run_helm(&helm, job, flags.clone(), leave))
+    }
+
+    fn run_helm(&self, helm: &Program, job: &HelmJob<'_>, flags: Vec<String>, mut leave: Leave) -> Rendered {
         let has = |flag: &str| flags.iter().any(|it| it.split('=').next() == Some(flag));
         let chart = if self.is_remote_chart(job.chart) {
             leave = Leave::All;
@@ -66,7 +79,7 @@ impl<S: Storage> Site<'_, S> {
             prepared.transpose().map_err(|error| self.unreadable(job.chart, &error))?;
             copy
         };
-        self.template(&helm, Template { release_name: Some(job.release_name), chart, flags, leave }).map(text_of)
+        self.template(helm, Template { release_name: Some(job.release_name), chart, flags, leave }).map(text_of)
     }
 
     /// Only the user may name `REPOSITORY/CHART` or a URL.

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 
 use crate::child::Leave;
 use crate::files::Storage;
+use crate::render::remember::Call;
 use crate::render::{Rendered, Site, failed, no_scratch, text_of};
 
 const MANIFESTS: &str = "helm-output.yaml";
@@ -22,9 +23,11 @@ impl<S: Storage> Site<'_, S> {
         let folder = self.cell.path().join("tmp");
         fs::write(folder.join("kustomization.yaml"), on_manifests(kustomization)?.to_string()).map_err(no_scratch)?;
         fs::write(folder.join(MANIFESTS), output).map_err(no_scratch)?;
-        let mut launch = self.cell.launch(&program, Leave::None);
-        launch.command.arg(if program.name == "kubectl" { "kustomize" } else { "build" }).arg(folder);
-        self.finish(&program.name, launch, |_| None).map(text_of)
+        self.remembered(&Call { programs: &[&program], words: "post-render".into(), may_be_kept: true }, || {
+            let mut launch = self.cell.launch(&program, Leave::None);
+            launch.command.arg(if program.name == "kubectl" { "kustomize" } else { "build" }).arg(&folder);
+            self.finish(&program.name, launch, |_| None).map(text_of)
+        })
     }
 }
 

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use kratchet_syntax::Value;
+use kratchet_workspace::outside::RenderError;
 use path_clean::PathClean;
 
 use super::fields;
+use super::helm::{ANY_VERSION, chart_at};
 use super::survey::{Survey, strings};
 use crate::files::Storage;
 use crate::render::{Rendered, failed};
@@ -38,7 +40,12 @@ impl<S: Storage> Survey<'_, S> {
                 self.site.copy_chart(&folder.join(&entry).clean(), false)?;
                 self.copy(folder, &format!("{entry}/values.yaml"))?;
             } else if let Some(repository) = repository {
-                self.site.check_address(repository)?;
+                // It is fetched ahead, so that an equal build is known as such. Other failures come again.
+                let any = fields(chart, "devel").any(Value::bool).then_some(ANY_VERSION);
+                let fetched = self.site.chart_for_kustomize(&chart_at(repository, name, version.or(any)), "helm");
+                if let Err(refusal @ RenderError::NeedsRemote(_)) = fetched {
+                    return Err(refusal);
+                }
                 self.plan.pulls = true;
             }
         }

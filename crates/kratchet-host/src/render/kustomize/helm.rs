@@ -1,32 +1,49 @@
 //! What Kustomize may have Helm do: tell its version, pull a chart into the cell, and render one.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use kratchet_workspace::outside::RenderError;
+use kratchet_workspace::outside::{RemoteChart, RenderError};
 use walkdir::WalkDir;
 
 use super::unexpected;
+use crate::cache::copy_folder;
 use crate::child::Leave;
 use crate::files::Storage;
-use crate::render::helm::{RemoteChart, Template, values_flag};
-use crate::render::{Rendered, Site, failed};
+use crate::lock;
+use crate::render::helm::{Template, values_flag};
+use crate::render::{Rendered, Site, failed, no_scratch};
 use crate::trust::arguments::Tool;
 use crate::trust::reach::{follow, is_data_of};
 
+/// What Helm takes `--devel` for.
+pub const ANY_VERSION: &str = ">0.0.0-0";
+
 impl<S: Storage> Site<'_, S> {
     pub(super) fn helm_for_kustomize(&self, own_helm: Option<&str>, words: &[String]) -> Rendered<Vec<u8>> {
-        let helm = self.program(own_helm.unwrap_or("helm")).ok_or(RenderError::NoProgram("helm"))?;
+        let name = own_helm.unwrap_or("helm");
+        let helm = self.program(name).ok_or(RenderError::NoProgram("helm"))?;
         let leave = if own_helm.is_some_and(|name| name != "helm") { Leave::All } else { Leave::None };
         match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             // Kustomize only wants to hear of a major version that it knows, and older ones know no 4.
             ["version", ..] => Ok(b"v3.0.0\n".to_vec()),
             ["pull", "--untar", "--untardir", into, rest @ ..] => {
                 let into = self.in_cell(into).ok_or_else(|| unexpected("Helm"))?;
-                self.pull(&helm, &remote_chart(rest).ok_or_else(|| unexpected("Helm"))?, &into).map(|()| Vec::new())
+                let chart = remote_chart(rest).ok_or_else(|| unexpected("Helm"))?;
+                let folder = into.join(Path::new(&chart.name).file_name().ok_or_else(|| unexpected("Helm"))?);
+                let source = self.chart_for_kustomize(&chart, name)?;
+                fs::create_dir_all(into).and_then(|()| copy_folder(&source, &folder)).map_err(no_scratch)?;
+                Ok(Vec::new())
             }
             ["template", ..] => self.template(&helm, self.template_for(&words[1..], leave)?),
             _ => Err(unexpected("Helm")),
         }
+    }
+
+    pub(super) fn chart_for_kustomize(&self, chart: &RemoteChart, helm: &str) -> Rendered<PathBuf> {
+        let source = self.state.chart_from(chart, helm)?;
+        lock(&self.sources).insert(source.clone());
+        Ok(source)
     }
 
     fn template_for<'a>(&self, words: &'a [String], leave: Leave) -> Rendered<Template<'a>> {
@@ -77,18 +94,22 @@ impl<S: Storage> Site<'_, S> {
     }
 }
 
-fn remote_chart<'a>(words: &[&'a str]) -> Option<RemoteChart<'a>> {
-    let (repository, name, rest) = match words {
-        ["--repo", repository, name, rest @ ..] => (Some(*repository), name, rest),
-        [name, rest @ ..] => (None, name, rest),
-        [] => return None,
+pub fn chart_at(repository: &str, name: &str, version: Option<&str>) -> RemoteChart {
+    let version = version.map(str::to_owned);
+    RemoteChart { repository: repository.into(), name: name.into(), version, digest: None, is_in_git: false }
+}
+
+fn remote_chart(words: &[&str]) -> Option<RemoteChart> {
+    let ((repository, name), rest) = match words {
+        ["--repo", repository, name, rest @ ..] => ((*repository, *name), rest),
+        [url, rest @ ..] if url.starts_with("oci://") => (url.rsplit_once('/')?, rest),
+        _ => return None,
     };
-    let (version, rest) =
-        if let ["--version", version, rest @ ..] = rest { (Some(*version), rest) } else { (None, rest) };
-    matches!(rest, [] | ["--devel"]).then_some(RemoteChart {
-        repository,
-        name,
-        version,
-        takes_prereleases: !rest.is_empty(),
-    })
+    let version = match rest {
+        ["--version", version] | ["--version", version, "--devel"] => Some(*version),
+        ["--devel"] => Some(ANY_VERSION),
+        [] => None,
+        _ => return None,
+    };
+    Some(chart_at(repository, name, version))
 }

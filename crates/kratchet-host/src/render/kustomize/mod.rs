@@ -14,6 +14,7 @@ use kratchet_syntax::Value;
 use kratchet_workspace::outside::{Files, KustomizeJob, RenderError};
 use survey::{Plan, Survey};
 
+use super::remember::Call;
 use super::{Rendered, Site, failed, no_scratch, text_of};
 use crate::child::{Leave, Program, path_after};
 use crate::files::Storage;
@@ -50,17 +51,25 @@ impl<S: Storage> Site<'_, S> {
         let build = build()?;
         // Nobody knows which files a plugin reads.
         if build.leave == Leave::All && S::IS_ON_DISK && !plan.pulls {
-            return build.run(&folder, &plan);
+            return build.run_once(&folder, &plan);
         } else if build.leave == Leave::All {
             let is_sound = |_: &Path, path: &Path| self.state.is_file(path) || self.state.is_folder(path);
             let copied = self.mirror.copy_all(&self.state.top(&folder), is_sound);
             copied.map_err(|(path, error)| self.unreadable(&path, &error))?;
         }
-        build.run(&self.mirror.place(&folder), &plan)
+        build.run_once(&self.mirror.place(&folder), &plan)
     }
 }
 
 impl<S: Storage> Build<'_, S> {
+    fn run_once(&self, folder: &Path, plan: &Plan) -> Rendered {
+        let helm = plan.calls_out.then(|| self.site.program("helm")).flatten();
+        let programs = Vec::from_iter([&*self.program].into_iter().chain(helm.as_deref()));
+        let words = format!("{:?}", (folder, &self.flags, self.own_helm));
+        let may_be_kept = self.leave == Leave::None && self.own_helm.is_none() && plan.absolute.is_empty();
+        self.site.remembered(&Call { programs: &programs, words, may_be_kept }, || self.run(folder, plan))
+    }
+
     fn run(&self, folder: &Path, plan: &Plan) -> Rendered {
         let Site { cell, grants, .. } = self.site;
         let own_git = crate::child::on_path("git", &grants.working_folder).filter(|_| self.leave == Leave::All);

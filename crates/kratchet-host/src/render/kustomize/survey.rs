@@ -86,7 +86,7 @@ impl<'a, S: Storage> Survey<'a, S> {
     fn include(&mut self, folder: &Path, entry: &str) -> Rendered<Option<(PathBuf, FileKind)>> {
         if is_repository(entry) && (entry.contains("://") || !self.site.state.is_file(&folder.join(entry))) {
             self.plan.calls_out = true;
-            return self.site.check_repository(without_git_mark(entry)).map(|()| None);
+            return self.site.check_base(without_git_mark(entry)).map(|()| None);
         }
         let found = self.copy(folder, entry)?;
         if let Some((real, FileKind::Folder)) = &found {
