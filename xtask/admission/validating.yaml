@@ -133,7 +133,7 @@ specCheck:
 - $spec.containers.exists(c, $containerCheck)
 - ($spec.containers + $spec.?initContainers.orValue([])).all(c, $containerCheck)
 - (size($spec.containers.filter(c, !$containerCheck)) < $most)
-- $: [(!has($spec.hostNetwork) || !$spec.hostNetwork), $spec.securityContext.runAsNonRoot, "($spec.securityContext != {})", ($spec.terminationGracePeriodSeconds == 30),
+- $: [(!has($spec.hostNetwork) || !$spec.hostNetwork), ($spec.securityContext.runAsNonRoot == true), "($spec.securityContext != {})", ($spec.terminationGracePeriodSeconds == 30),
     "($spec.?nodeSelector.?pool.orValue('general') == 'general')", "($spec.dnsPolicy == 'ClusterFirst' && !has($spec.serviceAccount))"]
 containerCheck:
 - c.image.startsWith($source + '/')
