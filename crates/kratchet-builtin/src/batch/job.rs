@@ -1,6 +1,6 @@
 use kratchet_catalog::{DROPPED_FIELD, gates};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Gate, Reason, Subresource, Write, selector};
+use kratchet_core::{Cluster, Cursor, Gate, Reason, Releases, Subresource, Write, selector};
 use kratchet_syntax::{Map, Value};
 
 use super::{job_alternatives, job_spec, job_status, job_update, pod_failure_policy};
@@ -35,6 +35,7 @@ type Labels = [(&'static str, &'static str); 2];
 
 const PLAIN: Labels = [("controller-uid", "uid"), ("job-name", "name")];
 const PREFIXED: Labels = [("batch.kubernetes.io/controller-uid", "uid"), ("batch.kubernetes.io/job-name", "name")];
+const DEFAULTS_MANUAL_SELECTOR: Releases = Releases::since(29);
 const TRACKING_KEY: &str = "batch.kubernetes.io/job-tracking";
 
 /// The server drops these from a Job but not from a CronJob's template, so the catalog cannot list them by type.
@@ -56,6 +57,9 @@ fn defaults(job: &mut Value, cluster: &Cluster) {
     spec.default("backoffLimit", if spec.has("backoffLimitPerIndex") { i32::MAX } else { 6 });
     spec.default("completionMode", "NonIndexed");
     spec.default("suspend", false);
+    if DEFAULTS_MANUAL_SELECTOR.contains(cluster.release) {
+        spec.default("manualSelector", false);
+    }
     if cluster.is_on(&gates::JobPodReplacementPolicy) {
         spec.default(
             "podReplacementPolicy",

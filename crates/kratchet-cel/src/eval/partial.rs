@@ -40,8 +40,21 @@ impl<'a> Evaluator<'a, '_> {
     fn is_path(&self, expr: &Expr) -> bool {
         match &expr.kind {
             Kind::Select(operand, _, Access::Value) => !self.is_composition(operand),
-            Kind::Call(call) => matches!(call.body(), Some(Body::Index(Access::Value))),
+            Kind::Call(call) => match (call.body(), call.arguments.as_slice()) {
+                (Some(Body::Fallback { unwraps: true }), [optional, fallback]) => {
+                    fallback.is_constant && self.is_optional_path(optional)
+                }
+                (body, _) => matches!(body, Some(Body::Index(Access::Value))),
+            },
             kind => matches!(kind, Kind::Variable(_) | Kind::Local(_)),
+        }
+    }
+
+    fn is_optional_path(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            Kind::Select(operand, _, Access::Value | Access::Optional) => !self.is_composition(operand),
+            Kind::Call(call) => matches!(call.body(), Some(Body::Index(Access::Value | Access::Optional))),
+            _ => false,
         }
     }
 }

@@ -101,3 +101,24 @@ fn a_mutation_that_may_apply_leaves_later_denials_open() {
     };
     assert_eq!([with("b", &[NAMESPACE]), with("b", &[]), with("a", &[])], ["allowed", "unknown", "denied"]);
 }
+
+#[test]
+fn a_job_without_labels_has_those_of_its_template() {
+    let job = "{apiVersion: batch/v1, kind: Job, metadata: {name: a, namespace: shop}, spec: {template: {
+        metadata: {labels: {app: a}}, spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}";
+    let patch = "[JSONPatch{op: 'add', path: '/metadata/labels/team', value: 'red'}]";
+    let labels_if_selecting = |app: &str| {
+        let binding = format!("matchResources: {{objectSelector: {{matchLabels: {{app: {app}}}}}}}");
+        admitted(&mutating("p", &[patch], "", &binding), job)["metadata"]["labels"].take()
+    };
+    assert_eq!(labels_if_selecting("a"), json!({"app": "a", "team": "red"}));
+    assert_eq!(labels_if_selecting("b")["job-name"], "a");
+}
+
+#[test]
+fn a_daemon_set_always_has_annotations_to_add_to() {
+    let set = DEPLOYMENT.replace("Deployment", "DaemonSet").replace("replicas: 1, ", "");
+    let policy = mutating("p", &["[JSONPatch{op: 'add', path: '/metadata/annotations/a', value: 'b'}]"], "", "");
+    let annotations = admitted(&policy, &set)["metadata"]["annotations"].take();
+    assert_eq!(annotations, json!({"a": "b", "deprecated.daemonset.template.generation": "1"}));
+}

@@ -52,6 +52,9 @@ fn nothing_that_was_made_up_denies() {
         ("object.spec.ipFamilies == ['IPv6']", service, "unknown"),
         ("object.spec.priority < 10", &format!("{POD}  priorityClassName: unseen"), "unknown"),
         ("object.spec.clusterIP != 'None'", service, "allowed"),
+        ("object.spec.?clusterIP.orValue('') != 'None'", service, "allowed"),
+        ("object.?spec.clusterIPs[?0].orValue('') in ['', 'None']", service, "denied"),
+        ("object.spec.?clusterIP.orValue('').startsWith('10.')", service, "unknown"),
         ("object.spec.volumes.all(v, v.name.startsWith('kube-api-access-'))", POD, "allowed"),
     ];
     for (expression, object, expected) in table {

@@ -12,6 +12,7 @@ use kratchet_syntax::{Position, Value, View};
 use super::matching::NAME_LABEL;
 use super::subject::Subject;
 use crate::admission::Attributes;
+use crate::admission::admitted::TEMPLATE_GENERATION;
 use crate::children::made_up_from;
 use crate::context::{Kind, Lookup, PRIORITY_CLASS, RUNTIME_CLASS};
 
@@ -28,7 +29,6 @@ const SELECTOR: &str = "the selector of a Scale";
 const UNSEEN_CLASS: &str = "a class that was not seen; give it among the inputs, or a --snapshot";
 const ALLOCATED: &str = "an address or port that the cluster allocates";
 
-const TEMPLATE_GENERATION: &str = "deprecated.daemonset.template.generation";
 /// The field of a pod that names a class, and those that the class fills in.
 const CLASSES: [(&str, Kind<'_>, &[&str]); 2] = [
     ("priorityClassName", PRIORITY_CLASS, &["priority", "preemptionPolicy"]),
@@ -43,7 +43,6 @@ pub(super) fn add_stand_ins(object: &mut Value, request: &Attributes<'_>) {
     object.child("metadata").default("managedFields", Value::null());
     match request.target.built_in.map(|resource| resource.kind) {
         Some("DaemonSet") => object.child("metadata").child("annotations").default(TEMPLATE_GENERATION, "1"),
-        Some("Job") if request.cluster().release.minor() >= 30 => object.child("spec").default("manualSelector", false),
         Some("Pod") => {
             for (class, kind, fields) in CLASSES {
                 let (spec, context) = (object.child("spec"), request.context());

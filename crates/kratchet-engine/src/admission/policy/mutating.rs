@@ -14,6 +14,7 @@ use super::reading::{Purpose, Reading, Scene};
 use super::subject::Subject;
 use super::versions::{INCONVERTIBLE, Version};
 use super::{FAILURE, MUTATING, UNDECIDED};
+use crate::admission::admitted::TEMPLATE_GENERATION;
 use crate::admission::{Attributes, Round};
 
 /// The policy, binding and parameter of each invocation of the first round that runs again in the second.
@@ -31,6 +32,24 @@ struct Mutator<'a, 'o> {
 }
 
 pub(super) fn mutate(object: &mut Value, request: &Attributes<'_>, round: &mut Round, outcome: &mut Outcome) {
+    // These policies come before the steps that give a Job its labels and a DaemonSet its annotation, but see both.
+    let shares_labels = request.writes("batch", "Job") && !object.get("metadata").has("labels");
+    if shares_labels {
+        request.target.model.allocate(object, request.cluster());
+    }
+    if request.writes("apps", "DaemonSet") {
+        object.child("metadata").child("annotations").default(TEMPLATE_GENERATION, "0");
+    }
+    let has_patched = run_policies(object, request, round, outcome);
+    // Only a patch parts a Job's labels from its template's, which are still to get the generated ones.
+    if shares_labels && !has_patched {
+        object.child("metadata").remove("labels");
+    }
+    round.should_reinvoke |= has_patched;
+}
+
+/// Tells whether any of them patched the object.
+fn run_policies(object: &mut Value, request: &Attributes<'_>, round: &mut Round, outcome: &mut Outcome) -> bool {
     let invocations = invocations(&Indexes::of(request.context()).mutating, object, request, outcome);
     let earlier = round.memory.take().and_then(|memory| memory.downcast::<Reinvocable>().ok());
     let mut reinvocable = earlier.unwrap_or_default();
@@ -43,8 +62,8 @@ pub(super) fn mutate(object: &mut Value, request: &Attributes<'_>, round: &mut R
             reinvocable.insert(key(invocation));
         }
     }
-    round.should_reinvoke |= mutator.has_patched;
     round.memory = Some(reinvocable);
+    mutator.has_patched
 }
 
 fn key(Invocation { speaker, parameter, .. }: &Invocation<'_>) -> [Text; 3] {

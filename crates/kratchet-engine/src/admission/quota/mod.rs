@@ -35,11 +35,13 @@ fn validate(object: &Value, request: &Attributes<'_>, outcome: &mut Outcome) {
         |quota: &Entry| request.writes(QUOTA.0, QUOTA.1) && object.get("metadata").get("name").str() == quota.name();
     let is_pod_update = request.writes("", "Pod") && !request.is_create();
     let is_unchecked = is_pod_update && !CHARGES_MOVED_PODS.contains(request.cluster().release);
+    let has_deadline = |pod: &Value| pod.get("spec").has("activeDeadlineSeconds");
+    let is_moved = is_pod_update && !is_unchecked && request.old.map(has_deadline) != Some(has_deadline(object));
     let run = Run::new(request.cluster(), "");
     for quota in request.context().list(QUOTA, request.namespace).into_iter().filter(|quota| !is_itself(quota)) {
         let in_scope = |object| scopes::covers(quota, object, request).then_some(object);
         let (new, old) = (in_scope(object), request.old.and_then(in_scope));
-        if new.is_some() && request.creates("", "Pod") {
+        if new.is_some() && (request.creates("", "Pod") || is_moved) {
             pods::must_state_resources(object, quota, request, outcome);
         }
         let old = if is_unchecked { new } else { old };

@@ -105,3 +105,12 @@ case: a projected token where no plugin fills in the account
 disable: [ServiceAccount]
 new: {kind: Job, spec: {template: {spec: {volumes: [{name: a, projected: {sources: [{serviceAccountToken: {path: a}}]}}]}}}}
 stalls: ["pod spec.template.spec.volumes[0].projected.sources[0].serviceAccountToken"]
+---
+case: a Job is returned with the labels that its pods get
+new: {kind: Job}
+admitted: {metadata: {labels: {job-name: web}}, spec: {manualSelector: false}}
+---
+case: a DaemonSet counts its templates
+old: {kind: DaemonSet}
+new: {kind: DaemonSet, spec: {template: {spec: {hostname: a}}}}
+admitted: {metadata: {annotations: {deprecated.daemonset.template.generation: "2"}}}

@@ -49,6 +49,17 @@ old: {kind: Pod}
 new: {kind: Pod, spec: {activeDeadlineSeconds: 5}}
 causes: [ResourceQuota quota-exceeded metadata.name]
 ---
+case: and then it has to state what any of its quotas counts
+stored: [{kind: ResourceQuota, spec: {hard: {limits.cpu: 4}}}]
+old: {kind: Pod}
+new: {kind: Pod, spec: {activeDeadlineSeconds: 5}}
+causes: ["ResourceQuota quota-needs-resources spec.containers[0].resources.limits[cpu]"]
+---
+case: which no other update has to
+stored: [{kind: ResourceQuota, spec: {hard: {limits.cpu: 4}}}]
+old: {kind: Pod, spec: {activeDeadlineSeconds: 9}}
+new: {kind: Pod, spec: {activeDeadlineSeconds: 5}}
+---
 case: a priority class that is selected
 stored: [{kind: ResourceQuota, spec: {hard: {pods: 0}, scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [high]}]}}}]
 new: {kind: Pod, spec: {priorityClassName: high}}
