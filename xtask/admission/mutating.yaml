@@ -32,6 +32,7 @@ anyEdit:
 - "'tier' in variables.labels ? [JSONPatch{op: 'remove', path: '/metadata/labels/tier'}] : []"
 - "[JSONPatch{op: 'test', path: '/metadata/labels/app', value: '$word'}, JSONPatch{op: 'replace', path: '/metadata/labels/app', value: 'other'}]"
 - "'team' in variables.labels ? [JSONPatch{op: '$transfer', from: '/metadata/labels/team', path: '/metadata/labels/owner'}] : []"
+- "[JSONPatch{op: 'add', path: '/metadata/annotations/note', value: 'added'}]"
 transfer: [copy, move]
 
 podPatch:

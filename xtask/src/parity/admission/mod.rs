@@ -1,6 +1,7 @@
 //! The admission mode: drawn worlds in a server with its default plugins, and dry runs into their namespaces.
 
 mod grammar;
+mod order;
 mod request;
 mod ruling;
 mod score;
@@ -13,6 +14,7 @@ use fastrand::Rng;
 use kratchet_core::Cluster;
 use kratchet_engine::{Admission, Context, Coverage, Layer, Source, User, World};
 use kratchet_testbed::Client;
+use serde_json::Value as Json;
 
 use self::grammar::{Drawer, Grammar};
 use self::request::{Hearing, Request};
@@ -24,7 +26,7 @@ use super::{Options, print};
 
 /// The server takes up to a second to see new policies, so a world has several namespaces and many requests.
 const NAMESPACES: usize = 8;
-const REQUESTS_PER_NAMESPACE: usize = 32;
+const REQUESTS_PER_NAMESPACE: usize = 50;
 
 struct Run<'a> {
     client: &'a Client,
@@ -55,7 +57,7 @@ pub fn compare(client: &Client, options: &Options) -> Result<Tally> {
     Ok(run.score.tally)
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     fn world(&mut self, mut drawer: Drawer<'_>, number: usize) -> Result<()> {
         let (client, threads) = (self.client, self.options.threads.into());
         let mut classes = Held::new();
@@ -68,8 +70,8 @@ impl Run<'_> {
         for message in refused {
             eprintln!("{}", print::comment(&format!("left out of a world: {message}")));
         }
-        let context = self.context(tenants.iter().map(|tenant| &tenant.context).chain([&classes]))?;
-        let sides = Sides { client, engine: self.engine.clone().with_context(context) };
+        let all = tenants.iter().map(|tenant| &tenant.context).chain([&classes]).flat_map(Held::values);
+        let sides = self.sides(all)?;
         let hearings = in_parallel(&tenants, threads, |tenant| hear(tenant, &sides))?;
         for (tenant, hearings) in tenants.iter().zip(hearings) {
             for hearing in hearings {
@@ -80,9 +82,9 @@ impl Run<'_> {
         stage::clear(client, &classes)
     }
 
-    /// What a snapshot of the cluster would hold.
-    fn context<'a>(&self, held: impl Iterator<Item = &'a Held>) -> Result<Context> {
-        let mut objects: Vec<_> = held.flat_map(Held::values).map(Into::into).collect();
+    /// The engine gets these objects as a snapshot of the cluster.
+    fn sides<'o>(&self, held: impl Iterator<Item = &'o Json>) -> Result<Sides<'a>> {
+        let mut objects: Vec<_> = held.map(Into::into).collect();
         for name in ["system-cluster-critical", "system-node-critical"] {
             let class = self.client.get(&format!("/apis/scheduling.k8s.io/v1/priorityclasses/{name}"))?.success()?;
             objects.push((&class).into());
@@ -92,7 +94,7 @@ impl Run<'_> {
             layer.add(&self.engine, object, Source { is_stored: true, ..Source::default() })?;
         }
         layer.cover(Coverage::AllBut(Vec::new()));
-        Ok(Context::default().with(layer))
+        Ok(Sides { client: self.client, engine: self.engine.clone().with_context(Context::default().with(layer)) })
     }
 
     /// A new fault is shrunk and printed at once, while the server still holds its world.
@@ -101,13 +103,29 @@ impl Run<'_> {
             self.score.tally.set_apart("a failure of the server");
             return Ok(());
         };
+        let context: Vec<&Json> = context.into_iter().flat_map(Held::values).collect();
+        if hearing.difference.is_some() && self.agrees_in_another_order(&hearing, &context)? {
+            self.score
+                .tally
+                .set_apart("an answer that hangs on the order of mutating policies, which the server draws");
+            return Ok(());
+        }
         let known = self.score.faults.len();
         self.score.record(&hearing);
         if self.score.faults.len() > known && known < self.options.show {
             hearing.shrink(sides)?;
-            println!("{}", score::case(&hearing, context.into_iter().flat_map(Held::values), sides.release()));
+            println!("{}", score::case(&hearing, &context, sides.release()));
         }
         Ok(())
+    }
+
+    fn agrees_in_another_order(&self, hearing: &Hearing, context: &[&Json]) -> Result<bool> {
+        for reordered in order::all(context) {
+            if hearing.server.difference(&hearing.request.judge(&self.sides(reordered.iter())?)).is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

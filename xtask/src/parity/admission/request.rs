@@ -45,12 +45,16 @@ impl Request {
         if self.old.is_some() { Write::Update } else { Write::Create }
     }
 
+    pub fn judge(&self, sides: &Sides<'_>) -> Ruling {
+        Ruling::of_engine(sides.judge(self.write(), self.old.as_ref(), &self.new))
+    }
+
     /// `None` if the server was too busy to judge.
     pub fn send(self, sides: &Sides<'_>) -> Result<Option<Hearing>> {
         let Some(server) = Ruling::of_server(dry_run(sides.client, &self.new, self.old.is_some())?) else {
             return Ok(None);
         };
-        let engine = Ruling::of_engine(sides.judge(self.write(), self.old.as_ref(), &self.new));
+        let engine = self.judge(sides);
         Ok(Some(Hearing { difference: server.difference(&engine), request: self, server, engine }))
     }
 }

@@ -53,7 +53,7 @@ impl Score {
 }
 
 /// In the form of `crates/kratchet-engine/tests/admission/cases`.
-pub fn case<'a>(hearing: &Hearing, context: impl Iterator<Item = &'a Json>, release: Release) -> String {
+pub fn case(hearing: &Hearing, context: &[&Json], release: Release) -> String {
     let Hearing { request, server, engine, difference } = hearing;
     let mut lines = vec![comment(difference.as_deref().unwrap_or_default())];
     lines.extend([said("server", &server.answer), said("kratchet", &engine.answer)]);
@@ -62,7 +62,7 @@ pub fn case<'a>(hearing: &Hearing, context: impl Iterator<Item = &'a Json>, rele
         lines.extend([comment(&format!("server: {}", flow(theirs))), comment(&format!("kratchet: {}", flow(ours)))]);
     }
     lines.push(format!("case: NAME\nrelease: \"{release}\"\nstored:"));
-    lines.extend(context.map(|object| format!("- {}", brief(object))));
+    lines.extend(context.iter().map(|object| format!("- {}", brief(object))));
     lines.extend(request.old.iter().map(|old| format!("put: true\nold: {}", brief(old))));
     lines.push(format!("new: {}\n---", brief(&request.new)));
     lines.join("\n")
