@@ -9,6 +9,10 @@ use super::rules;
 use super::sites::Site;
 use crate::witness::{Exploration, Hints, result, value_at};
 
+/// How many objects are tried for one rule. A field is read by many rules, but by few with `oldSelf`.
+const STEPS: usize = 60;
+const TRANSITION_STEPS: usize = 400;
+
 impl Bench<'_> {
     /// `object` is admitted, has the probe's value, and is written back without a refusal.
     pub fn deadlock_near(&self, site: &Site<'_>, probe: &Probe, object: &Value) -> Option<Verdict> {
@@ -50,7 +54,8 @@ impl Bench<'_> {
             let (stored, sent) = sides(object);
             hints.probes.signature(value_at(&sent, path), Some(value_at(&stored, path)))
         };
-        Exploration { generator: &self.generator, path, hints: &hints, signature }
-            .find(start.clone(), is_hit, &|_| false)
+        let steps = if program.uses("oldSelf") { TRANSITION_STEPS } else { STEPS };
+        let exploration = Exploration { generator: &self.generator, path, hints: &hints, signature };
+        exploration.find_within(steps, start.clone(), is_hit, &|_| false)
     }
 }

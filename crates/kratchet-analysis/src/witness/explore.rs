@@ -52,8 +52,18 @@ impl Exploration<'_> {
         is_hit: &dyn Fn(&Value) -> bool,
         is_final: &dyn Fn(&Finding) -> bool,
     ) -> Option<Value> {
+        self.find_within(STEPS, start, is_hit, is_final)
+    }
+
+    pub fn find_within(
+        self,
+        steps: usize,
+        start: Value,
+        is_hit: &dyn Fn(&Value) -> bool,
+        is_final: &dyn Fn(&Finding) -> bool,
+    ) -> Option<Value> {
         let mut repairs = 0..REPAIRS;
-        self.walk(start, STEPS, |object, alike| {
+        self.walk(start, steps, |object, alike| {
             let causes = is_hit(object).then(|| self.generator.refusals(object))?;
             let is_worth = causes.is_empty() || (alike < 3 && !causes.iter().any(is_final) && repairs.next().is_some());
             is_worth.then(|| self.generator.repair(object.clone(), is_hit))?
