@@ -212,3 +212,26 @@ fn a_chart_cannot_complain_with_the_secret_that_it_has_looked_up() {
     let ran = sandbox.run("check --helm shop --base main");
     assert!(ran.status == 2 && ran.stderr.contains("has …") && !ran.stderr.contains("aHVudGVy"), "{}", ran.stderr);
 }
+
+#[test]
+#[ignore = "needs helm"]
+fn a_release_sees_the_crds_of_another() {
+    let asking = config_map("{{ .Capabilities.APIVersions.Has \"a.example.com/v1\" | ternary \"seen\" \"unseen\" }}");
+    let sandbox = chart(&[("templates/a.yaml", asking)]);
+    sandbox.write("operator/Chart.yaml", about("operator"));
+    sandbox.write("operator/templates/crd.yaml", crd("a", 5));
+    assert_eq!(sandbox.run("check --helm shop --helm operator -o jsonl").rulings()[0], "seen:allowed");
+    assert_eq!(sandbox.run("check . -o jsonl").rulings()[1], "unseen:allowed");
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn a_hook_is_not_stalled_by_a_quota_that_comes_after_it() {
+    let quota = "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: a}\nspec: {hard: {limits.memory: 1Gi}}";
+    for (event, status) in [("pre-install", 0), ("post-install", 1)] {
+        let hook = job("migrate", "a", &format!("helm.sh/hook: {event}"));
+        let ran =
+            chart(&[("templates/job.yaml", hook), ("templates/quota.yaml", quota.into())]).run("check --helm shop");
+        assert_eq!(ran.status, status, "{event}: {}", ran.stdout);
+    }
+}

@@ -39,6 +39,13 @@ impl Chart {
         }
     }
 
+    /// The text of the templates that ask what the cluster serves, by themselves or through a helper.
+    pub fn questions(&self) -> String {
+        let templates = self.files.iter().filter(|file| self.asks_for_apis && is_template(&file.name));
+        let asking = templates.filter(|file| has(&file.bytes, "APIVersions") || has(&file.bytes, "apiVersions"));
+        asking.map(|file| String::from_utf8_lossy(&file.bytes)).collect()
+    }
+
     /// Null if there is no such file, or it does not parse.
     pub fn parsed(&self, name: &str) -> Value {
         let file = self.files.iter().find(|file| file.name == name);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use kratchet_engine::Identity;
 use path_clean::PathClean;
 use rustc_hash::FxHashSet;
 
@@ -47,6 +48,12 @@ pub enum Occasion<'a> {
     Either,
     /// Like that, and what the base rendered of the chart may never have been this release.
     Variant,
+}
+
+impl Sent {
+    pub fn may_have(&self, identity: &Identity) -> bool {
+        [&self.by_install].into_iter().chain(&self.by_upgrade).any(|objects| objects.contains_key(identity))
+    }
 }
 
 impl Record {

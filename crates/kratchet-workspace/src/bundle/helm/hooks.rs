@@ -1,6 +1,6 @@
 //! When Helm sends a hook, and what the hook cannot have yet.
 
-use kratchet_core::{Finding, Reason};
+use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_engine::Identity;
 use kratchet_syntax::{Path, Segment, Value};
 
@@ -71,6 +71,40 @@ fn turn(object: &Object, phase: Phase) -> Option<Turn<'_>> {
     };
     let weight = hook.annotations.get("helm.sh/hook-weight").str().parse().unwrap_or(0);
     Some((hook.stage(phase)?, weight, object.value.get("metadata").get("name").str()))
+}
+
+/// The admission plugins, each with the kind that sets it to work.
+const GUARDS: [(&str, &str); 4] = [
+    ("LimitRanger", "LimitRange"),
+    ("ResourceQuota", "ResourceQuota"),
+    ("ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
+    ("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"),
+];
+
+/// The plugins for which the release brings an object only after this hook.
+pub fn later_guards(
+    hook: &Object,
+    phase: Phase,
+    release: &Objects,
+    is_there: impl Fn(&Identity) -> bool,
+) -> Vec<&'static str> {
+    let Some(own_turn) = turn(hook, phase).filter(|_| Hook::of(&hook.value).is_some()) else { return Vec::new() };
+    let comes_later = |kind: &str| {
+        release.iter().any(|(it, object)| it.kind == kind && turn(object, phase) > Some(own_turn) && !is_there(it))
+    };
+    GUARDS.into_iter().filter(|(_, kind)| comes_later(kind)).map(|(plugin, _)| plugin).collect()
+}
+
+/// What such a plugin finds may come from another of its objects, so it stays as a warning.
+pub fn excuse(outcome: &mut Outcome, later_guards: &[&'static str]) {
+    let is_early = |finding: &mut Finding| finding.plugin.is_some_and(|plugin| later_guards.contains(&plugin));
+    let early = outcome.causes.extract_if(.., is_early).chain(outcome.stalls.extract_if(.., is_early));
+    let doubted =
+        |it: Finding| Finding { message: format!("{}; but this hook may run before that is there", it.message), ..it };
+    outcome.warnings.extend(early.map(doubted));
+    if later_guards.contains(&"ResourceQuota") {
+        outcome.claims.clear();
+    }
 }
 
 /// An object that another cannot do without.

@@ -13,6 +13,7 @@ mod output;
 mod release;
 mod run;
 mod storage;
+mod together;
 mod tool;
 mod variants;
 
@@ -22,7 +23,6 @@ pub(crate) use capabilities::Capabilities;
 use history::Occasion;
 pub(crate) use history::{History, Record};
 use path_clean::PathClean;
-use rayon::prelude::*;
 pub use release::{ChartSource, CrdPolicy, Declaration, FluxManner, Manner, Release};
 use run::Run;
 
@@ -73,11 +73,9 @@ fn render_asked(gathering: &mut Gathering<'_>, releases: Vec<(Release, Asker)>) 
     }
     let occasions = Occasion::of_each(gathering, &releases);
     let selection = gathering.selection;
-    let runs = releases
-        .par_iter()
-        .zip(occasions)
-        .map(|((release, asker), occasion)| Run { tree, release, asker: *asker, occasion, selection }.on(&clusters));
-    let (results, mut rendered) = (runs.collect::<Vec<_>>(), Vec::new());
+    let runs = releases.iter().zip(occasions);
+    let runs = runs.map(|((release, asker), occasion)| Run { tree, release, asker: *asker, occasion, selection });
+    let (results, mut rendered) = (together::render(&Vec::from_iter(runs), &clusters), Vec::new());
     for ((release, asker), result) in releases.iter().zip(results) {
         let mut record = Record::of(release, *asker);
         match result {

@@ -23,6 +23,7 @@ const NEXT_REVISION: u32 = 2;
 /// For an upgrade that is not the one under test.
 const OTHER_REVISION: u32 = 3;
 
+#[derive(Clone, Copy)]
 pub(super) struct Run<'a> {
     pub tree: &'a dyn Tree,
     pub release: &'a Release,
@@ -36,6 +37,14 @@ pub struct Done {
     pub sources: Vec<Source>,
     pub rulings: Vec<Ruling>,
     pub sent: Option<Sent>,
+    /// What its CRDs serve.
+    pub served: Vec<String>,
+}
+
+pub struct Attempt {
+    pub result: Result<Done, Failure>,
+    /// The templates that ask what the cluster serves.
+    pub questions: String,
 }
 
 /// A run whose chart is at hand.
@@ -46,15 +55,19 @@ struct Ready<'a> {
 }
 
 impl Run<'_> {
-    pub(super) fn on(self, clusters: &[Capabilities]) -> Result<Done, Failure> {
+    pub(super) fn on(self, clusters: &[Capabilities]) -> Attempt {
         let folder = match &self.release.chart {
             ChartSource::Path(path) => path.clone(),
-            ChartSource::Remote(chart) => self.tree.fetch_chart(chart).map_err(Failure::unfetched)?,
+            ChartSource::Remote(chart) => match self.tree.fetch_chart(chart) {
+                Ok(folder) => folder,
+                Err(error) => return Attempt { result: Err(Failure::unfetched(error)), questions: String::new() },
+            },
         };
         // If the files cannot be read, the render tells why.
         let chart = Chart::new(self.tree.chart_files(&folder).unwrap_or_default());
         let ready = Ready { run: self, folder, chart };
-        ready.on(clusters).map_err(|error| Failure::of(error, &ready.chart))
+        let result = ready.on(clusters).map_err(|error| Failure::of(error, &ready.chart));
+        Attempt { result, questions: ready.chart.questions() }
     }
 }
 
@@ -89,8 +102,10 @@ impl Ready<'_> {
             sources.extend(output.parts.into_iter().map(|(path, text)| self.source(&path, text, releases, &bundle)));
             objects = output.objects;
         }
+        let crds = objects.iter().filter(|(identity, _)| identity.is_definition());
+        let served = crds.flat_map(|(_, crd)| served_by(&crd.value)).collect();
         let sent = (history == History::Itself).then_some(Sent { by_install: objects, by_upgrade: following });
-        Ok(Done { sources, rulings, sent })
+        Ok(Done { sources, rulings, sent, served })
     }
 
     /// Also tells whether `lookup` may have missed what it finds in a cluster.

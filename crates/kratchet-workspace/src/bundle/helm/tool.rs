@@ -39,9 +39,14 @@ pub struct Helm {
     /// For a chart that a walk has met, the `crds/` of its last release. They serve only the chart's own objects,
     /// since nothing says that it is Helm that brings the other inputs their CRDs.
     own_crds: Option<Arc<Definitions>>,
-    /// What follows from an object's place in the release.
-    findings: FxHashMap<Identity, Outcome>,
+    order: FxHashMap<Identity, Place>,
     variants: Variants,
+}
+
+/// What follows from an object's place in the release.
+struct Place {
+    outcome: Outcome,
+    later_guards: Vec<&'static str>,
 }
 
 impl Helm {
@@ -64,49 +69,35 @@ impl Helm {
                 .filter(|_| asker == Asker::Walk)
                 .map(|last| crds::installed(&last.by_install)),
             crd_files,
-            findings: FxHashMap::default(),
+            order: FxHashMap::default(),
             variants,
         };
         let late_kinds = crds::late_kinds(release, occasion, cluster, objects);
+        let last = occasion.last_release();
+        let is_there = |needed: &Identity| match (needed.kind.as_str(), needed.name.as_str()) {
+            ("Namespace", name) if name == release.namespace() => true,
+            ("ServiceAccount", "default") => true,
+            _ => last.is_some_and(|last| last.may_have(needed)),
+        };
         for (identity, object) in objects {
-            let mut outcome = helm.of_order((identity, object), objects, occasion, &late_kinds);
-            outcome.warnings.extend(aggregated_rules(&object.value));
-            outcome
-                .warnings
-                .extend(helm.left_over(object, occasion.last_release().and_then(|it| it.by_install.get(identity))));
-            helm.findings.insert(identity.clone(), outcome);
+            let mut outcome = Outcome::default();
+            for (finding, is_refused) in hooks::unmet_needs((identity, object), phases[0], objects, is_there) {
+                if is_refused { &mut outcome.causes } else { &mut outcome.stalls }.push(finding);
+            }
+            if let Some((finding, is_sure)) = crds::too_late(&object.value, &late_kinds).filter(|_| object.is_managed())
+            {
+                if is_sure { &mut outcome.causes } else { &mut outcome.warnings }.push(finding);
+            }
+            if phases.len() > 1 {
+                let on_install = |it: Finding| Finding { message: format!("on a first install, {}", it.message), ..it };
+                outcome.warnings.extend(outcome.causes.drain(..).chain(outcome.stalls.drain(..)).map(on_install));
+            }
+            let left_over = helm.left_over(object, last.and_then(|last| last.by_install.get(identity)));
+            outcome.warnings.extend(aggregated_rules(&object.value).into_iter().chain(left_over));
+            let later_guards = hooks::later_guards(object, phases[0], objects, is_there);
+            helm.order.insert(identity.clone(), Place { outcome, later_guards });
         }
         helm
-    }
-
-    fn of_order(
-        &self,
-        (identity, object): (&Identity, &Object),
-        objects: &Objects,
-        occasion: Occasion<'_>,
-        late_kinds: &FxHashMap<String, bool>,
-    ) -> Outcome {
-        let last =
-            occasion.last_release().into_iter().flat_map(|it| [Some(&it.by_install), it.by_upgrade.as_ref()]).flatten();
-        let is_there = |needed: &Identity| {
-            let is_given = match needed.kind.as_str() {
-                "Namespace" => needed.name.as_str() == self.namespace,
-                kind => kind == "ServiceAccount" && needed.name == "default",
-            };
-            is_given || last.clone().any(|objects| objects.contains_key(needed))
-        };
-        let mut outcome = Outcome::default();
-        for (finding, is_refused) in hooks::unmet_needs((identity, object), self.phases[0], objects, is_there) {
-            if is_refused { &mut outcome.causes } else { &mut outcome.stalls }.push(finding);
-        }
-        if let Some((finding, is_sure)) = crds::too_late(&object.value, late_kinds).filter(|_| object.is_managed()) {
-            if is_sure { &mut outcome.causes } else { &mut outcome.warnings }.push(finding);
-        }
-        if self.phases.len() > 1 {
-            let on_install = |it: Finding| Finding { message: format!("on a first install, {}", it.message), ..it };
-            outcome.warnings.extend(outcome.causes.drain(..).chain(outcome.stalls.drain(..)).map(on_install));
-        }
-        outcome
     }
 
     /// What the last release has left under this name, outside its manifest.
@@ -197,7 +188,10 @@ impl Tool for Helm {
         if matches!(self.sending(object), Sending::Always(write) if write != Write::Create) {
             self.variants.weigh(&identity, object, old, outcome);
         }
-        outcome.append(self.findings.get(&identity).cloned().unwrap_or_default());
+        if let Some(place) = self.order.get(&identity) {
+            hooks::excuse(outcome, &place.later_guards);
+            outcome.append(place.outcome.clone());
+        }
         if !outcome.causes.is_empty() {
             outcome.stalls.clear();
         }
