@@ -128,6 +128,10 @@ impl<'a> Judged<'a> {
         self.edits?.cause_of(self.source, self.document.text.lines().take(1 + line - self.document.first_line))
     }
 
+    pub(super) fn has_claims(&self) -> bool {
+        self.outcomes.iter().any(|outcome| !outcome.claims.is_empty())
+    }
+
     pub(super) fn is_allowed(&self) -> bool {
         self.outcomes.iter().all(|outcome| outcome.verdict() == kratchet_core::Verdict::Allowed)
     }

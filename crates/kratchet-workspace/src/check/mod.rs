@@ -1,5 +1,6 @@
 //! Would the cluster accept these inputs? [`Workspace::check`] reads and renders them, and [`Check::run`] judges them.
 
+mod claims;
 mod definitions;
 mod judge;
 mod judged;
@@ -210,11 +211,12 @@ impl Check<'_> {
         let mut sequence = Sequence::new(self, &pieces);
         let (mut judged, mut done) = (Vec::new(), 0);
         for batch in pieces.chunks(BATCH).chain([&[][..]]) {
-            let report = || take(sequence.follow(judged, (done, pieces.len())));
+            let report = || take(sequence.follow(judged, done));
             let (reported, next) = rayon::join(report, || batch.par_iter().map(|piece| judge.piece(piece)).collect());
             reported?;
             (judged, done) = (next, done + batch.len());
         }
+        sequence.release().try_for_each(&mut take)?;
         let deletions = self.deletions(&sequence.unread_slots);
         take(sequence.conclude(&self.rulings, &deletions))?;
         notices.errors.extend(self.schemas.errors());

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use indexmap::map::Entry as Seen;
 use kratchet_core::{Finding, Reason, Release};
-use kratchet_engine::{Identity, Ledger, World};
+use kratchet_engine::{Identity, World};
 use kratchet_syntax::{Path, Text};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::worlds::Company;
+use super::claims::Ledgers;
 use super::{Batch, Check, Entry, Judged, Summary};
 use crate::bundle::{BundleId, Ruling};
 use crate::change::Deletion;
@@ -28,8 +28,10 @@ pub struct Sequence<'a> {
     /// The slots with a document that could not be paired.
     pub unread_slots: FxHashSet<u32>,
     check: &'a Check<'a>,
-    pieces: &'a [Piece<'a>],
-    ledgers: FxHashMap<(Company, Release), Ledger>,
+    documents: usize,
+    ledgers: Ledgers<'a>,
+    /// From the first claim on, where there are old objects: a later one may hold what is claimed, or give it back.
+    held_back: Vec<Vec<Entry<'a>>>,
     /// The file and line at which each object first stood. Unlike a hash map, this has no large empty slots.
     first_seen: IndexMap<(Identity, Scope<'a>), (&'a str, usize), FxBuildHasher>,
     /// And whether the base had it.
@@ -47,35 +49,53 @@ impl<'a> Sequence<'a> {
             check,
             last_source: None,
             has_changed_claims: false,
-            pieces,
-            ledgers: FxHashMap::default(),
+            documents: pieces.len(),
+            ledgers: Ledgers::new(&check.worlds, pieces),
+            held_back: Vec::new(),
             first_seen: IndexMap::with_capacity_and_hasher(pieces.len(), FxBuildHasher),
             schema_only_kinds: FxHashSet::default(),
             pack_hints: Hints::new(check.worlds.bare.first().map(World::packs).unwrap_or_default()),
         }
     }
 
-    pub fn follow(&mut self, judged: Vec<Vec<Entry<'a>>>, progress: (usize, usize)) -> Batch<'a> {
-        let mut batch = Batch { entries: Vec::with_capacity(judged.len()), notes: Vec::new(), progress };
-        for mut entry in judged.into_iter().flatten() {
-            if let Entry::Judged(judged) = &mut entry {
+    /// `done` documents have been judged with these.
+    pub fn follow(&mut self, judged: Vec<Vec<Entry<'a>>>, done: usize) -> Batch<'a> {
+        let mut entries = Vec::with_capacity(judged.len());
+        entries.extend(judged.into_iter().flatten());
+        objects(&mut entries).for_each(|judged| self.warn_of_twin(judged));
+        let mut waits = || !self.check.old.is_empty() && objects(&mut entries).any(|judged| judged.has_claims());
+        if !self.held_back.is_empty() || waits() {
+            objects(&mut entries).for_each(|judged| self.ledgers.foresee(judged));
+            self.held_back.push(entries);
+            return Batch { entries: Vec::new(), notes: Vec::new(), progress: (done, self.documents) };
+        }
+        self.settle(entries, done)
+    }
+
+    /// What had to wait until all was judged.
+    pub fn release(&mut self) -> impl Iterator<Item = Batch<'a>> {
+        std::mem::take(&mut self.held_back).into_iter().map(|entries| self.settle(entries, self.documents))
+    }
+
+    fn settle(&mut self, mut entries: Vec<Entry<'a>>, done: usize) -> Batch<'a> {
+        let mut notes = Vec::new();
+        entries.retain_mut(|entry| {
+            if let Entry::Judged(judged) = entry {
                 if judged.identity.kind.is_empty() || judged.identity.name.is_empty() {
                     self.unread_slots.extend(self.check.old.slot_of(judged.source));
                 }
                 judged.is_tolerated = self.check.tolerated.covers(&judged.identity.group);
-                let is_affected = self.enter_and_weigh(judged);
-                self.warn_of_twin(judged);
-                if !is_affected {
+                if !self.enter_and_weigh(judged) {
                     self.summary.add_unaffected();
-                    continue;
+                    return false;
                 }
                 self.note_schema_only(judged);
-                self.pack_hints.meet(&judged.identity, &mut batch.notes);
+                self.pack_hints.meet(&judged.identity, &mut notes);
             }
-            self.summary.add(&entry);
-            batch.entries.push(entry);
-        }
-        batch
+            self.summary.add(entry);
+            true
+        });
+        Batch { entries, notes, progress: (done, self.documents) }
     }
 
     /// What is told of whole bundles, and what the change removes.
@@ -87,17 +107,14 @@ impl<'a> Sequence<'a> {
         let entries: Vec<_> = ruled.chain(deleted).map(Entry::Judged).collect();
         entries.iter().for_each(|entry| self.summary.add(entry));
         rulings.iter().filter(|ruling| !is_news(ruling)).for_each(|ruling| self.summary.add_unaffected_bundle(ruling));
-        Batch { entries, notes: Vec::new(), progress: (self.pieces.len(), self.pieces.len()) }
+        Batch { entries, notes: Vec::new(), progress: (self.documents, self.documents) }
     }
 
     /// Enters its claims, and tells whether it is to be reported.
     fn enter_and_weigh(&mut self, judged: &mut Judged<'a>) -> bool {
         let refusals = |judged: &Judged<'_>| judged.outcomes.iter().map(|it| it.causes.len() + it.stalls.len()).sum();
-        let (before, has_claims): (usize, _) =
-            (refusals(judged), judged.outcomes.iter().any(|it| !it.claims.is_empty()));
-        if has_claims {
-            self.enter_claims(judged);
-        }
+        let (before, has_claims): (usize, _) = (refusals(judged), judged.has_claims());
+        self.ledgers.enter(judged);
         let Some(reach) = &self.check.reach else { return true };
         let same_source = self.last_source.filter(|(source, _)| std::ptr::eq(*source, judged.source));
         let (_, had_source) =
@@ -108,16 +125,7 @@ impl<'a> Sequence<'a> {
         is_changed || is_crowded_out || reach.affects(&judged.identity, &judged.outcomes)
     }
 
-    /// Node ports, addresses and quota are taken in the order of sending.
-    fn enter_claims(&mut self, judged: &mut Judged<'_>) {
-        let (bundle, releases) = (&judged.source.bundle, judged.releases);
-        let worlds = self.check.worlds.of(bundle).iter().filter(|world| releases.contains(world.cluster.release));
-        for (world, outcome) in worlds.zip(&mut judged.outcomes) {
-            let key = (self.check.worlds.company(bundle, self.pieces), world.cluster.release);
-            self.ledgers.entry(key).or_insert_with(|| Ledger::new(world)).enter(&judged.identity, outcome);
-        }
-    }
-
+    /// A twin takes the other's place, and so claims nothing beside it.
     fn warn_of_twin(&mut self, judged: &mut Judged<'a>) {
         let source = judged.source;
         if judged.identity.name.is_empty() || !source.role.is_sent() {
@@ -131,7 +139,10 @@ impl<'a> Sequence<'a> {
                 let message = format!("is the same object as the one at {}:{}", slot.get().0, slot.get().1);
                 let warning =
                     Finding::new(&SAME_IDENTITY, Reason::Duplicate, Path::default(), judged.position, message);
-                judged.outcomes.iter_mut().for_each(|outcome| outcome.warnings.push(warning.clone()));
+                for outcome in &mut judged.outcomes {
+                    outcome.warnings.push(warning.clone());
+                    outcome.claims.clear();
+                }
             }
         }
     }
@@ -143,4 +154,8 @@ impl<'a> Sequence<'a> {
             judged.notes.push(Finding::new(&SCHEMA_ONLY, Reason::NotFound, Path::default(), judged.position, message));
         }
     }
+}
+
+fn objects<'e, 'a>(entries: &'e mut [Entry<'a>]) -> impl Iterator<Item = &'e mut Judged<'a>> {
+    entries.iter_mut().filter_map(|entry| if let Entry::Judged(judged) = entry { Some(judged) } else { None })
 }

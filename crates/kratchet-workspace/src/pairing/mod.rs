@@ -176,6 +176,10 @@ impl OldObjects {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty()
+    }
+
     /// In no order.
     pub fn all(&self) -> impl Iterator<Item = (&Identity, &Old)> {
         self.held.iter().flat_map(|(identity, namesakes)| namesakes.iter().map(move |old| (identity, old)))

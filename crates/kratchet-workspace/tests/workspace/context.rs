@@ -70,3 +70,28 @@ fn a_malformed_snapshot_is_an_error_with_its_line_and_the_rest_counts() {
     let errors: Vec<_> = told.notices.errors.iter().map(ToString::to_string).collect();
     assert!(errors.len() == 1 && errors[0].starts_with("cannot use held.yaml:4: LimitRange"), "{errors:?}");
 }
+
+fn service(name: &str, port: u16) -> String {
+    format!(
+        "apiVersion: v1\nkind: Service\nmetadata: {{name: {name}}}\nspec: {{type: NodePort, ports: [{{port: 80, nodePort: {port}}}]}}\n---\n"
+    )
+}
+
+#[test]
+fn a_node_port_stays_with_the_service_that_has_it() {
+    let base = Memory::of(&[("z/old.yaml", &service("old", 30080))]);
+    let told = base.clone().with("a/web.yaml", &service("web", 30080)).check(&["."], Some(&base));
+    assert!(
+        told.objects[0].starts_with("web create denied") && told.objects[1] == "old update allowed",
+        "{:?}",
+        told.objects
+    );
+}
+
+#[test]
+fn copies_of_one_service_do_not_take_a_node_port_from_each_other() {
+    for second in ["dev/b.yaml", "prod/a.yaml"] {
+        let tree = Memory::of(&[("dev/a.yaml", &service("web", 30080)), (second, &service("web", 30080))]);
+        assert_eq!(verdicts(tree.check(&["."], None).objects), "allowed allowed", "{second}");
+    }
+}
