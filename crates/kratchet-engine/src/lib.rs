@@ -63,6 +63,7 @@ pub use held::Held;
 pub use identity::Identity;
 pub use kinds::served_built_ins;
 pub use ledger::Ledger;
+pub use owners::UNCLEAR_OWNER;
 pub use packs::file::{check_names, run_check};
 pub use packs::{Hook, Pack, PackError};
 pub use webhooks::Review;

@@ -11,7 +11,7 @@ use crate::stored::Stored;
 
 kratchet_core::rules! {
     /// The verdict on an apply hangs on which fields its sender wrote before, and the stored object does not tell.
-    UNCLEAR_OWNER = "depends-on-owner".warning();
+    pub UNCLEAR_OWNER = "depends-on-owner".warning();
 }
 
 /// Helm keeps its own record of a release, and removes by it under both kinds of apply.

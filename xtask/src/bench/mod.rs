@@ -1,6 +1,7 @@
 //! Times kratchet in turns with kubeconform, and holds the speed targets.
 
 pub mod audit;
+mod policies;
 pub mod scaling;
 mod timing;
 mod variants;
@@ -69,6 +70,12 @@ pub fn run(options: &Options) -> Result<()> {
             folder.clone().args(["--old".into(), path("builtin")]),
             folder.clone(),
             Target::AtMost(2.5),
+        ),
+        (
+            "no context, under 50 policies, against none",
+            ours(variants.without_context()).args([variants.policies()]).may_find_faults(),
+            ours(variants.without_context()).may_find_faults(),
+            Target::AtMost(3.0),
         ),
         ("ten times the objects, against the folder", ours(variants.tenfold()), folder, Target::AtMost(11.0)),
     ];

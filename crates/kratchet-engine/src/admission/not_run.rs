@@ -1,6 +1,6 @@
 //! What a cluster would run on a request, and kratchet does not.
 
-use kratchet_syntax::Value;
+use kratchet_syntax::{Map, Value};
 
 use super::STEPS;
 use super::plugins::ON_BY_DEFAULT;
@@ -21,6 +21,20 @@ pub struct NotRun {
 impl NotRun {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// What is read of an object that [is only counted](crate::Context::only_counts). The rest may be large.
+    pub fn outline(object: &Value) -> Value {
+        let mut outline = only(object, &["apiVersion", "kind"]);
+        outline.set("metadata", only(object.get("metadata"), &["name", "namespace", "resourceVersion"]));
+        for webhook in object.get("webhooks").items() {
+            let mut kept = only(webhook, &["name"]);
+            for rule in webhook.get("rules").items() {
+                kept.push("rules", only(rule, &["apiGroups", "resources"]));
+            }
+            outline.push("webhooks", kept);
+        }
+        outline
     }
 
     /// Adds what another world leaves out.
@@ -75,6 +89,11 @@ impl World {
         let resources = rule.get("resources").items();
         rule.get("apiGroups").items().iter().all(|group| resources.iter().all(|it| is_covered(group, it)))
     }
+}
+
+fn only(object: &Value, names: &[&str]) -> Value {
+    let fields = names.iter().filter_map(|name| Some((*name, object.get(name).if_set()?.clone())));
+    Map::of_distinct(names.len(), fields).into()
 }
 
 fn is_usual_plural(plural: &str, kind: &str) -> bool {

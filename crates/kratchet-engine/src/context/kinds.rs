@@ -32,10 +32,6 @@ pub(crate) const KYVERNO: [Kind<'_>; 5] = [
 /// Each of Gatekeeper's templates adds a kind to this group.
 pub(crate) const GATEKEEPER: &str = "constraints.gatekeeper.sh";
 
-pub(super) fn is_only_counted(kind: Kind<'_>) -> bool {
-    WEBHOOKS.contains(&kind) || KYVERNO.contains(&kind) || kind.0 == GATEKEEPER
-}
-
 impl super::Context {
     /// The groups and kinds to list in a cluster. Gatekeeper's constraints, for which [`reads`](Self::reads) holds
     /// too, have no fixed kinds.
@@ -65,6 +61,11 @@ impl super::Context {
     /// Whether a manifest of this kind is context. A Service is that only as stored: an input goes to the ledger.
     pub fn reads(group: &str, kind: &str) -> bool {
         group == GATEKEEPER || ((group, kind) != SERVICE && Self::STORED_KINDS.contains(&(group, kind)))
+    }
+
+    /// Whether objects of this kind are only named as not run.
+    pub fn only_counts(group: &str, kind: &str) -> bool {
+        WEBHOOKS.contains(&(group, kind)) || KYVERNO.contains(&(group, kind)) || group == GATEKEEPER
     }
 
     /// The groups and kinds that the policies here take as parameters, sorted.

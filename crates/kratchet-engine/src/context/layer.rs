@@ -9,7 +9,7 @@ use kratchet_core::{Finding, Model, Run, Subresource, Write};
 use kratchet_syntax::{Position, Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Entry, Kind, Memo, NAMESPACE, is_only_counted};
+use super::{Context, Entry, Kind, Memo, NAMESPACE};
 use crate::World;
 use crate::admission::fault_of_stored;
 use crate::stored::is_stored;
@@ -71,7 +71,7 @@ impl Layer {
             return Err(ContextError::at(object, "an object of the context needs a kind and a metadata.name"));
         }
         let is_stored = source.is_stored || is_stored(object);
-        let mut object = if is_only_counted((&identity.group, &identity.kind)) {
+        let mut object = if Context::only_counts(&identity.group, &identity.kind) {
             detached(object)
         } else {
             read(world, object, is_stored).map_err(|fault| ContextError {

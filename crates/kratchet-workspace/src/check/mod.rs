@@ -153,8 +153,8 @@ impl<'a> Workspace<'a> {
         definitions::add_inputs(&pieces, &old, &target.clusters, &treatments, &mut known);
         let worlds = target.worlds(Arc::new(known))?;
         old.rescope(worlds.last().context("no release to judge for")?);
-        let worlds =
-            Worlds::new(worlds, &selection.namespace, &pieces, Held { snapshot: &snapshot, old: &old }, notices);
+        let held = Held { snapshot: &snapshot, old: &old, has_base: options.base.is_some() };
+        let worlds = Worlds::new(worlds, &selection.namespace, &pieces, held, notices);
         if let Some(world) = worlds.bare.last() {
             notices.warnings.extend(world.pack_notices());
             reach.iter_mut().for_each(|reach| reach.add_context(&pieces, &old, world, &selection.namespace));

@@ -1,11 +1,9 @@
 //! A snapshot does not say who wrote which field, and so not what an apply removes.
 
 use kratchet_core::{Outcome, Verdict};
-use kratchet_engine::{Request, Way};
+use kratchet_engine::{Request, UNCLEAR_OWNER, Way};
 
 use crate::pairing::{Origin, Partners};
-
-const UNCLEAR_OWNER: &str = "depends-on-owner";
 
 /// The engine weighs each owner only where the kind of apply is open, so it is asked that way before a denial stands.
 pub fn despite_unsaved_owners<'a>(
@@ -19,5 +17,5 @@ pub fn despite_unsaved_owners<'a>(
     }
     let exact = judge(request.clone());
     let open = (exact.verdict() == Verdict::Denied).then(|| judge(Request { way: Way::AnyApply, ..request }));
-    open.filter(|it| it.warnings.iter().any(|warning| warning.rule.id == UNCLEAR_OWNER)).unwrap_or(exact)
+    open.filter(|it| it.warnings.iter().any(|warning| *warning.rule == UNCLEAR_OWNER)).unwrap_or(exact)
 }

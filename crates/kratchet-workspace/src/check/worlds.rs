@@ -27,6 +27,8 @@ pub struct Worlds {
 pub struct Held<'a> {
     pub snapshot: &'a Snapshot,
     pub old: &'a OldObjects,
+    /// Then what the inputs sent before is among the old objects.
+    pub has_base: bool,
 }
 
 /// A set of objects that are sure to meet in one cluster.
@@ -51,7 +53,8 @@ impl Worlds {
         for (_, old) in held.old.all().filter(|(it, _)| it.group == "admissionregistration.k8s.io") {
             old.object().inspect(|policy| _ = kinds.learn_from(policy));
         }
-        let found = kinds.find(pieces, &newest, namespace);
+        let mut found = kinds.find(pieces, &newest, namespace);
+        found.iter_mut().for_each(|it| it.keep_labels_of_others(held.old, held.has_base, &newest));
         let mut errors = Vec::new();
         for world in &mut worlds.bare {
             errors.clear();

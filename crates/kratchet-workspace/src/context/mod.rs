@@ -4,6 +4,7 @@ mod admission;
 mod capture;
 mod counted;
 mod index;
+mod namespaces;
 mod parameters;
 mod reader;
 mod rivals;
@@ -15,7 +16,7 @@ pub use admission::AdmissionOptions;
 pub use capture::Need;
 pub(crate) use counted::Counted;
 pub use index::Index;
-use kratchet_engine::{Context, ContextError, Identity, Layer, World};
+use kratchet_engine::{Context, ContextError, Identity, Layer, NotRun, World};
 use kratchet_syntax::Value;
 use memchr::memmem::Finder;
 pub use parameters::Parameters;
@@ -34,6 +35,8 @@ use crate::live::is_secret;
 #[derive(Default)]
 pub struct ContextKinds {
     parameters: Vec<(String, String)>,
+    /// Whether to keep all of an object that is only counted, as a webhook's configuration is.
+    keeps_all: bool,
 }
 
 /// An object of such a kind.
@@ -46,6 +49,10 @@ pub struct Found<'a> {
 }
 
 impl ContextKinds {
+    pub fn keeping_all() -> Self {
+        Self { keeps_all: true, ..Self::default() }
+    }
+
     pub fn contains(&self, group: &str, kind: &str) -> bool {
         Context::reads(group, kind) || self.parameters.iter().any(|it| it.0 == group && it.1 == kind)
     }
@@ -56,8 +63,10 @@ impl ContextKinds {
         let Identity { group, kind, .. } = Identity::of(wanted, "");
         // A policy's message could print a Secret, so what hangs on one stays unknown.
         let is_new = !kind.is_empty() && !is_secret(&group, &kind) && !self.contains(&group, &kind);
+        let needs_more = !self.keeps_all && Context::only_counts(&group, &kind);
+        self.keeps_all |= needs_more;
         self.parameters.extend(is_new.then(|| (group.into(), kind.into())));
-        is_new
+        is_new || needs_more
     }
 
     /// The objects of these kinds, in order. It learns from the policies that it meets.
@@ -82,7 +91,10 @@ impl ContextKinds {
                 let Item::Object { document, value: object, .. } = item else { return };
                 let identity = world.identify(&object, source.namespace(namespace));
                 if self.contains(&identity.group, &identity.kind) {
-                    found.push(Found { source, identity, origin: source.place(&document, object.position), object });
+                    let origin = source.place(&document, object.position);
+                    let is_needed_whole = self.keeps_all || !Context::only_counts(&identity.group, &identity.kind);
+                    let object = if is_needed_whole { object } else { NotRun::outline(&object) };
+                    found.push(Found { source, identity, origin, object });
                 }
             });
             found

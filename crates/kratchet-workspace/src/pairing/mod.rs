@@ -180,6 +180,10 @@ impl OldObjects {
         self.held.is_empty()
     }
 
+    pub fn namesakes(&self, identity: &Identity) -> &[Old] {
+        self.held.get(identity).map_or(&[], Vec::as_slice)
+    }
+
     /// In no order.
     pub fn all(&self) -> impl Iterator<Item = (&Identity, &Old)> {
         self.held.iter().flat_map(|(identity, namesakes)| namesakes.iter().map(move |old| (identity, old)))
@@ -208,7 +212,7 @@ impl<'a> Pairing<'a> {
 
     /// `slot` is that of the source.
     pub fn partners(&self, identity: &Identity, source: &Source, slot: Option<u32>) -> Partners<'a> {
-        let namesakes = self.old.held.get(identity).map_or(&[][..], Vec::as_slice);
+        let namesakes = self.old.namesakes(identity);
         let own = slot.and_then(|slot| namesakes.binary_search_by_key(&slot, |old| old.sender.slot).ok());
         let mut partners = match (own, namesakes) {
             (_, []) => return Partners::default(),

@@ -95,3 +95,20 @@ fn copies_of_one_service_do_not_take_a_node_port_from_each_other() {
         assert_eq!(verdicts(tree.check(&["."], None).objects), "allowed allowed", "{second}");
     }
 }
+
+#[test]
+fn a_stored_namespace_keeps_the_labels_that_its_manifest_never_had() {
+    let namespace = |metadata: &str| format!("apiVersion: v1\nkind: Namespace\nmetadata: {{name: shop, {metadata}}}");
+    let level = "labels: {pod-security.kubernetes.io/enforce: restricted}";
+    let pod =
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: web, namespace: shop}\nspec: {containers: [{name: a, image: a}]}";
+    let held = namespace(&format!("resourceVersion: '7', {level}"));
+    let settings = "paths = ['app']\nsnapshot = 'held.yaml'";
+    let with_namespace =
+        |labels| Memory::of(&[("kratchet.toml", settings), ("held.yaml", &held), ("app/a.yaml", &namespace(labels))]);
+    let today = with_namespace("labels: {team: a}").with("app/web.yaml", pod);
+
+    assert_eq!(verdicts(today.check(&[], Some(&with_namespace("labels: {team: b}"))).objects), "denied");
+    assert_eq!(verdicts(today.check(&[], Some(&with_namespace(level))).objects), "allowed");
+    assert_eq!(verdicts(today.check(&[], None).objects), "allowed");
+}

@@ -1,10 +1,13 @@
 //! Checks the validations of a policy against the types of the kinds that it names.
 
+use std::sync::{LazyLock, Mutex, PoisonError};
+
 use kratchet_builtin::admissionregistration::{Role, Scope};
 use kratchet_catalog::{Node, Resource, Shape, shapes};
 use kratchet_cel::{Field, ListType, Schema, Type};
 use kratchet_core::{Cluster, Finding, Outcome, Reason, Release};
 use kratchet_syntax::{Trail, Value};
+use rustc_hash::FxHashMap;
 
 use super::TYPES;
 use super::versions::Version;
@@ -100,7 +103,7 @@ fn named_kinds(constraints: &Value, world: &World) -> Vec<(String, String)> {
 fn schema_of(api_version: &str, kind: &str, world: &World) -> Option<Schema> {
     let release = world.cluster.release;
     if let Some(resource) = Resource::find(api_version, kind) {
-        return Some(of_node(&resource.root, release, &mut Vec::new()));
+        return Some(of_built_in(resource, release));
     }
     let version = Version::parse(api_version);
     let versions = world.definitions.definition(version.group, kind)?.versions();
@@ -110,6 +113,15 @@ fn schema_of(api_version: &str, kind: &str, world: &World) -> Option<Schema> {
         [("apiVersion", Schema::of(Type::String)), ("kind", Schema::of(Type::String)), ("metadata", metadata)];
     let declared = properties.iter().map(|(name, schema)| Field::new(name, schema.cel(release).clone()));
     Some(Schema::object(declared.chain(standard.map(|(name, schema)| Field::new(name, schema)))))
+}
+
+/// A Pod's has thousands of fields, and most policies name it.
+fn of_built_in(resource: &'static Resource, release: Release) -> Schema {
+    type Made = FxHashMap<(&'static str, &'static str, Release), Schema>;
+    static MADE: LazyLock<Mutex<Made>> = LazyLock::new(Mutex::default);
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    let schema = made.entry((resource.api_version, resource.kind, release));
+    schema.or_insert_with(|| of_node(&resource.root, release, &mut Vec::new())).clone()
 }
 
 /// As the server reads its own OpenAPI. `open` has the structs above, since a schema of schemas holds itself.
