@@ -95,10 +95,11 @@ fn others(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
     }
 }
 
-/// Sets each optional field that an object lacks.
+/// Sets the first optional fields that an object lacks.
 fn additions(path: &[Segment], object: &Value, schema: &Schema) -> Vec<Edit> {
     let missing = schema.properties.iter().filter(|(name, _)| object.as_map().is_some() && !object.has(name));
-    missing.map(|(name, field)| Edit::set(&child_path(path, Segment::member(name)), sample(field))).collect()
+    let edits = missing.map(|(name, field)| Edit::set(&child_path(path, Segment::member(name)), sample(field)));
+    edits.take(PLACES).collect()
 }
 
 /// The lists that hold a forgiven fault and refuse, for that fault, any further item.

@@ -16,7 +16,7 @@ spec:
 
 #[test]
 fn the_readme_shows_what_the_example_prints() {
-    let ran = run_in(PROJECT, "check examples/shop-change --old examples/shop", "");
+    let ran = run_in(PROJECT, "check examples/shop-change/web.yaml examples/shop-worker --old examples/shop", "");
     assert_eq!(ran.status, 1);
     assert!(std::fs::read_to_string(format!("{PROJECT}/README.md")).unwrap().contains(&ran.stdout), "{}", ran.stdout);
     assert_eq!(run_in(PROJECT, "check examples/shop --old examples/shop", "").status, 0);
