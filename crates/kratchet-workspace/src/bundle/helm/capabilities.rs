@@ -76,7 +76,9 @@ fn served_in(text: &str) -> Vec<String> {
     let mut served = Vec::new();
     for (document, parsed) in documents.filter_map(|document| Some((document, document.parse().ok()?))) {
         kratchet_engine::lists::flatten(parsed.value, document, &mut |object, _| {
-            served.extend(Identity::of(&object, "").is_definition().then(|| served_by(&object)).unwrap_or_default());
+            if Identity::of(&object, "").is_definition() {
+                served.extend(served_by(&object));
+            }
         });
     }
     served
