@@ -2,11 +2,12 @@
 
 use std::process::Command;
 
-use crate::sandbox::{PROJECT, Ran, Sandbox, config_map, deployment, path_with_kratchet};
+use crate::sandbox::{PROJECT, Ran, Sandbox, config_map, deployment, own_cache, path_with_kratchet};
 
 #[test]
 fn the_kubectl_plugin_passes_on_arguments_and_status() {
     let mut plugin = Command::new(env!("CARGO_BIN_EXE_kubectl-kratchet"));
+    plugin.env("XDG_CACHE_HOME", own_cache());
     let ran: Ran = plugin.args(["check", "examples/shop-change"]).current_dir(PROJECT).output().unwrap().into();
     assert!(ran.status == 1 && ran.stdout.contains("denied[field-type]"), "{}", ran.stderr);
 }
@@ -16,7 +17,7 @@ fn the_kubectl_plugin_passes_on_arguments_and_status() {
 fn kubectl_finds_the_plugin() {
     let mut kubectl = Command::new("kubectl");
     kubectl.args(["kratchet", "check", "examples/shop"]).env("PATH", path_with_kratchet()).current_dir(PROJECT);
-    let ran: Ran = kubectl.output().unwrap().into();
+    let ran: Ran = kubectl.env("XDG_CACHE_HOME", own_cache()).output().unwrap().into();
     assert!(ran.status == 0 && ran.stdout.contains("3 allowed"), "{}", ran.stderr);
 }
 
@@ -40,7 +41,7 @@ fn the_action_takes_its_inputs_as_text() {
     let run = |inputs: &[(&str, &str)]| -> Ran {
         let mut step = Command::new(format!("{PROJECT}/integrations/action-check"));
         step.env("PATH", path_with_kratchet()).envs(inputs.iter().copied()).current_dir(sandbox.path());
-        step.output().unwrap().into()
+        step.env("XDG_CACHE_HOME", own_cache()).output().unwrap().into()
     };
     let ran = run(&[("INPUT_PATHS", "'my apps'\n\"$(touch ran).yaml\""), ("INPUT_BASE", "main")]);
     assert!(ran.status == 1 && ran.stdout.starts_with("::error file=my apps/web.yaml"), "{}", ran.stderr);

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::sandbox::{PROJECT, Ran, Sandbox, path_with_kratchet};
+use crate::sandbox::{PROJECT, Ran, Sandbox, own_cache, path_with_kratchet};
 
 const NAMES: [&str; 3] = ["kratchet ", "kubectl kratchet ", "cargo run -- "];
 
@@ -107,6 +107,7 @@ fn compare(rest: &str, shown: &[String]) -> Option<String> {
     }
     let mut shell = Command::new("sh");
     shell.arg("-c").arg(format!("exec 2>&1; kratchet {rest}")).env("PATH", path_with_kratchet());
+    shell.env("XDG_CACHE_HOME", own_cache());
     let ran: Ran = shell.env_remove("CLICOLOR_FORCE").current_dir(PROJECT).output().unwrap().into();
     let printed: Vec<_> = ran.stdout.trim_end().lines().map(str::trim_end).collect();
     let shown = &shown[..shown.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1)];
@@ -135,7 +136,7 @@ fn attempt(rest: &str, repository: &Path) -> Option<String> {
     }
     let folder = if rest.contains("examples/") { Path::new(PROJECT) } else { repository };
     let mut kratchet = Command::new(env!("CARGO_BIN_EXE_kratchet"));
-    kratchet.env("XDG_CACHE_HOME", crate::sandbox::own_cache());
+    kratchet.env("XDG_CACHE_HOME", own_cache());
     let ran: Ran = kratchet.args(&words).current_dir(folder).stdin(Stdio::null()).output().unwrap().into();
     let is_misused = ran.stderr.contains("try '--help'");
     let mut named =

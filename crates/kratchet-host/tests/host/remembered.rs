@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, SystemTime};
 
+use kratchet_core::Release;
 use kratchet_host::Trust;
-use kratchet_workspace::outside::Renderer;
+use kratchet_workspace::outside::{HelmJob, Installation, Renderer};
 
 use crate::fetched_charts::{CLOSED, OPEN};
 use crate::yard::{SECRET, Yard, build, config_map, template, words};
@@ -60,6 +61,30 @@ fn a_render_with_a_secret_or_with_more_than_its_cell_is_not_kept() {
     assert!(yard.cached("renders").is_empty());
     yard.write("shop/templates/secret.yaml", &secret("ENC[AES256_GCM,data:YQ==]"));
     assert_eq!(in_a_run(), in_a_run());
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn each_revision_draws_anew_and_so_does_each_run_that_can_look_up_a_secret() {
+    let yard = drawing();
+    let in_a_run = |revision, objects: &[String]| {
+        let job = HelmJob {
+            chart: &yard.path("shop"),
+            release_name: "r",
+            namespace: "n",
+            values: &[],
+            arguments: &[],
+            release: Release::NEWEST,
+            patch: 0,
+            api_versions: &[],
+            installation: Some(Installation { revision, objects, hides_unserved: false }),
+        };
+        yard.host_with_cache(CLOSED).helm(&job).unwrap()
+    };
+    assert_eq!(in_a_run(2, &[]), in_a_run(2, &[]));
+    assert_ne!(in_a_run(2, &[]), in_a_run(3, &[]));
+    let secret = [r#"{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}, "data": {"a": "YQ=="}}"#.into()];
+    assert_ne!(in_a_run(2, &secret), in_a_run(2, &secret));
 }
 
 #[test]

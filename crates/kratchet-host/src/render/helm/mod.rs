@@ -14,7 +14,7 @@ use std::{fs, io};
 pub use installation::first_template;
 use kratchet_workspace::outside::{Files, HelmJob, Installation, RenderError, Values};
 
-use super::remember::Call;
+use super::remember::{Call, holds_secret};
 use super::{Rendered, Site, failed, no_scratch, text_of};
 use crate::child::{Leave, Program};
 use crate::files::Storage;
@@ -63,7 +63,8 @@ impl<S: Storage> Site<'_, S> {
         if !is_fetched && !is_remote {
             self.copy_chart(job.chart, false)?;
         }
-        let may_be_kept = leave == Leave::None && !is_remote;
+        let finds_secret = job.installation.is_some_and(|it| it.objects.iter().any(|object| holds_secret(object)));
+        let may_be_kept = leave == Leave::None && !is_remote && !finds_secret;
         let call = Call { programs: &[&helm], words: format!("{job:?} {real:?} {flags:?}"), may_be_kept };
         self.remembered(&call, || self.run_helm(&helm, job, flags.clone(), leave))
     }
