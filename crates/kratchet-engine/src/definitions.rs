@@ -1,6 +1,6 @@
 //! The CustomResourceDefinitions that a cluster has. Each is read in full only when an object needs it.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use kratchet_core::Releases;
 use kratchet_crd::Definition;
@@ -56,6 +56,7 @@ pub(crate) struct Rank {
 }
 
 /// One CRD.
+#[derive(Clone)]
 pub(crate) struct Custom {
     pub name: Text,
     pub group: Text,
@@ -71,22 +72,28 @@ pub(crate) struct Custom {
 
 type Parsed = Result<(Definition, Releases), String>;
 
+type Parse = Box<dyn FnOnce() -> Parsed + Send>;
+
+#[derive(Clone)]
 pub(crate) struct Edition {
     tier: Tier,
     pub origin: String,
-    parsed: LazyLock<Parsed, Box<dyn FnOnce() -> Parsed + Send>>,
+    parsed: Arc<LazyLock<Parsed, Parse>>,
 }
 
 impl Edition {
     fn new(Offer { tier, origin, load }: Offer) -> Self {
         let parse =
             || load().and_then(|(crd, refused)| Ok((Definition::new(crd).map_err(|it| it.to_string())?, refused)));
-        Self { tier, origin, parsed: LazyLock::new(Box::new(parse)) }
+        Self { tier, origin, parsed: Arc::new(LazyLock::new(Box::new(parse) as Parse)) }
     }
 
     /// The CRD and the releases that refuse it, or why it cannot be read.
     pub fn read(&self) -> Result<(&Definition, Releases), &str> {
-        self.parsed.as_ref().map(|(definition, refused)| (definition, *refused)).map_err(String::as_str)
+        LazyLock::force(&self.parsed)
+            .as_ref()
+            .map(|(definition, refused)| (definition, *refused))
+            .map_err(String::as_str)
     }
 
     fn spec(&self) -> Option<&Value> {
@@ -103,6 +110,13 @@ impl Custom {
 fn is_unestablished(crd: &Value) -> bool {
     let conditions = crd.get("status").get("conditions").items();
     conditions.iter().any(|it| it.get("type").str() == "Established" && it.get("reason").str() == "NotAccepted")
+}
+
+/// The copy shares what has been read of each CRD, and what will be.
+impl Clone for Definitions {
+    fn clone(&self) -> Self {
+        Self { customs: self.customs.clone(), added: self.added, register: OnceLock::new() }
+    }
 }
 
 impl Definitions {

@@ -164,6 +164,8 @@ pub struct RemoteChart {
 
 pub struct KustomizeJob<'a> {
     pub folder: &'a Path,
+    /// Folders, each with a kustomization that takes the place of its own, if it has one.
+    pub stand_ins: &'a [(PathBuf, String)],
     /// From the settings.
     pub arguments: &'a [String],
 }

@@ -31,6 +31,9 @@ pub(crate) struct Selection {
     pub kustomizations: Vec<PathBuf>,
     pub kustomize_arguments: Vec<String>,
     pub exclude: Patterns,
+    pub repository_urls: Vec<String>,
+    /// Its paths hold a copy, so what Flux and Argo CD name outside them is not a part of it.
+    pub is_copy: bool,
     pub namespace: String,
     pub variables: Option<Variables>,
     pub history: History,
@@ -82,6 +85,8 @@ impl Selection {
                 .collect(),
             kustomizations: inputs.kustomizations.iter().chain(configured_kustomizations).cloned().collect(),
             kustomize_arguments: settings.kustomize_args.clone(),
+            repository_urls: settings.repository_urls.clone(),
+            is_copy: false,
             exclude: settings.exclusions(*tree, &inputs.exclude)?,
             namespace: inputs
                 .namespace
@@ -108,6 +113,8 @@ impl Selection {
             kustomizations: Vec::new(),
             kustomize_arguments: self.kustomize_arguments.clone(),
             exclude: Patterns::default(),
+            repository_urls: self.repository_urls.clone(),
+            is_copy: true,
             namespace: self.namespace.clone(),
             variables: self.variables.clone(),
             history: History::Itself,
@@ -123,6 +130,7 @@ impl Selection {
         let is_new = |path: &&PathBuf| !self.paths.contains(path);
         let added: Vec<_> = today.paths.iter().filter(is_new).cloned().collect();
         self.paths.extend(added);
+        self.repository_urls.extend(today.repository_urls.iter().cloned());
         self.paths = moves.earlier_paths(&self.paths);
         let earlier_folder = |folder: &PathBuf| moves.earlier_folder(folder);
         self.kustomizations = self.kustomizations.iter().filter_map(earlier_folder).collect();

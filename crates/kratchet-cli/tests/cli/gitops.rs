@@ -29,17 +29,6 @@ fn argos_replace_is_a_put() {
 }
 
 #[test]
-fn a_flux_kustomization_forces_its_path() {
-    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec: {force: true, path: ./apps/a}";
-    let old = deployment("a", "x") + "---\n" + &deployment("b", "x");
-    let (a, b) = (deployment("a", "z"), deployment("b", "z"));
-    let sandbox =
-        Sandbox::with(&[("old.yaml", old), ("apps/a/a.yaml", a), ("apps/b/b.yaml", b), ("apps/ks.yaml", flux.into())]);
-    let verdicts = sandbox.run("check apps --old old.yaml -o jsonl").verdicts();
-    assert_eq!(verdicts, ["a:1:allowed", "b:1:denied", ":1:unknown"]);
-}
-
-#[test]
 fn variables_are_expanded_on_request_and_unknown_otherwise() {
     let text = deployment("a", "x") + "  replicas: ${COUNT:=2}\n  minReadySeconds: ${WAIT}\n";
     assert_eq!(rulings(&text, "--var WAIT=3"), ["a:allowed"]);

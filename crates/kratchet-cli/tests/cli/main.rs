@@ -7,6 +7,7 @@ mod base;
 mod cluster;
 mod config;
 mod definitions;
+mod delivery;
 mod diff;
 mod formats;
 mod gitops;

@@ -67,6 +67,14 @@ impl<'a, S: Storage> Mirror<'a, S> {
         Ok((route.real, kind))
     }
 
+    /// Writes a text under the first of these names, and keeps all later copies from them. `folder` is a resolved
+    /// one, of which no file has been copied yet.
+    pub fn stand_in(&self, folder: &Path, names: &[&str], text: &str) -> io::Result<()> {
+        lock(&self.copied).paths.extend(names.iter().map(|name| folder.join(name)));
+        let place = self.prepare(&folder.join(names.first().unwrap_or(&"")))?;
+        io::Write::write_all(&mut fs::File::create_new(place)?, text.as_bytes())
+    }
+
     /// Gives the place of the copy. It also takes a pipe.
     pub fn copy_file(&self, path: &Path) -> io::Result<PathBuf> {
         if !self.state.is_stream(path) {

@@ -179,3 +179,20 @@ fn an_ordinary_build_gives_what_kustomize_gives() {
     assert_eq!(built.unwrap(), String::from_utf8_lossy(&bare.stdout));
     assert_fails(build(&yard.host(), &yard.path("prod"), ""), "is not in or below");
 }
+
+#[test]
+#[ignore = "needs kubectl"]
+fn a_stand_in_is_built_with_the_same_checks() {
+    use kratchet_workspace::outside::{KustomizeJob, Renderer};
+
+    let yard = Yard::with(&[("kustomization.yml", "resources: [gone.yaml]"), ("a.yaml", &config_map("a"))]);
+    let server = Server::of(yard.path("../www"));
+    let build = |text: &str| {
+        let (folder, arguments) = (&yard.path("."), &words(UNRESTRICTED));
+        yard.host().kustomize(&KustomizeJob { folder, stand_ins: &[(folder.clone(), text.into())], arguments })
+    };
+    assert!(build("{resources: [a.yaml], namePrefix: my-}").unwrap().contains("name: my-a"));
+    assert!(!yard.path("kustomization.yaml").exists());
+    assert!(build("resources: [../outside/a.yaml]").is_err());
+    assert!(build(&format!("resources: ['{}/a.yaml']", server.url())).is_err() && !server.was_asked());
+}

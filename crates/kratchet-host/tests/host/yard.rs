@@ -119,7 +119,7 @@ pub fn words(text: &str) -> Vec<String> {
 }
 
 pub fn build(tree: &impl Renderer, folder: &Path, arguments: &str) -> Result<String, RenderError> {
-    tree.kustomize(&KustomizeJob { folder, arguments: &words(arguments) })
+    tree.kustomize(&KustomizeJob { folder, stand_ins: &[], arguments: &words(arguments) })
 }
 
 pub fn template(tree: &impl Renderer, chart: &Path, arguments: &str) -> Result<String, RenderError> {

@@ -1,5 +1,8 @@
 //! A bundle is what one tool sends to one cluster in one go. Each kind of bundle takes its share of a walk.
 
+mod argo;
+mod delivery;
+mod flux;
 mod gathering;
 pub mod helm;
 mod kustomization;
@@ -15,7 +18,8 @@ use path_clean::PathClean;
 pub use tool::{Ruling, Sending, Tool};
 
 /// In this order they claim files. What none of them claims is sent by its folder.
-const KINDS: [fn(&mut Gathering<'_>); 2] = [kustomization::gather, helm::gather];
+const KINDS: [fn(&mut Gathering<'_>); 5] =
+    [flux::gather, argo::gather, kustomization::gather, flux::gather_releases, helm::gather];
 
 #[derive(Clone)]
 pub struct Bundle {
@@ -52,6 +56,11 @@ impl Bundle {
 
     pub(crate) fn folder_of(file: &Path) -> Self {
         Self::at(FOLDER, file.parent().unwrap_or(file))
+    }
+
+    /// Its cluster, if Flux or Argo CD names that. A chart that a walk meets only stands apart from the others.
+    pub(crate) fn destination(&self) -> Option<&Arc<str>> {
+        self.cluster.as_ref().filter(|_| self.id.kind != helm::KIND)
     }
 
     pub(crate) fn is_folder(&self) -> bool {

@@ -22,6 +22,11 @@ pub trait Tool: Send + Sync {
         None
     }
 
+    /// Whether a `${NAME}` in its objects may stand for a value that kratchet does not have.
+    fn has_open_variables(&self) -> bool {
+        false
+    }
+
     /// Adds what the tool itself refuses or warns of.
     fn review(&self, _object: &Value, _old: Option<&Value>, _outcome: &mut Outcome) {}
 }

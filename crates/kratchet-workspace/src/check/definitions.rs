@@ -1,17 +1,48 @@
 //! The CRDs that count without `--crd`: those among the old objects and those among the inputs.
 
+use std::sync::Arc;
+
 use kratchet_core::{Cluster, Releases, Subresource, Verdict};
 use kratchet_engine::{Definitions, Offer, Request, Tier, World};
 use kratchet_syntax::{Value, read};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::treatment::Treatments;
 use crate::bundle::Sending;
 use crate::input::Piece;
-use crate::pairing::OldObjects;
+use crate::pairing::{Old, OldObjects};
 use crate::settings::Write;
 
-pub fn add_stored(old: &OldObjects, definitions: &mut Definitions) {
-    for old in old.definitions().into_values() {
+/// For each cluster that bundles name.
+pub type ByCluster = FxHashMap<Arc<str>, Arc<Definitions>>;
+
+/// Adds them all. A cluster gets its own, and for other kinds those of the bundles that name no cluster.
+pub fn add(
+    pieces: &[Piece<'_>],
+    old: &OldObjects,
+    releases: &[Cluster],
+    treatments: &Treatments,
+    known: &mut Definitions,
+) -> ByCluster {
+    let add_for = |cluster: Option<&str>, pieces: &[Piece<'_>], definitions: &mut Definitions| {
+        let stored = old.definitions(cluster);
+        add_stored(&stored, definitions);
+        add_inputs(pieces, &stored, releases, treatments, definitions);
+    };
+    let clusters: FxHashSet<_> = pieces.iter().filter_map(|piece| piece.source.bundle.destination()).collect();
+    let of_cluster = |cluster: &Arc<str>| {
+        let sent_to = |wanted| pieces.iter().filter(move |it| it.source.bundle.destination() == wanted).cloned();
+        let mut definitions = known.clone();
+        add_for(Some(cluster), &Vec::from_iter(sent_to(None).chain(sent_to(Some(cluster)))), &mut definitions);
+        (cluster.clone(), Arc::new(definitions))
+    };
+    let by_cluster = clusters.into_iter().map(of_cluster).collect();
+    add_for(None, pieces, known);
+    by_cluster
+}
+
+fn add_stored(stored: &FxHashMap<&str, &Old>, definitions: &mut Definitions) {
+    for old in stored.values() {
         let Some(outline) = read::documents(&old.json).next().and_then(|it| it.outline("versions")) else { continue };
         let json = old.json.clone();
         let load = Box::new(move || Ok((read::parse_json(&json).map_err(|it| it.to_string())?, Releases::NONE)));
@@ -21,15 +52,14 @@ pub fn add_stored(old: &OldObjects, definitions: &mut Definitions) {
 }
 
 /// Whatever is wrong with a CRD among the inputs is told when it is judged in its turn.
-pub fn add_inputs(
+fn add_inputs(
     pieces: &[Piece<'_>],
-    old: &OldObjects,
+    old_definitions: &FxHashMap<&str, &Old>,
     clusters: &[Cluster],
     treatments: &Treatments,
     definitions: &mut Definitions,
 ) {
     let inputs: Vec<_> = crate::definitions::find(pieces).into_iter().flatten().collect();
-    let old_definitions = if inputs.is_empty() { Default::default() } else { old.definitions() };
     for (source, found) in inputs {
         let treatment = treatments.of(source);
         let write = treatment.write(&found.outline);

@@ -173,6 +173,7 @@ impl<'a> Judge<'a> {
     fn write(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Judged<'a> {
         let Check { old, worlds, schemas, treatments, selection, .. } = self.check;
         let (Circumstances { treatment, slot }, expects_variables) = (circumstances, selection.variables.is_some());
+        let expects_variables = expects_variables || judged.source.bundle.tool.iter().any(|it| it.has_open_variables());
         let (sending, write) = (treatment.sending(&value), treatment.write(&value));
         let mut partners = self.pairing.partners(&judged.identity, judged.source, *slot);
         self.compare(&mut judged, &value, &partners);

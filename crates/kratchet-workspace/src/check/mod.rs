@@ -137,7 +137,7 @@ impl<'a> Workspace<'a> {
         let Gathered { sources, rulings, skipped, .. } = gathered;
 
         let pieces = input::pieces(&sources);
-        let treatments = Treatments::new(self, options, &pieces)?;
+        let treatments = Treatments::new(self, options)?;
         let mut old = OldObjects::default();
         // Its faults are told where it is read as context.
         old.add(&snapshot.sources, "default", Origin::Snapshot, Path::to_owned);
@@ -149,12 +149,11 @@ impl<'a> Workspace<'a> {
             snapshot = Snapshot::of_cluster(Capture::for_run(live, &need, &mut known)?, notices);
         }
 
-        definitions::add_stored(&old, &mut known);
-        definitions::add_inputs(&pieces, &old, &target.clusters, &treatments, &mut known);
+        let by_cluster = definitions::add(&pieces, &old, &target.clusters, &treatments, &mut known);
         let worlds = target.worlds(Arc::new(known))?;
         old.rescope(worlds.last().context("no release to judge for")?);
         let held = Held { snapshot: &snapshot, old: &old, has_base: options.base.is_some() };
-        let worlds = Worlds::new(worlds, &selection.namespace, &pieces, held, notices);
+        let worlds = Worlds::new(worlds, &by_cluster, &selection.namespace, &pieces, held, notices);
         if let Some(world) = worlds.bare.last() {
             notices.warnings.extend(world.pack_notices());
             reach.iter_mut().for_each(|reach| reach.add_context(&pieces, &old, world, &selection.namespace));

@@ -9,15 +9,14 @@ use kratchet_syntax::Value;
 use super::Options;
 use crate::Workspace;
 use crate::bundle::{Sending, Tool};
-use crate::gitops::{ForcedPaths, requested_write};
-use crate::input::{Piece, Source};
+use crate::gitops::requested_write;
+use crate::input::Source;
 use crate::settings::{Kinds, Override, Patterns, Write};
 
 pub struct Treatments {
     given: Option<Write>,
     pub subresource: Subresource,
     overrides: Vec<(Patterns, Override)>,
-    forced: ForcedPaths,
     pub skipped_kinds: Kinds,
 }
 
@@ -31,14 +30,13 @@ pub struct Treatment {
 }
 
 impl Treatments {
-    pub fn new(workspace: &Workspace<'_>, options: &Options<'_>, pieces: &[Piece<'_>]) -> anyhow::Result<Self> {
+    pub fn new(workspace: &Workspace<'_>, options: &Options<'_>) -> anyhow::Result<Self> {
         let Workspace { tree, settings, .. } = workspace;
         let compile = |it: &Override| anyhow::Ok((Patterns::new(*tree, &settings.folder, &it.paths)?, it.clone()));
         Ok(Self {
             given: options.write,
             subresource: options.subresource,
             overrides: settings.overrides.iter().map(compile).collect::<Result<_, _>>()?,
-            forced: ForcedPaths::among(*tree, pieces),
             skipped_kinds: settings.skipped_kinds(&options.skip_kinds),
         })
     }
@@ -53,7 +51,7 @@ impl Treatments {
         let heeds_annotations =
             matches!(write, Write::Apply | Write::ServerSide) && self.subresource == Subresource::None;
         Treatment {
-            write: if heeds_annotations && self.forced.cover(source.path()) { Write::Create } else { write },
+            write,
             heeds_annotations,
             tool: source.bundle.tool.clone().filter(|_| heeds_annotations),
             is_chosen: chosen.is_some(),

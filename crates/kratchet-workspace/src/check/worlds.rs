@@ -6,6 +6,7 @@ use kratchet_engine::{Identity, Layer, NotRun, World};
 use kratchet_syntax::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::definitions::ByCluster;
 use crate::Notices;
 use crate::bundle::Bundle;
 use crate::context::{Bundles, ContextKinds, Found, Rivals, Shares, Snapshot};
@@ -15,6 +16,8 @@ use crate::pairing::{OldObjects, Origin};
 pub struct Worlds {
     /// One for each release, without the context among the inputs.
     pub bare: Vec<World>,
+    /// The same with the CRDs of one cluster.
+    by_cluster: FxHashMap<Arc<str>, Vec<World>>,
     /// For objects that name none.
     namespace: String,
     bundles: Bundles,
@@ -41,11 +44,24 @@ pub enum Company {
 }
 
 impl Worlds {
-    pub fn new(bare: Vec<World>, namespace: &str, pieces: &[Piece<'_>], held: Held<'_>, notices: &mut Notices) -> Self {
+    pub fn new(
+        bare: Vec<World>,
+        definitions: &ByCluster,
+        namespace: &str,
+        pieces: &[Piece<'_>],
+        held: Held<'_>,
+        notices: &mut Notices,
+    ) -> Self {
         let neighbours = pieces.chunk_by(|left, right| Arc::ptr_eq(&left.source.bundle, &right.source.bundle));
         let bundles = neighbours.map(|it| (it[0].source.bundle.id.clone(), it[0].source.bundle.clone())).collect();
-        let mut worlds =
-            Self { bare, namespace: namespace.into(), bundles, rivals: OnceLock::new(), shares: Shares::default() };
+        let mut worlds = Self {
+            bare,
+            by_cluster: FxHashMap::default(),
+            namespace: namespace.into(),
+            bundles,
+            rivals: OnceLock::new(),
+            shares: Shares::default(),
+        };
         let Some(newest) = worlds.bare.last().cloned() else { return worlds };
 
         let mut kinds = ContextKinds::default();
@@ -63,14 +79,22 @@ impl Worlds {
             *world = world.clone().with_context(context);
         }
         held.snapshot.tell(errors, notices);
+        for (cluster, own) in definitions {
+            let with_own = worlds.bare.iter().map(|world| world.clone().with_definitions(own.clone()));
+            worlds.by_cluster.insert(cluster.clone(), with_own.collect());
+        }
         if !found.is_empty() {
-            worlds.shares = Shares::new(&found, &worlds.bundles, worlds.rivals(pieces), |_| &worlds.bare);
+            worlds.shares = Shares::new(&found, &worlds.bundles, worlds.rivals(pieces), |it| worlds.bare_of(it));
         }
         worlds
     }
 
     pub fn of(&self, bundle: &Bundle) -> &[World] {
-        self.shares.of(&bundle.id).unwrap_or(&self.bare)
+        self.shares.of(&bundle.id).unwrap_or_else(|| self.bare_of(bundle.cluster.as_deref()))
+    }
+
+    fn bare_of(&self, cluster: Option<&str>) -> &[World] {
+        cluster.and_then(|cluster| self.by_cluster.get(cluster)).unwrap_or(&self.bare)
     }
 
     pub fn identify(&self, source: &Source, object: &Value) -> Identity {

@@ -15,6 +15,10 @@ impl FromIterator<(String, String)> for Variables {
 }
 
 impl Variables {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
     /// Works on the text, as Flux does, so that `replicas: ${COUNT}` becomes a number. What has no value stays.
     pub fn expand(&self, text: &mut String) {
         if !text.contains("${") {

@@ -13,6 +13,8 @@ use crate::settings::Patterns;
 pub struct File {
     pub path: PathBuf,
     pub role: Role,
+    /// Where it has been read already.
+    pub text: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +41,7 @@ pub enum Omission {
     SeenThroughAnotherLink,
     UnrenderedTemplates,
     PartOfChart,
+    LeftOut,
     SkippedKind,
     NoManifest,
     ToolSettings,
@@ -55,6 +58,7 @@ impl Omission {
             Self::SeenThroughAnotherLink => "another link has led to this folder",
             Self::UnrenderedTemplates => "it holds the templates of a chart that is not rendered",
             Self::PartOfChart => "it is a part of a chart, and only the chart's output is sent",
+            Self::LeftOut => "Flux or Argo CD is set up to leave it out",
             Self::SkippedKind => "its kind is skipped",
             Self::NoManifest => "it has too little of apiVersion, kind and metadata to be meant as a manifest",
             Self::ToolSettings => "it holds the settings of a tool",
@@ -102,7 +106,7 @@ impl Walk {
         if is_kustomization(&path) {
             self.kustomizations.push(path);
         } else {
-            self.files.push(File { path, role });
+            self.files.push(File { path, role, text: None });
         }
     }
 

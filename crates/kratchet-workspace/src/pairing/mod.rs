@@ -189,10 +189,16 @@ impl OldObjects {
         self.held.iter().flat_map(|(identity, namesakes)| namesakes.iter().map(move |old| (identity, old)))
     }
 
-    /// The CustomResourceDefinitions, by name.
-    pub fn definitions(&self) -> FxHashMap<&str, &Old> {
+    /// The CustomResourceDefinitions, by name. For a cluster they are its own, or else those that name none.
+    pub fn definitions(&self, cluster: Option<&str>) -> FxHashMap<&str, &Old> {
         let crds = self.held.iter().filter(|(identity, _)| identity.is_definition());
-        crds.filter_map(|(identity, namesakes)| Some((identity.name.as_str(), namesakes.last()?))).collect()
+        let editions = crds.filter_map(|(identity, namesakes)| {
+            let sent_to =
+                |wanted| namesakes.iter().rfind(|old| old.sender.bundle.destination().map(|it| &**it) == wanted);
+            let edition = if cluster.is_some() { sent_to(cluster).or_else(|| sent_to(None)) } else { namesakes.last() };
+            Some((identity.name.as_str(), edition?))
+        });
+        editions.collect()
     }
 
     /// The number of the slot in which a source of today lies, if that had old objects.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use kratchet_engine::Identity;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -12,7 +12,10 @@ use super::{Old, Origin, Pairing, Partners, place_of};
 use crate::input::{Role, Source};
 
 /// For each identity of the old objects, all that send it today.
-pub struct Senders<'a>(FxHashMap<Identity, Namesakes<'a>>);
+pub struct Senders<'a>(FxHashMap<Identity, Namesakes<'a>>, Clusters<'a>);
+
+/// Those that today's bundles name.
+type Clusters<'a> = FxHashSet<&'a Arc<str>>;
 
 #[derive(Default)]
 struct Namesakes<'a> {
@@ -69,7 +72,7 @@ impl<'a> Senders<'a> {
                 }
             });
         }
-        Self(all)
+        Self(all, pairing.pieces.iter().filter_map(|piece| piece.source.bundle.destination()).collect())
     }
 
     pub fn partners<'o>(&self, identity: &Identity, source: &Source, old: &'o [Old]) -> Partners<'o> {
@@ -77,10 +80,10 @@ impl<'a> Senders<'a> {
         let Some(own) = namesakes.newcomers.iter().find(|it| std::ptr::eq(it.source, source)) else {
             return Partners::default();
         };
-        let claims = namesakes.left.get_or_init(|| namesakes.that_left(old)).iter().filter_map(|left| {
+        let claims = namesakes.left.get_or_init(|| namesakes.that_left(old, &self.1)).iter().filter_map(|left| {
             let (old, (best, rivals)) = (&old[left.index], left.nearest);
             let nearness = own.nearness(old, left.content);
-            let is_heir = old.sender.origin != Origin::Base || Some(nearness) == best;
+            let is_heir = old.sender.origin != Origin::Base || (Some(nearness) == best && own.may_meet(old, &self.1));
             is_heir.then_some((nearness, old, old.sender.origin == Origin::Base && rivals > 1))
         });
         let mut claims: Vec<_> = claims.collect();
@@ -93,12 +96,13 @@ impl<'a> Senders<'a> {
 }
 
 impl Namesakes<'_> {
-    fn that_left(&self, old: &[Old]) -> Vec<Left> {
+    fn that_left(&self, old: &[Old], clusters: &Clusters<'_>) -> Vec<Left> {
         let has_left = |(_, old): &(usize, &Old)| !self.kept.contains(&old.sender.slot) || old.is_stored();
         let describe = |(index, old): (usize, &Old)| {
             let is_from_base = old.sender.origin == Origin::Base;
             let content = old.object().filter(|_| is_from_base).map(|object| FxBuildHasher.hash_one(&object));
-            let all: Vec<_> = self.newcomers.iter().map(|newcomer| newcomer.nearness(old, content)).collect();
+            let heirs = self.newcomers.iter().filter(|newcomer| newcomer.may_meet(old, clusters));
+            let all: Vec<_> = heirs.map(|newcomer| newcomer.nearness(old, content)).collect();
             let best = all.iter().max().copied();
             Left { index, content, nearest: (best, all.iter().filter(|it| Some(**it) == best).count()) }
         };
@@ -107,6 +111,12 @@ impl Namesakes<'_> {
 }
 
 impl Newcomer<'_> {
+    /// No object moves between clusters, but a cluster that is gone may have been renamed.
+    fn may_meet(&self, old: &Old, clusters: &Clusters<'_>) -> bool {
+        let both = self.source.bundle.destination().zip(old.sender.bundle.destination());
+        both.is_none_or(|(own, other)| own == other || !clusters.contains(other))
+    }
+
     fn nearness(&self, old: &Old, old_content: Option<u64>) -> Nearness {
         let (place, old_place) = (self.place.as_path(), old.sender.place.as_path());
         Nearness {

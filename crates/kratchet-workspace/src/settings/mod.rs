@@ -53,6 +53,8 @@ pub struct Settings {
     pub kustomize: Vec<PathBuf>,
     pub kustomize_args: Vec<String>,
     pub allow_remote: Remote,
+    /// Further URLs by which Flux and Argo CD know this repository.
+    pub repository_urls: Vec<String>,
     /// Having the table, even an empty one, turns expansion on.
     pub vars: Option<BTreeMap<String, String>>,
     #[serde(rename = "override")]

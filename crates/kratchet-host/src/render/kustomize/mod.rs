@@ -47,10 +47,10 @@ impl<S: Storage> Site<'_, S> {
         let build = || build.as_ref().ok_or(RenderError::NoProgram("kustomize or kubectl"));
 
         let (folder, _) = self.mirror.copy(job.folder).map_err(|error| self.unreadable(job.folder, &error))?;
-        let plan = Survey::of(self, &folder, &|place, plan| build()?.run(place, plan))?;
+        let plan = Survey::of(self, &folder, job.stand_ins, &|place, plan| build()?.run(place, plan))?;
         let build = build()?;
         // Nobody knows which files a plugin reads.
-        if build.leave == Leave::All && S::IS_ON_DISK && !plan.pulls {
+        if build.leave == Leave::All && S::IS_ON_DISK && !plan.pulls && job.stand_ins.is_empty() {
             return build.run_once(&folder, &plan);
         } else if build.leave == Leave::All {
             let is_sound = |_: &Path, path: &Path| self.state.is_file(path) || self.state.is_folder(path);

@@ -7,7 +7,7 @@ use std::{fs, io};
 use kratchet_syntax::{Value, read};
 use kratchet_workspace::outside::{FileKind, Files, RenderError};
 use path_clean::PathClean;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields;
 use crate::files::Storage;
@@ -36,6 +36,8 @@ pub struct Plan {
 pub struct Survey<'a, S> {
     pub(super) site: &'a Site<'a, S>,
     build: &'a dyn Fn(&Path, &Plan) -> Rendered,
+    /// By their resolved folders.
+    stand_ins: FxHashMap<PathBuf, &'a str>,
     seen: FxHashSet<PathBuf>,
     depth: usize,
     pub(super) plan: Plan,
@@ -43,9 +45,23 @@ pub struct Survey<'a, S> {
 
 impl<'a, S: Storage> Survey<'a, S> {
     /// `folder` is resolved. `build` builds a folder of the cell.
-    pub fn of(site: &'a Site<'a, S>, folder: &Path, build: &'a dyn Fn(&Path, &Plan) -> Rendered) -> Rendered<Plan> {
-        let mut survey = Self { site, build, seen: FxHashSet::default(), depth: 0, plan: Plan::default() };
+    pub fn of(
+        site: &'a Site<'a, S>,
+        folder: &Path,
+        texts: &'a [(PathBuf, String)],
+        build: &'a dyn Fn(&Path, &Plan) -> Rendered,
+    ) -> Rendered<Plan> {
+        let mut stand_ins = FxHashMap::default();
+        for (folder, text) in texts {
+            let (real, _) = site.mirror.copy(folder).map_err(|error| site.unreadable(folder, &error))?;
+            site.mirror.stand_in(&real, &NAMES, text).map_err(no_scratch)?;
+            stand_ins.insert(real, text.as_str());
+        }
+        let others: Vec<_> = stand_ins.keys().cloned().collect();
+        let mut survey = Self { site, build, stand_ins, seen: FxHashSet::default(), depth: 0, plan: Plan::default() };
         survey.folder(folder)?;
+        // A link may lead Kustomize to one that no entry names.
+        others.iter().try_for_each(|other| survey.folder(other))?;
         Ok(survey.plan)
     }
 
@@ -56,9 +72,17 @@ impl<'a, S: Storage> Survey<'a, S> {
             return Err(failed(format!("its bases nest deeper than the limit of {DEEPEST_BASE}")));
         }
         self.depth += 1;
-        for name in NAMES {
-            if let Some((file, FileKind::File)) = self.copy(folder, name)? {
-                self.documents(&file)?.iter().take(1).try_for_each(|it| self.kustomization(folder, it))?;
+        if let Some(text) = self.stand_ins.get(folder).copied() {
+            let documents = parse(text).map_err(|line| self.not_yaml(&folder.join(NAMES[0]), line))?;
+            // Through a link it could also be read as the settings of a plugin.
+            documents
+                .iter()
+                .try_for_each(|it| self.kustomization(folder, it).and_then(|()| self.plugin(folder, it)))?;
+        } else {
+            for name in NAMES {
+                if let Some((file, FileKind::File)) = self.copy(folder, name)? {
+                    self.documents(&file)?.iter().take(1).try_for_each(|it| self.kustomization(folder, it))?;
+                }
             }
         }
         self.depth -= 1;

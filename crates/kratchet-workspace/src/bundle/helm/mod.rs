@@ -30,7 +30,7 @@ use super::{Bundle, BundleId, Gathering};
 use crate::outside::Values;
 use crate::selection::SelectedChart;
 
-const KIND: &str = "helm";
+pub(super) const KIND: &str = "helm";
 
 /// Who asks for a release.
 #[derive(Clone, Copy, PartialEq, Eq)]

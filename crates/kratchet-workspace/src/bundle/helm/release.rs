@@ -109,7 +109,7 @@ impl Declaration {
     }
 
     /// Its `Chart.yaml`. An archive, or a chart whose file does not parse, has only its name to show.
-    pub(super) fn of_chart(files: &dyn Files, chart: &Path) -> Option<Self> {
+    pub(crate) fn of_chart(files: &dyn Files, chart: &Path) -> Option<Self> {
         let at = |file: &Path, text| {
             Self::named(Source::loose(file.to_string_lossy().into(), text, Role::Found), "Chart", None)
         };

@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use kratchet_core::Releases;
 
 use super::file::Kustomization;
+use super::local_part;
 use crate::bundle::Bundle;
 use crate::input::{Built, Rendering, Role, Source, Template};
 use crate::outside::{KustomizeJob, RenderError, Tree};
@@ -21,6 +22,8 @@ pub struct Root<'a> {
     pub file: &'a Path,
     /// Itself and all that it builds on.
     pub members: Vec<&'a Kustomization>,
+    /// The files of what changes it from outside.
+    pub declared_in: &'a [PathBuf],
     /// The user asked for it, so it is an error if it cannot be built.
     pub is_named: bool,
     pub bundle: Arc<Bundle>,
@@ -43,7 +46,7 @@ impl Root<'_> {
             return self.without_building("is a component that no kustomization here uses");
         }
         let folder = root.folder();
-        let job = KustomizeJob { folder: &folder, arguments: &self.selection.kustomize_arguments };
+        let job = KustomizeJob { folder: &folder, stand_ins: &[], arguments: &self.selection.kustomize_arguments };
         let failure = |why: String| Some(anyhow!("cannot build {}: {why}", folder.display()));
         match self.tree.kustomize(&job) {
             Ok(output) => {
@@ -57,15 +60,24 @@ impl Root<'_> {
                 let sources = if self.changes_nothing() { self.listed(None) } else { Vec::new() };
                 Build { sources, error: failure(why) }
             }
+            Err(obstacle @ RenderError::NeedsRemote(_)) if !self.changes_nothing() => {
+                let Some(output) = local_part::build(self.tree, &job, &self.members) else {
+                    return self.without_building(&obstacle.to_string());
+                };
+                let why = format!("was judged without its remote parts, since {} {obstacle}", self.file.display());
+                let mut sources = self.read([self.file], &Role::Unbuilt(why.into()));
+                sources.push(self.rendered(output));
+                Build { sources, error: None }
+            }
             Err(obstacle) => self.without_building(&obstacle.to_string()),
         }
     }
 
-    fn changes_nothing(&self) -> bool {
+    pub(super) fn changes_nothing(&self) -> bool {
         self.members.iter().all(|member| member.changes_nothing())
     }
 
-    fn manifests(&self) -> IndexSet<&PathBuf> {
+    pub(super) fn manifests(&self) -> IndexSet<&PathBuf> {
         self.members.iter().flat_map(|member| &member.manifests).collect()
     }
 
@@ -86,7 +98,7 @@ impl Root<'_> {
     }
 
     /// The files themselves give exact lines. Flux's variables, though, are put into the output.
-    fn listed_as_built(&self, output: &str) -> Option<Vec<Source>> {
+    pub(super) fn listed_as_built(&self, output: &str) -> Option<Vec<Source>> {
         if self.selection.variables.is_some() && output.contains("${") {
             return None;
         }
@@ -101,8 +113,9 @@ impl Root<'_> {
         sources
     }
 
-    fn rendered(&self, output: String) -> Source {
-        let files: IndexSet<_> = self.members.iter().flat_map(|it| it.used.iter().chain([&it.file])).collect();
+    pub(super) fn rendered(&self, output: String) -> Source {
+        let own = self.members.iter().flat_map(|it| it.used.iter().chain([&it.file]));
+        let files: IndexSet<_> = own.chain(self.declared_in).collect();
         let template =
             |path: &PathBuf| Some(Template { text: self.tree.read(path).ok()?, name: path.to_string_lossy().into() });
         let templates = files.into_iter().filter_map(template).collect();
@@ -116,7 +129,7 @@ impl Root<'_> {
     }
 
     /// A file that cannot be read is left out here, since the build has failed on it.
-    fn read<'p>(&self, paths: impl IntoIterator<Item = &'p Path>, role: &Role) -> Vec<Source> {
+    pub(super) fn read<'p>(&self, paths: impl IntoIterator<Item = &'p Path>, role: &Role) -> Vec<Source> {
         let source = |path: &Path| {
             let text = self.tree.read(path).ok()?;
             Some(Source::new(path.to_string_lossy().into(), text, role.clone(), self.bundle.clone()))

@@ -13,9 +13,10 @@ const INCLUDES: [&str; 3] = ["resources", "bases", "components"];
 /// The same, for the settings of plugins, which may name further files.
 const PLUGINS: [&str; 3] = ["generators", "transformers", "validators"];
 
+#[derive(Clone)]
 pub struct Kustomization {
     pub file: PathBuf,
-    content: Value,
+    pub content: Value,
     /// The files of the kustomizations that it builds on.
     pub parts: Vec<PathBuf>,
     /// The files that it takes as they are.
@@ -29,8 +30,14 @@ pub struct Kustomization {
 impl Kustomization {
     /// One that cannot be read refers to nothing, and building it tells why.
     pub fn read(files: &dyn Files, file: PathBuf) -> Self {
+        Self::edited(files, file, |_| ())
+    }
+
+    /// As a tool changes it before the build. Where there is no file, `edit` starts from null.
+    pub fn edited(files: &dyn Files, file: PathBuf, edit: impl FnOnce(&mut Value)) -> Self {
         let text = files.read(&file).unwrap_or_default();
-        let content = read::parse(&text).unwrap_or(Value::null());
+        let mut content = read::parse(&text).unwrap_or(Value::null());
+        edit(&mut content);
         let beside = |name: &str| file.with_file_name(name).clean();
         let existing =
             |names: Vec<&str>| -> Vec<_> { names.into_iter().map(beside).filter(|it| files.is_file(it)).collect() };
@@ -91,17 +98,18 @@ impl Kustomization {
 
     /// The folders of those charts, with and without their version.
     pub fn charts(&self) -> Vec<PathBuf> {
-        let Some(home) = self.chart_home() else { return Vec::new() };
-        let folders = |chart: &Value| {
-            let (name, version) = (field(chart, "name").str(), field(chart, "version").str());
-            [home.join(name), home.join(format!("{name}-{version}")).join(name)]
-        };
-        field(&self.content, "helmCharts").items().iter().flat_map(folders).collect()
+        field(&self.content, "helmCharts").items().iter().flat_map(|chart| self.folders_of(chart)).collect()
+    }
+
+    pub fn folders_of(&self, chart: &Value) -> [PathBuf; 2] {
+        let home = self.chart_home().unwrap_or_default();
+        let (name, version) = (field(chart, "name").str(), field(chart, "version").str());
+        [home.join(name), home.join(format!("{name}-{version}")).join(name)]
     }
 }
 
 /// Kustomize ignores the case of keys.
-fn field<'a>(value: &'a Value, name: &str) -> &'a Value {
+pub fn field<'a>(value: &'a Value, name: &str) -> &'a Value {
     value.entries().find(|(key, _)| key.eq_ignore_ascii_case(name)).map_or(Value::absent(), |(_, child)| child)
 }
 

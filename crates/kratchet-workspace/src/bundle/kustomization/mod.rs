@@ -3,14 +3,18 @@
 mod build;
 mod file;
 mod graph;
+mod local_part;
+mod overlay;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use build::{KIND, Root};
-use file::Kustomization;
-use graph::Graph;
+pub(super) use build::KIND;
+use build::Root;
+pub(super) use file::Kustomization;
+pub(super) use graph::Graph;
+pub(super) use overlay::{Made, Overlay};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,7 +26,7 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
     let named = named_files(gathering);
     let (manifests, found): (Vec<_>, Vec<_>) =
         gathering.walk.kustomizations.drain(..).partition(|it| Kustomization::read(tree, it.clone()).is_manifest());
-    gathering.walk.files.extend(manifests.into_iter().map(|path| File { path, role: Role::Found }));
+    gathering.walk.files.extend(manifests.into_iter().map(|path| File { path, role: Role::Found, text: None }));
     if named.is_empty() && found.is_empty() {
         return;
     }
@@ -34,7 +38,7 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
     let files = named.iter().map(|file| (file, true)).chain(unnamed.iter().map(|file| (file, false)));
     let roots = files.map(|(file, is_named)| {
         let bundle = Arc::new(Bundle::at(KIND, &file.with_file_name(".")));
-        Root { tree, selection, file, members: graph.closure(file), is_named, bundle }
+        Root { tree, selection, file, members: graph.closure(file), declared_in: &[], is_named, bundle }
     });
     let roots: Vec<_> = roots.collect();
     let builds: Vec<_> = roots.par_iter().map(Root::build).collect();
@@ -44,7 +48,7 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
         sources.extend(build.sources);
         gathering.failures.extend(build.error.map(|error| (root.bundle.id.clone(), error)));
     }
-    claim_files(gathering, &graph);
+    claim_files(gathering, &Vec::from_iter(graph.all()));
     add_once(gathering, sources);
 }
 
@@ -63,12 +67,12 @@ fn named_files(gathering: &mut Gathering<'_>) -> Vec<PathBuf> {
 }
 
 /// Takes from the walk what the kustomizations use, and marks what lies beside them unused.
-fn claim_files(gathering: &mut Gathering<'_>, graph: &Graph<'_>) {
+pub(super) fn claim_files(gathering: &mut Gathering<'_>, all: &[&Kustomization]) {
     let tree = gathering.tree;
-    gathering.claim_charts(&graph.all().flat_map(Kustomization::charts).collect::<Vec<_>>());
-    let used: FxHashSet<_> = graph.all().flat_map(|it| &it.used).map(|file| tree.resolve(file)).collect();
-    let by_folder: FxHashMap<_, _> = graph.all().map(|it| (tree.resolve(&it.folder()), it)).collect();
-    let comments = graph.all().flat_map(|it| it.commented_out.iter().map(move |file| (tree.resolve(file), it)));
+    gathering.claim_charts(&all.iter().flat_map(|it| it.charts()).collect::<Vec<_>>());
+    let used: FxHashSet<_> = all.iter().flat_map(|it| &it.used).map(|file| tree.resolve(file)).collect();
+    let by_folder: FxHashMap<_, _> = all.iter().map(|it| (tree.resolve(&it.folder()), it)).collect();
+    let comments = all.iter().flat_map(|it| it.commented_out.iter().map(move |file| (tree.resolve(file), it)));
     let by_comment: FxHashMap<_, _> = comments.collect();
     gathering.walk.files.retain_mut(|file| {
         let path = tree.resolve(&file.path);

@@ -1,0 +1,119 @@
+//! An object that Flux or Argo CD acts on, with the place where it stands.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use kratchet_syntax::Value;
+use kratchet_syntax::read::Bookmark;
+use memchr::memmem::{self, Finder};
+use rayon::prelude::*;
+
+use super::Remark;
+use crate::bundle::helm::Declaration;
+use crate::bundle::{Bundle, Gathering, Ruling};
+use crate::input::{self, Item, Source};
+
+#[derive(Clone)]
+pub struct Declared {
+    pub source: Arc<Source>,
+    bookmark: Bookmark,
+    pub value: Value,
+}
+
+/// Reads the files of the walk, which keep their text for later. Of one that cannot be read, that tells.
+pub fn read_ahead(gathering: &mut Gathering<'_>) {
+    let tree = gathering.tree;
+    let unread = gathering.walk.files.par_iter_mut().filter(|file| file.text.is_none());
+    unread.for_each(|file| file.text = tree.read(&file.path).ok());
+}
+
+fn copy(source: &Source, bundle: Arc<Bundle>) -> Arc<Source> {
+    Arc::new(Source::new(source.name.clone(), source.text.clone(), source.role.clone(), bundle))
+}
+
+impl Declared {
+    /// The objects of these kinds that a source sends. What a cluster has stored declares nothing new.
+    pub fn in_source(source: &Source, kinds: &[&str]) -> Vec<Self> {
+        if !source.role.is_sent() || !kinds.iter().any(|kind| source.text.contains(kind)) {
+            return Vec::new();
+        }
+        let (sources, key, mut found) = ([copy(source, source.bundle.clone())], Finder::new("kind"), Vec::new());
+        for piece in input::pieces(&sources).iter().filter(|it| it.words_after(&key).any(|it| kinds.contains(&it))) {
+            piece.read(|item| {
+                if let Item::Object { document, value, .. } = item
+                    && kinds.contains(&value.get("kind").str())
+                    && !value.get("metadata").has("resourceVersion")
+                {
+                    let source = piece.source.clone();
+                    found.push(Self { bookmark: document.bookmark(&source.text), source, value });
+                }
+            });
+        }
+        found
+    }
+
+    /// The same for the files of the walk that have been read ahead, and that have `mark` in them.
+    pub fn in_walk(gathering: &Gathering<'_>, mark: &str, kinds: &[&str]) -> Vec<Self> {
+        let in_file = |file: &input::File| {
+            let text = file.text.as_ref().filter(|text| memmem::find(text.as_bytes(), mark.as_bytes()).is_some())?;
+            let source = Source::loose(file.path.to_string_lossy().into(), text.clone(), file.role.clone());
+            Some(Self::in_source(&source, kinds))
+        };
+        gathering.walk.files.par_iter().filter_map(in_file).flatten_iter().collect()
+    }
+
+    /// One that this one brings about, and that is told of in its place.
+    pub fn implying(&self, mut value: Value) -> Self {
+        value.detach();
+        value.position = self.value.position;
+        Self { source: self.source.clone(), bookmark: self.bookmark.clone(), value }
+    }
+
+    pub fn is(&self, group: &str, kind: &str) -> bool {
+        self.kind() == kind && self.value.get("apiVersion").str().split_once('/').map_or("", |it| it.0) == group
+    }
+
+    pub fn kind(&self) -> &str {
+        self.value.get("kind").str()
+    }
+
+    pub fn name(&self) -> &str {
+        self.value.get("metadata").get("name").str()
+    }
+
+    /// Empty where nothing tells.
+    pub fn namespace(&self) -> &str {
+        super::text(self.value.get("metadata"), "namespace").unwrap_or(self.source.namespace(""))
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("{}/{}", self.namespace(), self.name()).trim_start_matches('/').into()
+    }
+
+    pub fn spec(&self) -> &Value {
+        self.value.get("spec")
+    }
+
+    /// The files in which it may have been written.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Some(rendering) = self.source.rendering() else { return vec![self.source.path().to_owned()] };
+        let (kind, name) = (format!("kind: {}", self.kind()), format!("name: {}", self.name()));
+        let likely = rendering.templates.iter().filter(|it| it.text.contains(&kind) && it.text.contains(&name));
+        likely.map(|template| PathBuf::from(&template.name)).collect()
+    }
+
+    pub fn ruling(&self, bundle: &Bundle, remark: Remark) -> Ruling {
+        let source = copy(&self.source, Arc::new(bundle.clone()));
+        let field = match &remark {
+            Remark::Missing(_) => self.spec().get("path").position.or(self.spec().get("source").get("path").position),
+            Remark::Deadlock(_) => self.spec().get("dependsOn").position,
+            _ => self.value.position,
+        };
+        let outcome = remark.outcome(field.or(self.value.position));
+        Ruling::at(source.clone(), self.bookmark.open(&source.text), &self.value, outcome)
+    }
+
+    pub fn declaration(&self) -> Declaration {
+        Declaration::at(self.source.clone(), self.bookmark.open(&self.source.text), &self.value)
+    }
+}
