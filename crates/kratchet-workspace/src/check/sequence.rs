@@ -131,8 +131,8 @@ impl<'a> Sequence<'a> {
         if judged.identity.name.is_empty() || !source.role.is_sent() {
             return;
         }
-        let scope =
-            judged.releases.iter().next().filter(|_| !source.bundle.is_folder()).map(|it| (&source.bundle.id, it));
+        let stands_apart = !source.bundle.is_folder() || source.bundle.cluster.is_some();
+        let scope = judged.releases.iter().next().filter(|_| stands_apart).map(|it| (&source.bundle.id, it));
         match self.first_seen.entry((judged.identity.clone(), scope)) {
             Seen::Vacant(slot) => drop(slot.insert((&source.name, judged.line()))),
             Seen::Occupied(slot) => {

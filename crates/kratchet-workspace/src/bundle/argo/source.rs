@@ -60,13 +60,9 @@ impl Application<'_> {
 
     fn add(&self, source: &Value, made: &mut Yield) -> Result<(), Remark> {
         let unknown = |why: String| Remark::Unknown(format!("was not expanded, since it {why}"));
-        let check_plugin = |source: &Value| match source.get("plugin") {
-            plugin if plugin.is_null() => Ok(()),
-            plugin => {
-                Err(unknown(format!("needs the plugin {}", text(plugin, "name").unwrap_or("that matches its files"))))
-            }
-        };
-        check_plugin(source)?;
+        if !source.get("plugin").is_null() {
+            return Err(self.add_for_plugin(source, made));
+        }
         if text(source, "chart").is_some() || source.get("repoURL").str().starts_with("oci://") {
             return self.add_chart(source, None, made);
         }
@@ -87,7 +83,9 @@ impl Application<'_> {
             return Err(absence.denying_only_if(is_sure && !path.contains(['$', '{'])));
         }
         let source = &self.with_overrides(source, &folder, made);
-        check_plugin(source)?;
+        if !source.get("plugin").is_null() {
+            return Err(self.add_for_plugin(source, made));
+        }
         let has = |key| !source.get(key).is_null();
         let has_kustomization = Kustomization::file_in(tree, &folder).is_some();
         let has_chart = tree.is_file(&folder.join("Chart.yaml"));
@@ -102,6 +100,18 @@ impl Application<'_> {
             _ => self.add_directory(source, &folder, made),
         };
         result.map_err(|remark| remark.denying_only_if(is_sure))
+    }
+
+    /// Most plugins wrap Kustomize, so a kustomization is judged as it builds. One that does not build is no fault.
+    fn add_for_plugin(&self, source: &Value, made: &mut Yield) -> Remark {
+        let folder = self.repository.path(source.get("path").str());
+        let is_here =
+            check_origin(source, "targetRevision", self.repository).is_ok() && !self.repository.is_set_aside(&folder);
+        if is_here && Kustomization::file_in(self.repository.tree, &folder).is_some() {
+            let _ = self.add_kustomization(source, &folder, made);
+        }
+        let name = text(source.get("plugin"), "name").unwrap_or("that matches its files");
+        Remark::Unknown(format!("was not expanded in full, since it needs the plugin {name}"))
     }
 
     /// A folder may have parameters of its own, as the image updater writes them.
