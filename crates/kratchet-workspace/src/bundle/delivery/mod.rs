@@ -51,10 +51,12 @@ pub enum Remark {
 impl Remark {
     /// Only a build of the repository's own, readable files is sure to fail for the tool too.
     pub fn of_build(made: &Made) -> Option<Self> {
-        let fetches = || made.members.iter().any(|it| it.content.to_string().contains("://") && !it.is_local());
+        let needs_more = || made.members.iter().any(|it| it.needs_more_than_files());
         let is_encrypted = || made.sources.iter().any(|it| it.text.contains(CIPHERTEXT));
         Some(match made.obstacle.as_ref()? {
-            RenderError::Failed(why) if fetches() || is_encrypted() => Self::Unknown(format!("was not built: {why}")),
+            RenderError::Failed(why) if needs_more() || is_encrypted() => {
+                Self::Unknown(format!("was not built: {why}"))
+            }
             RenderError::Failed(why) => Self::Fails(format!("cannot be built: {why}")),
             obstacle => Self::Unknown(format!("was not built in full, since it {obstacle}")),
         })

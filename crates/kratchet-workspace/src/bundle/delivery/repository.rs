@@ -77,6 +77,11 @@ impl Repository<'_> {
         self.path(path) != self.path("") && self.tree.is_folder(&self.path(path))
     }
 
+    /// Outside a clone, a folder that is checked alone may lie anywhere below the top.
+    pub fn has_sure_top(&self) -> bool {
+        !self.urls.is_empty() || self.is_walked(self.top)
+    }
+
     pub fn is_walked(&self, path: &Path) -> bool {
         let path = self.tree.resolve(path);
         self.selection.paths.iter().any(|root| path.starts_with(self.tree.resolve(root)))

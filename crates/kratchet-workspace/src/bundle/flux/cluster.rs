@@ -155,7 +155,8 @@ impl<'a> Cluster<'a> {
         if repository.is_set_aside(&bundle.place) {
             return None;
         }
-        let is_sure = checkout.is_exact && self.standing != Standing::Stray && !declared.spec().get("suspend").bool();
+        let is_exact = checkout.is_exact && repository.has_sure_top();
+        let is_sure = is_exact && self.standing != Standing::Stray && !declared.spec().get("suspend").bool();
         let weigh = |remark: Remark| remark.denying_only_if(is_sure);
         let built = build(repository, declared, &checkout, bundle).map_err(weigh);
         Some(built.map(|built| Built { remark: built.remark.map(weigh), ..built }))

@@ -90,6 +90,13 @@ impl Kustomization {
             && entries(&self.content, &INCLUDES).len() == self.parts.len() + self.manifests.len()
     }
 
+    /// Whether its build can fail for want of a server, a chart's dependency or a plugin.
+    pub fn needs_more_than_files(&self) -> bool {
+        self.chart_home().is_some()
+            || !entries(&self.content, &PLUGINS).is_empty()
+            || entries(&self.content, &INCLUDES).into_iter().any(is_address)
+    }
+
     /// The folder in which its charts lie, if it has any.
     pub fn chart_home(&self) -> Option<PathBuf> {
         let home = field(field(&self.content, "helmGlobals"), "chartHome").as_str().unwrap_or("charts");
@@ -106,6 +113,10 @@ impl Kustomization {
         let (name, version) = (field(chart, "name").str(), field(chart, "version").str());
         [home.join(name), home.join(format!("{name}-{version}")).join(name)]
     }
+}
+
+pub fn is_address(entry: &str) -> bool {
+    entry.contains([':', '@']) || entry.starts_with("github.com/")
 }
 
 /// Kustomize ignores the case of keys.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kratchet_syntax::{Value, read};
 
-use super::file::{Kustomization, field};
+use super::file::{Kustomization, field, is_address};
 use crate::outside::{KustomizeJob, Tree};
 
 /// `None` where the remote parts could change the local objects, or those cannot be built without them.
@@ -18,11 +18,10 @@ pub fn build(tree: &dyn Tree, job: &KustomizeJob<'_>, members: &[&Kustomization]
 fn without_remote_parts(tree: &dyn Tree, kustomization: &Kustomization) -> Option<Value> {
     let (mut content, folder) = (kustomization.content.clone(), kustomization.folder());
     let is_here = |entry: &Value| tree.kind(&folder.join(entry.str())).is_ok();
-    let is_address = |entry: &Value| entry.str().contains([':', '@']) || entry.str().starts_with("github.com/");
     let is_vendored = |chart: &Value| kustomization.folders_of(chart).iter().any(|it| tree.is_folder(it));
     for (key, list) in content.as_map_mut()?.iter_mut() {
         match (key.to_ascii_lowercase().as_str(), list.as_list_mut()) {
-            ("resources" | "bases", Some(entries)) => entries.retain(|it| is_here(it) || !is_address(it)),
+            ("resources" | "bases", Some(entries)) => entries.retain(|it| is_here(it) || !is_address(it.str())),
             ("helmcharts", Some(charts)) => charts.retain(|it| field(it, "repo").is_empty() || is_vendored(it)),
             _ => {}
         }

@@ -76,7 +76,7 @@ impl Overlay<'_> {
             Ok(output) => return (sources_of(output, only_lists), None),
             Err(obstacle) => obstacle,
         };
-        let needs_remote = matches!(obstacle, RenderError::NeedsRemote(_));
+        let needs_remote = root.members.iter().any(|member| member.needs_more_than_files());
         if let Some(output) = needs_remote.then(|| local_part::build(self.tree, job, &root.members)).flatten() {
             return (sources_of(output, root.changes_nothing()), Some(obstacle));
         }
