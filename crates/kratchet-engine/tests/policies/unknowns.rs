@@ -66,6 +66,14 @@ fn nothing_that_was_made_up_denies() {
 }
 
 #[test]
+fn an_update_to_the_type_node_port_gets_node_ports() {
+    let old = "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: ClusterIP, ports: [{port: 80}]}}";
+    let world = world(&validating("object.spec.ports.all(p, !has(p.nodePort))", "", ""), &[]);
+    let verdict = |new: &str| send(&world, Some(old), new, Way::AnyApply, Subresource::None).verdict().as_str();
+    assert_eq!([verdict(old), verdict(&old.replace("ClusterIP", "NodePort"))], ["allowed", "denied"]);
+}
+
+#[test]
 fn client_side_apply_brings_an_annotation() {
     let world = world(&validating("!('debug' in object.metadata.annotations)", "", ""), &[]);
     let ways = [Way::AnyApply, Way::ClientSide, Way::ServerSide, Way::Replace];

@@ -82,6 +82,11 @@ pub(super) fn allocate(spec: &mut Value) {
     if Traits(spec).has_health_check() {
         spec.default("healthCheckNodePort", STAND_IN);
     }
+    if Traits(spec).is_assigned_node_ports() {
+        let lowest = numbers(spec).filter(|it| *it > STAND_IN - i64::from(u16::MAX)).fold(STAND_IN, i64::min);
+        let lacking = spec.items_mut("ports").iter_mut().filter(|port| !port.has("nodePort"));
+        lacking.zip(1..).for_each(|(port, index)| port.default("nodePort", lowest - index));
+    }
 }
 
 /// What must hold for the server to assign node ports. It stops at the first that is taken.
