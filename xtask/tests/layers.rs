@@ -16,7 +16,7 @@ const LAYERS: [(&str, &[&str]); 16] = [
     ("builtin", &["crd", "cel", "pattern", "catalog"]),
     ("engine", &["builtin", "crd", "cel", "pattern", "catalog"]),
     ("", &["engine"]),
-    ("webhook", &["engine"]),
+    ("webhook", &["engine", "builtin"]),
     ("workspace", &["engine", "crd", "pattern", "catalog"]),
     ("analysis", &["workspace", "engine", "builtin", "crd", "cel", "pattern", "catalog", "go"]),
     ("cluster", &[]),

@@ -14,7 +14,7 @@ kratchet_core::rules! {
     /// An apply needs `metadata.name`; only a create takes `generateName` in its place.
     APPLY_NAME = "apply-needs-name";
     /// `kubectl apply` keeps the whole manifest in an annotation, which counts towards the limit of 256 KiB.
-    LAST_APPLIED_SIZE = "apply-annotation-size";
+    pub LAST_APPLIED_SIZE = "apply-annotation-size";
     /// Server-side apply refuses `managedFields`, and the `uid` of an object that does not exist.
     APPLY_METADATA = "apply-metadata";
     /// The old manifest fails as a create, so it may never have been applied, and then this write is a create.

@@ -17,5 +17,5 @@ pub fn despite_unsaved_owners<'a>(
     }
     let exact = judge(request.clone());
     let open = (exact.verdict() == Verdict::Denied).then(|| judge(Request { way: Way::AnyApply, ..request }));
-    open.filter(|it| it.warnings.iter().any(|warning| *warning.rule == UNCLEAR_OWNER)).unwrap_or(exact)
+    open.filter(|it| it.warnings.iter().any(|warning| warning.is_of(&UNCLEAR_OWNER))).unwrap_or(exact)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kratchet_catalog::UNKNOWN_FIELD;
 use kratchet_core::{Finding, Outcome, Reason};
-use kratchet_engine::{Definitions, Identity, World};
+use kratchet_engine::{Definitions, Identity, LAST_APPLIED_SIZE, World};
 use kratchet_syntax::{Path, Segment, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -179,7 +179,7 @@ impl Tool for Helm {
 
     fn review(&self, object: &Value, old: Option<&Value>, outcome: &mut Outcome) {
         // Helm keeps the last manifest in its Secret, not in an annotation.
-        outcome.warnings.retain(|warning| warning.rule.id != "apply-annotation-size");
+        outcome.warnings.retain(|warning| !warning.is_of(&LAST_APPLIED_SIZE));
         for unknown in outcome.ignored.extract_if(.., |finding| finding.is_of(&UNKNOWN_FIELD)) {
             let message = format!("{}; Helm 4 refuses it, and Helm 3 drops it", unknown.message);
             outcome.warnings.push(Finding { message, ..unknown });
