@@ -22,6 +22,7 @@ mod manual;
 mod output;
 mod overflow;
 mod packs;
+mod remote;
 mod render;
 mod review;
 mod roundtrip;

@@ -46,6 +46,12 @@ impl Chart {
         asking.map(|file| String::from_utf8_lossy(&file.bytes)).collect()
     }
 
+    /// Such as `shop@1.2.0`.
+    pub fn name_and_version(&self) -> String {
+        let about = self.parsed("Chart.yaml");
+        format!("{}@{}", about.get("name").str(), about.get("version").str())
+    }
+
     /// Null if there is no such file, or it does not parse.
     pub fn parsed(&self, name: &str) -> Value {
         let file = self.files.iter().find(|file| file.name == name);

@@ -1,6 +1,6 @@
 //! The renders of one release.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kratchet_core::Releases;
@@ -51,6 +51,8 @@ pub struct Attempt {
 struct Ready<'a> {
     run: Run<'a>,
     folder: PathBuf,
+    /// What reports call that folder. A fetched chart's place in the cache tells nothing.
+    label: PathBuf,
     chart: Chart,
 }
 
@@ -65,7 +67,8 @@ impl Run<'_> {
         };
         // If the files cannot be read, the render tells why.
         let chart = Chart::new(self.tree.chart_files(&folder).unwrap_or_default());
-        let ready = Ready { run: self, folder, chart };
+        let label = self.release.chart.path().map_or_else(|| chart.name_and_version().into(), Path::to_owned);
+        let ready = Ready { run: self, folder, label, chart };
         let result = ready.on(clusters).map_err(|error| Failure::of(error, &ready.chart));
         Attempt { result, questions: ready.chart.questions() }
     }
@@ -197,8 +200,7 @@ impl Ready<'_> {
     }
 
     fn source(&self, path: &str, text: String, releases: Releases, bundle: &Arc<Bundle>) -> Source {
-        let file = self.folder.join(path);
-        let name = file.to_string_lossy().into_owned();
+        let (file, name) = (self.folder.join(path), self.label.join(path).to_string_lossy().into_owned());
         let template = self.run.tree.read(&file).map(|text| Template { name: name.clone(), text });
         let rendering = Rendering { program: "helm", releases, templates: template.into_iter().collect() };
         Source::new(name, text, Role::Rendered(Arc::new(rendering)), bundle.clone())
