@@ -18,8 +18,14 @@ use path_clean::PathClean;
 pub use tool::{Ruling, Sending, Tool};
 
 /// In this order they claim files. What none of them claims is sent by its folder.
-const KINDS: [fn(&mut Gathering<'_>); 5] =
-    [flux::gather, argo::gather, kustomization::gather, flux::gather_releases, helm::gather];
+const KINDS: [fn(&mut Gathering<'_>); 6] = [
+    flux::gather,
+    argo::gather,
+    kustomization::gather,
+    flux::gather_releases,
+    delivery::unfollowed::gather,
+    helm::gather,
+];
 
 #[derive(Clone)]
 pub struct Bundle {

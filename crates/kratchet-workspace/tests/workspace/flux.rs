@@ -101,3 +101,14 @@ fn a_release_is_never_denied_for_values_that_are_not_known() {
     assert_eq!(verdict("valuesFrom: [{kind: ConfigMap, name: good}]"), "allowed");
     assert_eq!(verdict("valuesFrom: [{kind: Secret, name: good}]"), "unknown");
 }
+
+#[test]
+fn what_a_resource_set_makes_is_unknown() {
+    let set =
+        "apiVersion: fluxcd.controlplane.io/v1\nkind: ResourceSet\nmetadata: {name: tenants}\nspec: {resources: []}";
+    let by_hand = Memory::of(&[("apps/set.yaml", set)]);
+    let by_flux = by_hand.clone().with("cluster/a.yaml", &kustomization("a", "./apps", ""));
+    for tree in [by_hand, by_flux] {
+        assert_eq!(told(&tree, None), ["tenants render unknown bundle-not-expanded"]);
+    }
+}

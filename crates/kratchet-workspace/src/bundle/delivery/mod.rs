@@ -4,6 +4,7 @@ mod claim;
 mod declared;
 mod repository;
 mod seeds;
+pub mod unfollowed;
 mod unsure;
 
 pub use claim::Claim;
