@@ -87,8 +87,14 @@ impl Cluster {
         let has_status = client.get(&url).unwrap().body.get("status").is_some();
         let status = if has_status { status } else { json!({"phase": "Busy", "reason": "a"}) };
         let template = &stored["spec"]["template"];
-        let pod =
+        let mut pod =
             json!({"apiVersion": "v1", "kind": "Pod", "metadata": template["metadata"], "spec": template["spec"]});
+        // Its controller puts the name of a node in the place of the required terms.
+        if manifest["kind"] == "DaemonSet" {
+            let term = json!({"matchFields": [{"key": "metadata.name", "operator": "In", "values": ["node"]}]});
+            pod["spec"]["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"] =
+                json!({"nodeSelectorTerms": [term]});
+        }
         let answers: [(_, Option<anyhow::Result<Response>>); 6] = [
             ("create", Some(create(stored.clone()))),
             ("pods", template.is_object().then(|| create(pod))),
@@ -142,10 +148,10 @@ fn a_tightened_crd_refuses_what_was_predicted() {
     assert_eq!(cluster.confirm(&lines, &widgets), ["immutable"]);
 }
 
-fn across_an_upgrade(from: &str, to: &str, fault: Value) {
+fn across_an_upgrade(from: &str, to: &str, fault: Value, of_daemon_set: &str) {
     let objects = [
         (workload("Deployment", "trapped", fault.clone()), "create pods"),
-        (workload("DaemonSet", "trapped", fault.clone()), "create pods"),
+        (workload("DaemonSet", "trapped", fault.clone()), of_daemon_set),
         (workload("Pod", "immutable", fault), "create"),
         (workload("Deployment", "sound", json!({})), ""),
     ];
@@ -160,11 +166,11 @@ fn across_an_upgrade(from: &str, to: &str, fault: Value) {
 #[test]
 #[ignore = "needs a real API server and kubectl"]
 fn an_upgrade_from_1_25_to_1_29_refuses_what_was_predicted() {
-    across_an_upgrade("1.25", "1.29", bad_spread());
+    across_an_upgrade("1.25", "1.29", bad_spread(), "create pods");
 }
 
 #[test]
 #[ignore = "needs a real API server and kubectl"]
 fn an_upgrade_from_1_32_to_1_33_refuses_what_was_predicted() {
-    across_an_upgrade("1.32", "1.33", bad_affinity());
+    across_an_upgrade("1.32", "1.33", bad_affinity(), "create");
 }
