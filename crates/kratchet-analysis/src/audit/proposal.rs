@@ -91,8 +91,7 @@ fn applying<'a>(manifest: &Value, old: Option<&'a Value>) -> Request<'a> {
 /// A Namespace keeps the labels and annotations that others gave it. Any other manifest replaces what is stored.
 fn as_applied(manifest: &Value, world: &World, stored: &StoredContext) -> Result<Value, ContextError> {
     let identity = world.identify(manifest, "");
-    let is_namespace = identity.group.is_empty() && identity.kind == "Namespace";
-    let old = is_namespace.then(|| stored.objects().rfind(|it| Identity::of(it, "") == identity)).flatten();
+    let old = identity.is_namespace().then(|| stored.objects().rfind(|it| Identity::of(it, "") == identity)).flatten();
     let mut old = old.cloned();
     old.iter_mut().for_each(|old| old.child("metadata").default("resourceVersion", "1"));
 

@@ -19,7 +19,7 @@ pub(crate) struct Gathering<'a> {
     pub capabilities: &'a (dyn Fn() -> Vec<Capabilities> + Sync),
     /// What the base sent, if there is one and this is not it.
     pub earlier: Option<&'a Gathered>,
-    /// What the walk met and no bundle has claimed yet. Its `files` are not read yet.
+    /// What the walk met and no bundle has claimed yet.
     pub walk: Walk,
     /// The files that bundles have claimed, and what was rendered.
     pub sources: Vec<Source>,

@@ -75,7 +75,7 @@ impl Reach {
         let spec = object.get("spec");
         if identity.is_definition() {
             self.kinds.insert((spec.get("group").str().into(), spec.get("names").get("kind").str().into()));
-        } else if identity.group.is_empty() && identity.kind == "Namespace" {
+        } else if identity.is_namespace() {
             self.namespaces.insert(identity.name.clone());
         } else {
             // A policy may take its parameters from any namespace.

@@ -11,7 +11,7 @@ use crate::pairing::OldObjects;
 impl Found<'_> {
     /// Where nothing tells who wrote a label that the manifest lacks, the change may be the one that removes it.
     pub(crate) fn keep_labels_of_others(&mut self, old: &OldObjects, has_base: bool, world: &World) {
-        if !self.identity.group.is_empty() || self.identity.kind != "Namespace" {
+        if !self.identity.is_namespace() {
             return;
         }
         let editions = |is_stored| {
