@@ -2,7 +2,7 @@
 
 use kratchet_builtin::BuiltIn;
 use kratchet_catalog::{Resource, gates};
-use kratchet_core::{Cluster, Expected, Finding, Gate, Model, Outcome, Reason, closest, did_you_mean};
+use kratchet_core::{Cluster, Expected, Finding, Fix, Gate, Model, Outcome, Reason, closest, did_you_mean, only_close};
 use kratchet_syntax::Value;
 
 use crate::identity::group_and_version;
@@ -101,7 +101,13 @@ fn untyped(object: &Value) -> Outcome {
             }
             value => format!("must be a string, but is {}", value.type_name()),
         };
-        finding_at(object, &[name], &TYPE_FIELDS, Reason::Required, message)
+        let finding = finding_at(object, &[name], &TYPE_FIELDS, Reason::Required, message);
+        match only_close(name, object.entries().map(|(key, _)| key)).filter(|_| !object.has(name)) {
+            Some(key) => {
+                Finding { position: object.get(key).position, fix: Some(Fix::RenameKey(name.into()).into()), ..finding }
+            }
+            None => finding,
+        }
     };
     let missing = ["apiVersion", "kind"].into_iter().filter(|name| object.get(name).str().is_empty());
     Outcome { causes: missing.map(fault).collect(), ..Outcome::default() }

@@ -1,13 +1,14 @@
-//! The API version that can take the place of one that is not served, with no other edit.
+//! The API version that can take the place of one that is not served, and reads an object alike.
 
 use kratchet_builtin::BuiltIn;
 use kratchet_catalog::Resource;
-use kratchet_core::{Cluster, Expected, Finding, Fix, Verdict, pipeline};
+use kratchet_core::{Cluster, Expected, Finding, Fix, pipeline};
 use kratchet_syntax::Value;
 
 use crate::kinds::is_served;
 
-/// Adds the served versions to a finding at `apiVersion`, and a fix if the object is valid in the successor as it is.
+/// Adds the served versions to a finding at `apiVersion`, and a fix if the object is valid in the successor, but for
+/// slips that have a fix of their own.
 pub(crate) fn with_successor(finding: Finding, object: &Value, cluster: &Cluster) -> Finding {
     let kind = object.get("kind").str();
     let served: Vec<_> =
@@ -25,7 +26,8 @@ fn is_valid_in(api_version: &str, object: &Value, cluster: &Cluster) -> bool {
     let Some(model) = BuiltIn::find(api_version, object.get("kind").str()) else { return false };
     let mut moved = object.clone();
     moved.set("apiVersion", api_version);
-    pipeline::create(model, moved, cluster).1.verdict() == Verdict::Allowed
+    let (_, outcome) = pipeline::create(model, moved, cluster);
+    outcome.doubts.is_empty() && outcome.causes.iter().all(|cause| cause.fix.is_some())
 }
 
 /// These kinds kept their shape when they graduated, but read what a manifest leaves out in another way.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use kratchet_analysis::lifted::outside::{Change, Commit, Entry, History, Outside};
-use kratchet_workspace::outside::{FileKind, Files};
+use kratchet_workspace::outside::Files;
 
 use crate::Host;
 use crate::program::{self, Failure, git};
@@ -31,11 +31,7 @@ impl Outside for Host {
     }
 
     fn save(&self, path: &Path, text: &str) -> io::Result<()> {
-        match self.kind(path) {
-            Ok(FileKind::Folder | FileKind::Other) => Err(io::Error::other("it is not a plain file")),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            _ => std::fs::write(self.real(path), text),
-        }
+        self.write(path, text)
     }
 }
 

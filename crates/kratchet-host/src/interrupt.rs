@@ -44,6 +44,11 @@ pub(crate) fn give_way() {
     drop(lock(&LEFTOVERS));
 }
 
+/// A signal waits until this is dropped.
+pub(crate) fn hold_off() -> impl Sized {
+    lock(&LEFTOVERS)
+}
+
 fn end(group: Pid) {
     let _ = kill_process_group(group, Signal::KILL);
 }

@@ -15,6 +15,7 @@ pub mod program;
 mod render;
 mod state;
 mod trust;
+mod write;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};

@@ -7,6 +7,7 @@ pub mod change;
 pub mod check;
 pub mod context;
 pub mod definitions;
+pub mod fix;
 mod gitops;
 pub mod input;
 pub mod live;

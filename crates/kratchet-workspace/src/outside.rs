@@ -2,6 +2,7 @@
 //!
 //! A path is absolute or leads from the working folder. It is the same path in the work tree and at the base.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,15 @@ pub trait Base: Tree {
 
     /// Whether git ignores a path, so that it is read as it is today.
     fn is_ignored(&self, path: &Path) -> bool;
+}
+
+/// The work tree, for trying edits before any is written.
+pub trait Editable {
+    /// The tree as it would be with these texts in these files, which are spelled as by [`Files::resolve`].
+    fn with_drafts(&self, drafts: BTreeMap<PathBuf, String>) -> Box<dyn Tree>;
+
+    /// Fails if a file may not be replaced.
+    fn check_replaceable(&self, file: &Path) -> io::Result<()>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,6 +22,11 @@ impl<'a> Workspace<'a> {
         if refusals.is_empty() { Ok(Self { tree, settings, choice }) } else { Err(Faults(refusals).into()) }
     }
 
+    /// The same settings on another state of the files.
+    pub(crate) fn on<'b>(&self, tree: &'b dyn Tree) -> Workspace<'b> {
+        Workspace { tree, settings: self.settings.clone(), choice: self.choice.clone() }
+    }
+
     /// The files that say how all objects are judged.
     pub(crate) fn settings_files(&self) -> impl Iterator<Item = PathBuf> {
         let named = [&self.settings.snapshot, &self.settings.admission_configuration].into_iter().flatten().cloned();

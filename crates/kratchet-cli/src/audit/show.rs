@@ -53,5 +53,6 @@ pub fn diagnostic<'a>(problem: &'a Problem, cause: &Cause, fails: bool, names_re
         column: cause.column,
         end: cause.end_line.zip(cause.end_column),
         excerpt: None,
+        mend: None,
     }
 }

@@ -35,6 +35,14 @@ pub struct Arguments {
     #[arg(long, short, value_enum, default_value_t, value_name = "FORMAT")]
     pub output: Format,
 
+    /// Mend in place what has exactly one remedy, and report what remains
+    #[arg(long)]
+    pub fix: bool,
+
+    /// Print what --fix would change as a patch, and write nothing
+    #[arg(long, conflicts_with = "output")]
+    pub diff: bool,
+
     /// Earlier manifests or a dump. An input with no partner is a create
     #[arg(long, value_name = "PATH", help_heading = OLD)]
     pub old: Vec<PathBuf>,

@@ -72,6 +72,7 @@ impl Category {
             // A template is traced only to the start of a line's entry.
             end: places.end(finding).filter(|_| judged.source.rendering().is_none()),
             excerpt: places.excerpt(finding),
+            mend: judged.mend(finding).cloned(),
         }
     }
 }
@@ -90,5 +91,6 @@ pub fn of_deletion<'a>(judged: &Judged<'a>) -> Diagnostic<'a> {
         column: 1,
         end: None,
         excerpt: None,
+        mend: None,
     }
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod diagnostics;
+mod fix;
 mod jsonl;
 mod places;
 mod printer;
@@ -14,6 +15,7 @@ use printer::Printer;
 
 use crate::Status;
 use crate::notices::Told;
+use crate::report::Format;
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let has_old = !arguments.old.is_empty() || arguments.base.is_some();
@@ -23,6 +25,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         !(reads_stdin && arguments.base.is_some()),
         "--base cannot tell what standard input was before; use --helm, --kustomize or --old"
     );
+    ensure!(!(reads_stdin && (arguments.fix || arguments.diff)), "--fix and --diff need files, not standard input");
     let host = Host::new(arguments.trust()?);
     let (workspace, mut options) = (arguments.settings.open(&host)?, arguments.options());
     let base = arguments.base.as_ref().map(|it| host.base(it, workspace.first_input(&options.inputs))).transpose()?;
@@ -30,7 +33,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     (options.base, options.live) = (base.as_ref().map(|it| it as _), live.as_ref().map(|it| it as _));
 
     let mut told = Told::default();
+    if arguments.diff {
+        return fix::show(&host, &workspace, &options, &mut told);
+    } else if arguments.fix {
+        fix::write(&host, &workspace, &options, &mut told)?;
+    }
     let check = told.during(|notices| workspace.check(&options, notices))?;
+    let shows_mends = matches!(arguments.output, Format::Human | Format::Sarif) && !arguments.fix;
+    let check = if shows_mends { check.with_mends() } else { check };
     let mut printer = Printer::new(arguments, &check);
     let summary = told.during(|notices| check.run(notices, |batch| printer.print(batch)))?;
     printer.finish(&summary, &told.errors)

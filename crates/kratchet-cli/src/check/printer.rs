@@ -6,6 +6,7 @@ use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 use kratchet_core::Finding;
 use kratchet_workspace::check::{Batch, Check, Entry, Judged, Operation, Summary};
+use kratchet_workspace::counted;
 use kratchet_workspace::input::Skipped;
 use rustc_hash::FxHashSet;
 
@@ -29,6 +30,7 @@ pub struct Printer {
     names_releases: bool,
     /// What could not be judged is told once for each reason, such as a kind without its CRD.
     told_doubts: FxHashSet<String>,
+    mendable: usize,
 }
 
 impl Printer {
@@ -42,6 +44,7 @@ impl Printer {
             repeats: Repeats::default(),
             names_releases: check.releases().iter().count() > 1,
             told_doubts: FxHashSet::default(),
+            mendable: 0,
         }
     }
 
@@ -70,6 +73,7 @@ impl Printer {
             Entry::Judged(judged) => {
                 let mut diagnostics = self.diagnostics(judged);
                 diagnostics.retain(|it| self.format != Format::Human || !self.repeats.has_told(judged, it));
+                self.mendable += diagnostics.iter().filter(|it| it.mend.is_some()).count();
                 let (file, changes) = (judged.source.name.as_str(), judged.changes.as_slice());
                 self.report.changed_subject(Subject { file, name: judged, diagnostics: &diagnostics, changes })?;
             }
@@ -102,7 +106,10 @@ impl Printer {
 
     /// `errors` are about input that could not be read.
     pub fn finish(mut self, summary: &Summary, errors: &[anyhow::Error]) -> anyhow::Result<Status> {
-        self.repeats.lines().try_for_each(|line| self.report.afterword(&line)).context("cannot write the report")?;
+        let offer = format!("--fix can mend {}; --diff shows how", counted(self.mendable, "finding"));
+        let mut afterwords =
+            self.repeats.lines().chain((self.mendable > 0 && self.format == Format::Human).then_some(offer));
+        afterwords.try_for_each(|line| self.report.afterword(&line)).context("cannot write the report")?;
         match (summary.has_found_any(), errors, summary.left_out()) {
             (false, [], left_out) if left_out.is_empty() => bail!("found no object to check"),
             (false, [], left_out) => bail!("found no object to check; skipped {left_out}"),

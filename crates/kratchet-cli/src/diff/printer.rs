@@ -127,6 +127,7 @@ fn diagnostic<'a>(
         column,
         end: spans.locate_end(position),
         excerpt: Excerpt::of(spans, position, Secrecy::Open),
+        mend: None,
     }
 }
 

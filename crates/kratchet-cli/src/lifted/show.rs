@@ -63,6 +63,7 @@ pub fn diagnostic<'a>(copy: &'a Lifted, comparison: &Comparison, finding: Findin
         column: before.chars().count() + 1,
         end: None,
         excerpt: Some(excerpt),
+        mend: None,
     }
 }
 

@@ -11,6 +11,7 @@ use std::io::{self, BufWriter, Write};
 pub use excerpt::Excerpt;
 use formats::{Ending, Sink};
 pub use formats::{Format, Subject};
+use kratchet_workspace::fix::Mend;
 use serde::Serialize;
 pub use text::{printable, printable_json};
 
@@ -57,6 +58,7 @@ pub struct Diagnostic<'a> {
     /// The line and column after the last character, if they are known.
     pub end: Option<(usize, usize)>,
     pub excerpt: Option<Excerpt>,
+    pub mend: Option<Mend>,
 }
 
 impl Diagnostic<'_> {

@@ -123,5 +123,6 @@ fn diagnostic<'a>(loss: &Loss, title: String, file: &'a str, line: usize, text: 
         column,
         end: None,
         excerpt,
+        mend: None,
     }
 }

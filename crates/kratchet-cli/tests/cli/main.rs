@@ -9,6 +9,7 @@ mod config;
 mod definitions;
 mod delivery;
 mod diff;
+mod fix;
 mod formats;
 mod gitops;
 mod helm;

@@ -1,5 +1,7 @@
 //! Where bytes lie. Nothing here follows a link or asks what is granted.
 
+mod drafted;
+pub(crate) mod replace;
 mod streams;
 pub(crate) mod text;
 
@@ -9,6 +11,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+pub(crate) use drafted::Drafted;
 use kratchet_workspace::outside::FileKind;
 pub(crate) use streams::Streams;
 

@@ -1,8 +1,8 @@
-//! From bytes to text.
+//! From bytes to text, and back.
 
 use std::io::{self, Read};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Content;
@@ -26,6 +26,28 @@ pub fn decode(bytes: Vec<u8>) -> String {
         Some(_) => UTF_8.decode(&bytes).0.into_owned(),
         None => String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned()),
     }
+}
+
+/// A text with the encoding and the byte order mark of the bytes that it is an edit of. In UTF-8 each U+FFFD becomes
+/// what it stood for, such as a Latin-1 letter in a comment. `None` if it has more or fewer of those.
+pub fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
+    let (encoding, length) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
+    let (mark, rest) = original.split_at(length);
+    let mut bytes = mark.to_vec();
+    if encoding == UTF_16LE || encoding == UTF_16BE {
+        let in_order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        bytes.extend(text.encode_utf16().flat_map(in_order));
+        return Some(bytes);
+    }
+    let mut stood_for = rest.utf8_chunks().flat_map(|chunk| {
+        let own = chunk.valid().matches(char::REPLACEMENT_CHARACTER).map(str::as_bytes);
+        own.chain(Some(chunk.invalid()).filter(|bad| !bad.is_empty()))
+    });
+    for (number, part) in text.split(char::REPLACEMENT_CHARACTER).enumerate() {
+        bytes.extend(if number == 0 { &[][..] } else { stood_for.next()? });
+        bytes.extend(part.as_bytes());
+    }
+    stood_for.next().is_none().then_some(bytes)
 }
 
 /// As [`decode`], piece by piece.

@@ -105,12 +105,14 @@ impl Reach {
         }
     }
 
-    /// A link that lies in nothing granted is not the tree's.
-    pub fn check_link(&self, link: &Path, real: &Path) -> io::Result<()> {
+    /// The folder that a link has to stay in. One that lies in nothing granted is not the tree's, and has none.
+    pub fn fence<'a>(&self, link: &'a Path) -> Option<&'a Path> {
         let named_folder = || link.ancestors().filter(|it| self.folders.contains(*it)).last();
-        let fence =
-            self.source(link).or_else(|| self.repository(link)).or_else(named_folder).or_else(|| self.top(link));
-        match fence.filter(|fence| !is_data_of(fence, real) && !self.own_links.contains(link)) {
+        self.source(link).or_else(|| self.repository(link)).or_else(named_folder).or_else(|| self.top(link))
+    }
+
+    pub fn check_link(&self, link: &Path, real: &Path) -> io::Result<()> {
+        match self.fence(link).filter(|fence| !is_data_of(fence, real) && !self.own_links.contains(link)) {
             Some(fence) if real.starts_with(fence) => Err(refusal("a link leads into .git, which is not read".into())),
             Some(fence) => Err(refusal(format!("a link leads out of {}, and is not followed", fence.display()))),
             None => Ok(()),

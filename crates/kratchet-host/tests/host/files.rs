@@ -87,3 +87,25 @@ fn a_byte_order_mark_picks_the_encoding() {
         assert_eq!(std::io::read_to_string(yard.host().open(&yard.path("a")).unwrap()).unwrap(), text);
     }
 }
+
+#[test]
+fn a_file_that_changed_or_cannot_be_encoded_again_is_not_rewritten() {
+    let yard = Yard::with(&[("a", "saved later")]);
+    assert_fails(yard.host().rewrite(&yard.path("a"), "read earlier", "mended"), "has changed since it was read");
+    fs::write(yard.path("b"), b"\xff\xfea\0\0\xd8b\0").unwrap();
+    assert_fails(yard.host().rewrite(&yard.path("b"), "a\u{fffd}b", "c\u{fffd}b"), "would be lost");
+    assert_eq!(fs::read(yard.path("a")).unwrap(), b"saved later");
+}
+
+#[test]
+fn a_file_is_written_through_a_link_but_not_outside() {
+    let yard = Yard::with(&[]);
+    yard.link("in", "new");
+    yard.link("out", "../new");
+    for text in ["created", "replaced"] {
+        yard.host().write(&yard.path("in"), text).unwrap();
+        assert_eq!(fs::read_to_string(yard.path("new")).unwrap(), text);
+    }
+    assert_fails(yard.host().write(&yard.path("out"), "a"), "a link leads out");
+    assert!(!yard.path("../new").exists());
+}

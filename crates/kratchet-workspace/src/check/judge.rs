@@ -38,8 +38,8 @@ pub struct Judge<'a> {
 }
 
 /// What the objects of one piece share.
-struct Circumstances {
-    treatment: Treatment,
+pub(super) struct Circumstances {
+    pub treatment: Treatment,
     slot: Option<u32>,
 }
 
@@ -80,10 +80,13 @@ impl<'a> Judge<'a> {
                 entries.push(entry);
             }
         });
+        if check.finds_mends {
+            self.add_mends(piece, &circumstances, &mut entries);
+        }
         entries
     }
 
-    fn object(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Entry<'a> {
+    pub(super) fn object(&self, mut judged: Judged<'a>, mut value: Value, circumstances: &Circumstances) -> Entry<'a> {
         self.identify(&mut judged, &mut value);
         if self.check.treatments.skipped_kinds.contains(&judged.api_version, &judged.identity.kind) {
             return skipped(&judged, Omission::SkippedKind);

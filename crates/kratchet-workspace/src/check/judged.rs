@@ -9,6 +9,7 @@ use kratchet_syntax::{Position, Text};
 
 use crate::bundle::Ruling;
 use crate::change::{Deletion, Edits, FieldChange};
+use crate::fix::Mend;
 use crate::input::{Skipped, Source};
 
 /// What a document came to.
@@ -66,6 +67,7 @@ pub struct Judged<'a> {
     pub is_tolerated: bool,
     /// Those of the change, if it is rendered and they have changed it.
     pub(super) edits: Option<&'a Edits>,
+    pub(super) mends: Vec<Mend>,
 }
 
 impl<'a> Judged<'a> {
@@ -88,6 +90,7 @@ impl<'a> Judged<'a> {
             changes: Vec::new(),
             is_tolerated: false,
             edits: None,
+            mends: Vec::new(),
         }
     }
 
@@ -126,6 +129,11 @@ impl<'a> Judged<'a> {
     /// The file, line and column of the edit that most likely brought a rendered line about.
     pub fn edited_at(&self, (line, _): (usize, usize)) -> Option<(&'a str, usize, usize)> {
         self.edits?.cause_of(self.source, self.document.text.lines().take(1 + line - self.document.first_line))
+    }
+
+    /// The proven edits for one of its findings, in a check [`with_mends`](super::Check::with_mends).
+    pub fn mend(&self, finding: &Finding) -> Option<&Mend> {
+        finding.fix.as_ref().and_then(|_| self.mends.iter().find(|mend| mend.is_for(finding)))
     }
 
     pub(super) fn has_claims(&self) -> bool {

@@ -4,6 +4,7 @@ mod claims;
 mod definitions;
 mod judge;
 mod judged;
+mod mends;
 mod old;
 mod owners;
 mod sequence;
@@ -32,7 +33,7 @@ use crate::change::{Edits, Reach};
 use crate::context::{Capture, Counted, Need, Snapshot, SnapshotFiles};
 use crate::input::{self, Omission, Skipped, Source};
 use crate::live::LiveCluster;
-use crate::outside::Base;
+use crate::outside::{Base, Tree};
 use crate::pairing::{OldObjects, Origin, Pairing};
 use crate::schemas::Schemas;
 use crate::selection::Selection;
@@ -83,6 +84,8 @@ pub struct Check<'a> {
     reach: Option<Reach>,
     edits: Option<Edits>,
     keeps_changes: bool,
+    tree: &'a dyn Tree,
+    finds_mends: bool,
 }
 
 /// What has been judged since the last one.
@@ -175,6 +178,8 @@ impl<'a> Workspace<'a> {
             reach,
             edits,
             keeps_changes: options.keeps_changes,
+            tree: self.tree,
+            finds_mends: false,
         })
     }
 }

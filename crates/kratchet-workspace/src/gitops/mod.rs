@@ -7,5 +7,5 @@ mod variables;
 
 pub use annotations::requested_write;
 pub use placeholders::Placeholders;
-pub use sops::{CIPHERTEXT, stand_in_for_decryption};
+pub use sops::{CIPHERTEXT, is_encrypted, stand_in_for_decryption};
 pub use variables::Variables;

@@ -6,6 +6,11 @@ use kratchet_syntax::Value;
 
 pub const CIPHERTEXT: &str = "ENC[AES256_GCM,";
 
+/// Whether SOPS has signed a file. Its signature is encrypted too, and covers every value of every document.
+pub fn is_encrypted(text: &str) -> bool {
+    text.contains(CIPHERTEXT) && text.contains("sops")
+}
+
 /// Removes the `sops` block, and gives a Secret values that every type of Secret takes, and that change with the
 /// ciphertext. Tells whether the object was encrypted.
 pub fn stand_in_for_decryption(object: &mut Value) -> bool {

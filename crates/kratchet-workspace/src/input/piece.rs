@@ -128,6 +128,10 @@ impl<'a> Piece<'a> {
         ends.filter(is_key).map(word_at).chain([self.list_kind()])
     }
 
+    pub(crate) fn is_cut_from_list(&self) -> bool {
+        self.list.is_some()
+    }
+
     fn list_kind(&self) -> &str {
         self.list.as_ref().map_or("", |(list, _)| list.header.get("kind").str())
     }

@@ -12,6 +12,8 @@ pub struct Rendering {
     pub releases: Releases,
     /// The files that the text may have come from, the likeliest first.
     pub templates: Vec<Template>,
+    /// They are manifests and patches, with no code in them.
+    pub has_plain_inputs: bool,
 }
 
 pub struct Template {
@@ -91,7 +93,7 @@ mod tests {
         let text = "metadata:\n  labels:\n    app: web\nspec:\n{{- if .Values.on }}\n  selector:\n    app: web\n    \
                     {{- include \"more\" . | nindent 4 }}\n{{- end }}";
         let templates = vec![Template { name: "web.yaml".into(), text: text.into() }];
-        let rendering = Rendering { program: "helm", releases: Releases::ALL, templates };
+        let rendering = Rendering { program: "helm", releases: Releases::ALL, templates, has_plain_inputs: false };
         let trace = |rendered: &str| rendering.trace("Service", "web", rendered.lines()).map(|(_, line, _)| line);
         assert_eq!(trace("metadata:\n  labels:\n    app: web"), Some(3));
         assert_eq!(trace("spec:\n  selector:\n    app: web"), Some(7));

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::manifest::Signs;
 use super::{Built, File, Rendering, Unreadable, Walk};
 use crate::bundle::Bundle;
+use crate::fix::Origin;
 use crate::outside::Files;
 use crate::settings::Patterns;
 
@@ -21,6 +22,8 @@ pub struct Source {
     /// What sends its objects.
     pub bundle: Arc<Bundle>,
     signs: OnceLock<Signs>,
+    /// It is found at the first fault that has a fix.
+    pub(crate) origin: OnceLock<Origin>,
 }
 
 #[derive(Clone)]
@@ -51,7 +54,7 @@ impl Role {
 
 impl Source {
     pub fn new(name: String, text: String, role: Role, bundle: Arc<Bundle>) -> Self {
-        Self { name, text, role, bundle, signs: OnceLock::new() }
+        Self { name, text, role, bundle, signs: OnceLock::new(), origin: OnceLock::new() }
     }
 
     /// A file that nothing but its folder sends.

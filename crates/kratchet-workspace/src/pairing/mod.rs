@@ -82,7 +82,8 @@ pub(crate) struct Pairing<'a> {
     pieces: &'a [Piece<'a>],
     identify: &'a (dyn Fn(&Source, &Value) -> Identity + Sync),
     /// Made only if an object has a namesake outside its slot.
-    senders: OnceLock<Senders<'a>>,
+    senders: Arc<OnceLock<Senders<'a>>>,
+    is_trial: bool,
 }
 
 impl Slot {
@@ -213,7 +214,12 @@ impl<'a> Pairing<'a> {
         pieces: &'a [Piece<'a>],
         identify: &'a (dyn Fn(&Source, &Value) -> Identity + Sync),
     ) -> Self {
-        Self { old, pieces, identify, senders: OnceLock::new() }
+        Self { old, pieces, identify, senders: Arc::default(), is_trial: false }
+    }
+
+    /// For objects that are only tried, and so are heir to nothing.
+    pub fn for_trials(&self) -> Self {
+        Self { senders: self.senders.clone(), is_trial: true, ..*self }
     }
 
     /// `slot` is that of the source.
@@ -227,7 +233,7 @@ impl<'a> Pairing<'a> {
             (None, _) => self.senders.get_or_init(|| Senders::of(self)).partners(identity, source, namesakes),
         };
         partners.guess = partners.guess.or_else(|| partners.old.iter().find_map(|old| old.sender.bundle.guess.clone()));
-        partners.old.iter().for_each(|old| old.has_heir.store(true, Ordering::Relaxed));
+        partners.old.iter().filter(|_| !self.is_trial).for_each(|old| old.has_heir.store(true, Ordering::Relaxed));
         partners
     }
 }

@@ -54,7 +54,8 @@ impl<'a> Layout<'a> {
         writeln!(out, "{margin} {frame}|{frame:#}")?;
 
         let source = origin.map(|_| format!("from {file}:{line}"));
-        let notes: Vec<&String> = source.iter().chain(&diagnostic.notes).collect();
+        let mend = diagnostic.mend.as_ref().map(|mend| format!("--fix can {}", mend.title()));
+        let notes: Vec<&String> = source.iter().chain(&diagnostic.notes).chain(&mend).collect();
         match excerpt {
             Some(excerpt) => self.excerpt(out, excerpt)?,
             None => writeln!(out, "{margin} {frame}={frame:#} {}", printable(&diagnostic.message))?,

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use kratchet_syntax::edit::Edit;
+use kratchet_workspace::fix::{FileEdits, Mend};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -82,12 +84,26 @@ fn result(diagnostic: &Diagnostic<'_>) -> Value {
     if let Some((line, column)) = diagnostic.end {
         (region["endLine"], region["endColumn"]) = (line.into(), column.into());
     }
-    json!({
+    let mut result = json!({
         "ruleId": rule,
         "level": level,
         "message": message(&format!("{}: {}", printable(title), diagnostic.body())),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": file_uri(diagnostic.file)}, "region": region}}],
-    })
+    });
+    diagnostic.mend.iter().for_each(|mend| result["fixes"] = json!([fix(mend)]));
+    result
+}
+
+fn fix(mend: &Mend) -> Value {
+    let replacement = |Edit { start, end, text, .. }: &Edit| {
+        let region = json!({"startLine": start.0, "startColumn": start.1, "endLine": end.0, "endColumn": end.1});
+        json!({"deletedRegion": region, "insertedContent": {"text": text}})
+    };
+    let change = |FileEdits { file, edits }: &FileEdits| {
+        let replacements: Vec<_> = edits.iter().map(replacement).collect();
+        json!({"artifactLocation": {"uri": file_uri(&file.name)}, "replacements": replacements})
+    };
+    json!({"description": message(&mend.title()), "artifactChanges": mend.changes.iter().map(change).collect::<Vec<_>>()})
 }
 
 fn file_uri(file: &str) -> String {

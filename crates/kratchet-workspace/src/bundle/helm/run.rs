@@ -202,7 +202,8 @@ impl Ready<'_> {
     fn source(&self, path: &str, text: String, releases: Releases, bundle: &Arc<Bundle>) -> Source {
         let (file, name) = (self.folder.join(path), self.label.join(path).to_string_lossy().into_owned());
         let template = self.run.tree.read(&file).map(|text| Template { name: name.clone(), text });
-        let rendering = Rendering { program: "helm", releases, templates: template.into_iter().collect() };
+        let rendering =
+            Rendering { program: "helm", releases, templates: template.into_iter().collect(), has_plain_inputs: false };
         Source::new(name, text, Role::Rendered(Arc::new(rendering)), bundle.clone())
     }
 }

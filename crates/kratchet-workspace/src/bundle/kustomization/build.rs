@@ -119,7 +119,7 @@ impl Root<'_> {
         let template =
             |path: &PathBuf| Some(Template { text: self.tree.read(path).ok()?, name: path.to_string_lossy().into() });
         let templates = files.into_iter().filter_map(template).collect();
-        let rendering = Rendering { program: "kustomize", releases: Releases::ALL, templates };
+        let rendering = Rendering { program: "kustomize", releases: Releases::ALL, templates, has_plain_inputs: true };
         Source::new(
             self.file.to_string_lossy().into(),
             output,
