@@ -25,17 +25,29 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(name = "kratchet", version, after_help = EXIT_STATUS)]
 enum Command {
+    #[command(after_help = "Example: kratchet check deploy/ --base origin/main --kubernetes-version 1.34")]
     Check(Box<check::Arguments>),
+    #[command(after_help = "Example: kratchet audit --cluster --kubernetes-version 1.35")]
     Audit(Box<audit::Arguments>),
+    #[command(after_help = "Example: kratchet crds --cluster crds/")]
     Crds(crds::Arguments),
+    #[command(after_help = "Example: kratchet snapshot --cluster snapshot/")]
     Snapshot(snapshot::Arguments),
+    #[command(after_help = "Example: kratchet roundtrip --types api --crd config/crd/bases")]
     Roundtrip(roundtrip::Arguments),
+    #[command(after_help = "Example: kratchet diff old/widgets.yaml new/widgets.yaml")]
     Diff(diff::Arguments),
+    #[command(after_help = "Example: kratchet lifted pkg/lifted --upstream kubernetes/kubernetes=../kubernetes")]
     Lifted(lifted::Arguments),
+    #[command(after_help = "Example: kratchet serve --pack karmada --tls-cert tls.crt --tls-key tls.key")]
     Serve(Box<serve::Arguments>),
+    #[command(after_help = "Example: kratchet rules --output jsonl")]
     Rules(rules::ListArguments),
+    #[command(after_help = "Example: kratchet explain workload-selector-immutable")]
     Explain(rules::ExplainArguments),
+    #[command(after_help = "Example: kratchet completions bash")]
     Completions(manuals::CompletionsArguments),
+    #[command(after_help = "Example: kratchet man ~/.local/share/man/man1")]
     Man(manuals::ManArguments),
 }
 

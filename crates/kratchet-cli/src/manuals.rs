@@ -35,3 +35,22 @@ pub fn man(ManArguments { folder }: &ManArguments) -> anyhow::Result<Status> {
     written.with_context(|| format!("cannot write to {}", folder.display()))?;
     Ok(Status::Clean)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_of_each_command_has_examples_that_parse() {
+        for command in Command::command().get_subcommands() {
+            let start = format!("kratchet {}", command.get_name());
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter_map(|line| Some(&line[line.find(&start)?..])).collect();
+            assert!(!examples.is_empty(), "{start} has no example");
+            for example in examples {
+                let words = shlex::split(example).unwrap().into_iter().take_while(|it| !it.starts_with(['>', '|']));
+                Command::command().try_get_matches_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+        }
+    }
+}
