@@ -1,5 +1,7 @@
 //! Each target takes any text, and must neither panic nor hang.
 
+pub mod yaml;
+
 use std::sync::Arc;
 
 use kratchet_cel::{Budget, Environment, Field, Schema, Type};
@@ -14,7 +16,8 @@ pub struct Target {
     pub run: fn(&str),
 }
 
-pub static TARGETS: [Target; 6] = [
+pub static TARGETS: [Target; 7] = [
+    Target { name: "yaml", run: |text| assert_eq!(yaml::disagreement(text), None) },
     Target { name: "scalars", run: scalars },
     Target { name: "quantities", run: quantities },
     Target { name: "patterns", run: patterns },

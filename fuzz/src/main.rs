@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use kratchet_fuzz::{TARGETS, Target};
 
 static CHOSEN: LazyLock<&Target> = LazyLock::new(|| {
-    kratchet_syntax::read::hush_parser();
     let name = std::env::var("KRATCHET_FUZZ_TARGET").unwrap_or_default();
     TARGETS.iter().find(|target| target.name == name).unwrap_or_else(|| {
         eprintln!("KRATCHET_FUZZ_TARGET names no target");

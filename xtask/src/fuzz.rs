@@ -11,7 +11,7 @@ use crate::in_workspace;
 
 #[derive(clap::Args)]
 pub struct Options {
-    #[arg(value_parser = ["scalars", "quantities", "patterns", "cel", "markers", "pipeline"])]
+    #[arg(value_parser = ["yaml", "scalars", "quantities", "patterns", "cel", "markers", "pipeline"])]
     target: String,
     #[arg(long, default_value_t = 600)]
     seconds: u32,

@@ -76,7 +76,6 @@ impl Status {
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    kratchet_syntax::read::hush_parser();
     // The webhook drains on Ctrl-C.
     if !matches!(command, Command::Serve(_)) {
         kratchet_host::interrupt::watch(|| notices::tell("error", "interrupted, so the report is incomplete"));

@@ -1,7 +1,8 @@
 use jiter::{Jiter, JiterError, Peek};
 
 use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError};
-use crate::{Data, Map, Position, Text, Value};
+use crate::value::MapBuilder;
+use crate::{Data, Position, Value};
 
 /// The length of the JSON object that the text starts with, if it does.
 pub(super) fn leading_object_length(text: &str) -> Option<usize> {
@@ -13,7 +14,8 @@ pub(super) fn leading_object_length(text: &str) -> Option<usize> {
 
 pub(super) fn parse(text: &str) -> Result<Parsed, SyntaxError> {
     let mut reader = Reader { text, jiter: Jiter::new(text.as_bytes()), dropped: Vec::new() };
-    let value = reader.value(0)?;
+    let mut value = Value::null();
+    reader.value(&mut value, 0)?;
     reader.jiter.finish()?;
     Ok(Parsed { value, dropped: reader.dropped, objection: None })
 }
@@ -31,49 +33,51 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn value(&mut self, depth: usize) -> Result<Value, SyntaxError> {
+    fn value(&mut self, out: &mut Value, depth: usize) -> Result<(), SyntaxError> {
         let peek = self.jiter.peek()?;
-        let position = Position::at(self.jiter.current_index());
-        let data = match peek {
-            _ if depth > MAX_DEPTH => return Err(SyntaxError::too_deep(position)),
-            Peek::Null => self.jiter.known_null().map(|()| Data::Null)?,
-            Peek::True | Peek::False => Data::Bool(self.jiter.known_bool(peek)?),
-            Peek::String => Data::Str(self.jiter.known_str()?.into()),
-            Peek::Array => Data::List(self.items(depth)?),
-            Peek::Object => Data::Map(self.entries(depth)?),
+        out.position = Position::at(self.jiter.current_index());
+        match peek {
+            _ if depth > MAX_DEPTH => return Err(SyntaxError::too_deep(out.position)),
+            Peek::Null => self.jiter.known_null()?,
+            Peek::True | Peek::False => out.fill(Data::Bool(self.jiter.known_bool(peek)?)),
+            Peek::String => out.fill(Data::Str(self.jiter.known_str()?.into())),
+            Peek::Array => self.items(out, depth)?,
+            Peek::Object => self.entries(out, depth)?,
             _ => {
                 let digits = String::from_utf8_lossy(self.jiter.known_number_bytes(peek)?);
                 let float = || digits.parse().ok().filter(|float: &f64| float.is_finite()).map(Value::from);
                 let number = digits.parse::<i64>().ok().map(Value::from).or_else(float);
-                number.ok_or_else(|| SyntaxError::new("this number is too large", position))?.data
+                out.fill(number.ok_or_else(|| SyntaxError::new("this number is too large", out.position))?.data);
             }
-        };
-        Ok(Value::of(data, position))
+        }
+        Ok(())
     }
 
-    fn items(&mut self, depth: usize) -> Result<Vec<Value>, SyntaxError> {
-        let mut items = Vec::new();
+    fn items(&mut self, out: &mut Value, depth: usize) -> Result<(), SyntaxError> {
         let mut next = self.jiter.known_array()?;
+        if next.is_none() {
+            out.fill(Data::List(Vec::new()));
+        }
         while next.is_some() {
-            items.push(self.value(depth + 1)?);
+            self.value(out.next_item(), depth + 1)?;
             next = self.jiter.array_step()?;
         }
-        Ok(items)
+        Ok(())
     }
 
-    fn entries(&mut self, depth: usize) -> Result<Map, SyntaxError> {
-        let mut entries = Vec::new();
+    fn entries(&mut self, out: &mut Value, depth: usize) -> Result<(), SyntaxError> {
         let mut before_key = self.jiter.current_index();
-        let mut next = self.jiter.known_object()?.map(Text::from);
+        let mut next = self.jiter.known_object()?;
+        let mut entries = MapBuilder::in_place_of(out, if next.is_some() { 4 } else { 0 });
         while let Some(key) = next {
+            let value = entries.add(key);
             let quote = self.text.as_bytes()[before_key..].iter().position(|byte| *byte == b'"').unwrap_or(0);
-            let value = self.value(depth + 1)?;
-            entries.push((key, Value::of(value.data, Position::at(before_key + quote).of_key())));
+            self.value(value, depth + 1)?;
+            value.position = Position::at(before_key + quote).of_key();
             before_key = self.jiter.current_index();
-            next = self.jiter.next_key()?.map(Text::from);
+            next = self.jiter.next_key()?;
         }
-        Ok(Map::from_entries(entries, |key, last, _| {
-            self.dropped.push((Dropped::RepeatedKey(key.into()), last.position))
-        }))
+        entries.finish(|key, last, _| self.dropped.push((Dropped::RepeatedKey(key.into()), last.position)));
+        Ok(())
     }
 }

@@ -1,8 +1,6 @@
 //! Reads manifests as kubectl does: a stream is cut into documents, and each is parsed on its own.
 
 mod bookmark;
-mod dialect;
-mod guard;
 mod json;
 mod list;
 mod outline;
@@ -13,8 +11,8 @@ mod split;
 mod yaml;
 
 pub use bookmark::Bookmark;
-pub use guard::hush_parser;
 pub use list::{Cutter, Listing};
+pub use scalar::unquoted;
 pub use spans::{Form, Span, Spans};
 pub use split::{Documents, documents};
 

@@ -4,23 +4,46 @@ use base64::Engine;
 
 use crate::{Data, Text, Value};
 
+/// What a scalar means without quotes: a string, or a number, a boolean or null.
+pub fn unquoted(text: &str) -> Value {
+    resolve(text).map_or_else(|| text.into(), Value::from)
+}
+
+/// Rules out at a glance that an unquoted scalar is anything but its text.
+#[inline(always)]
+pub(super) fn is_surely_text(text: &str) -> bool {
+    match text.as_bytes() {
+        [] | [..=b'<', ..] => false,
+        [_, _, _, _, _, _, ..] => true,
+        [b'f' | b'F', b'a' | b'A', _, _, _] | [b'n' | b'N' | b't' | b'T', b'u' | b'U' | b'r' | b'R', _, _] => false,
+        [_, _, _, _, ..] => true,
+        [first, ..] => !matches!(first | 0x20, b'~' | b'y' | b'n' | b'o'),
+    }
+}
+
 /// The meaning of an unquoted scalar; `None` if it is a string.
+#[inline(always)]
 pub(super) fn resolve(text: &str) -> Option<Data> {
-    match text.as_bytes().first() {
-        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => number(text),
-        _ if text.len() > 5 => None,
-        _ => match text {
-            "" | "~" | "null" | "Null" | "NULL" => Some(Data::Null),
-            "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(Data::Bool(true)),
-            "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-                Some(Data::Bool(false))
-            }
-            _ => None,
-        },
+    if is_surely_text(text) { None } else { resolve_closely(text) }
+}
+
+fn resolve_closely(text: &str) -> Option<Data> {
+    match text {
+        _ if text.starts_with(|first: char| matches!(first, '0'..='9' | '+' | '-' | '.')) => number(text),
+        "" | "~" | "null" | "Null" | "NULL" => Some(Data::Null),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(Data::Bool(true)),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(Data::Bool(false)),
+        _ => None,
     }
 }
 
 fn number(text: &str) -> Option<Data> {
+    if !text.starts_with('0')
+        && let Ok(decimal) = text.parse::<u32>()
+        && !text.starts_with('+')
+    {
+        return Some(Data::Int(decimal.into()));
+    }
     if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") {
         return Some(Data::Float(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY }));
     }
@@ -56,20 +79,45 @@ fn float(text: &str) -> Option<Data> {
     number.is_finite().then(|| Value::from(number).data)
 }
 
-/// The meaning of a scalar with a tag such as `!!str`. Tags that YAML does not define give strings.
-pub(super) fn resolve_tagged(tag: &str, text: &str) -> Result<Data, String> {
-    let name = tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default();
-    match (name, resolve(text)) {
-        ("null", Some(data @ Data::Null))
-        | ("bool", Some(data @ Data::Bool(_)))
-        | ("int", Some(data @ Data::Int(_)))
-        | ("float", Some(data @ (Data::Int(_) | Data::Float(_)))) => Ok(data),
-        ("null" | "bool" | "int" | "float", _) => Err(format!("this value is not what its tag !!{name} says")),
-        ("binary", _) => base64::engine::general_purpose::STANDARD
+/// A tag such as `!!int`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tag {
+    Null,
+    Bool,
+    Int,
+    Float,
+    Binary,
+    Merge,
+    /// `!!str`, or one that YAML does not define.
+    Other,
+}
+
+impl Tag {
+    pub fn named(name: &str) -> Self {
+        match name {
+            "null" => Self::Null,
+            "bool" => Self::Bool,
+            "int" => Self::Int,
+            "float" => Self::Float,
+            "binary" => Self::Binary,
+            "merge" => Self::Merge,
+            _ => Self::Other,
+        }
+    }
+}
+
+pub(super) fn resolve_tagged(tag: Tag, text: &str) -> Result<Data, &'static str> {
+    match (tag, resolve(text)) {
+        (Tag::Null, Some(data @ Data::Null))
+        | (Tag::Bool, Some(data @ Data::Bool(_)))
+        | (Tag::Int, Some(data @ Data::Int(_)))
+        | (Tag::Float, Some(data @ (Data::Int(_) | Data::Float(_)))) => Ok(data),
+        (Tag::Null | Tag::Bool | Tag::Int | Tag::Float, _) => Err("this value is not what its tag says"),
+        (Tag::Binary, _) => base64::engine::general_purpose::STANDARD
             .decode(text.replace(['\r', '\n'], ""))
             .map(|bytes| Data::Str(Text::from_utf8_lossy(&bytes)))
-            .map_err(|_| "a !!binary value must be base64".into()),
-        _ => Ok(Data::Str(text.into())),
+            .map_err(|_| "a !!binary value must be base64"),
+        (Tag::Merge | Tag::Other, _) => Ok(Data::Str(text.into())),
     }
 }
 

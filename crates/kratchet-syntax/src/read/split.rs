@@ -1,7 +1,13 @@
 //! Cuts a stream into documents without parsing their YAML.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::place::count_lines;
 use super::{Document, Syntax, json};
+
+static SEPARATOR: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\n---"));
 
 /// The documents of a stream, in order.
 pub struct Documents<'a> {
@@ -47,7 +53,7 @@ impl<'a> Iterator for Documents<'a> {
         }
         // Files that were joined keep their byte order marks, which the parser would leave out of its offsets.
         self.rest = self.rest.strip_prefix('\u{feff}').unwrap_or(self.rest);
-        let separator = memchr::memmem::find(self.rest.as_bytes(), b"\n---");
+        let separator = SEPARATOR.find(self.rest.as_bytes());
         Some(self.take(separator.map_or(self.rest.len(), |newline| newline + 1), Syntax::Yaml))
     }
 }

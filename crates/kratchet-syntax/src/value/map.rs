@@ -1,4 +1,4 @@
-use super::{Text, Value};
+use super::{Data, Text, Value};
 
 /// Up to this many entries a scan beats a search, and the document's order is kept. Larger maps are sorted.
 const SMALL: usize = 24;
@@ -7,13 +7,58 @@ const SMALL: usize = 24;
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     entries: Vec<(Text, Value)>,
+    /// Has the [`bit_of`] each key. Rules mostly ask for fields that are missing, and this tells so at once.
+    names: u64,
 }
 
 static EMPTY: Map = Map::new();
 
+/// For a name that stands in the source, the compiler works this out.
+#[inline(always)]
+fn bit_of(name: &str) -> u64 {
+    let (Some(first), Some(last)) = (name.as_bytes().first(), name.as_bytes().last()) else { return 1 };
+    1 << ((usize::from(*first) * 5 + usize::from(*last) * 9 + name.len()) % 64)
+}
+
+/// Fills a map in its final place, with keys that may repeat.
+///
+/// A processor stalls where it copies what has just been written piece by piece, so readers move no value.
+pub(crate) struct MapBuilder<'a> {
+    map: &'a mut Map,
+    has_repeat: bool,
+}
+
+impl<'a> MapBuilder<'a> {
+    #[inline(always)]
+    pub fn in_place_of(value: &'a mut Value, capacity: usize) -> Self {
+        value.fill(Data::Map(Map { entries: Vec::with_capacity(capacity), names: 0 }));
+        Self { map: value.make_map(), has_repeat: false }
+    }
+
+    /// A new entry, whose value is null.
+    #[inline(always)]
+    pub fn add(&mut self, key: &str) -> &mut Value {
+        let (bit, index) = (bit_of(key), self.map.entries.len());
+        if self.map.names & bit != 0 && index < SMALL {
+            self.has_repeat |= self.map.look_up(key).is_some();
+        }
+        self.map.names |= bit;
+        self.map.entries.extend(std::iter::once_with(|| (Text::from(key), Value::null())));
+        &mut self.map.entries[index].1
+    }
+
+    /// Of entries with one key the last wins; `on_repeat` is given each winner and the value that it replaces.
+    #[inline(always)]
+    pub fn finish(self, mut on_repeat: impl FnMut(&str, &Value, &Value)) {
+        if self.has_repeat || self.map.entries.len() > SMALL {
+            self.map.sort(&mut on_repeat);
+        }
+    }
+}
+
 impl Map {
     pub const fn new() -> Self {
-        Self { entries: Vec::new() }
+        Self { entries: Vec::new(), names: 0 }
     }
 
     pub fn empty() -> &'static Self {
@@ -21,34 +66,47 @@ impl Map {
     }
 
     /// Of entries with one key the last wins; `on_repeat` is given each winner and the value that it replaces.
-    pub fn from_entries(mut entries: Vec<(Text, Value)>, mut on_repeat: impl FnMut(&str, &Value, &Value)) -> Self {
-        let is_repeat = |index: usize| entries[..index].iter().any(|(key, _)| is_same_name(key, &entries[index].0));
-        if entries.len() > SMALL || (1..entries.len()).any(is_repeat) {
-            entries.sort_by(|left, right| left.0.cmp(&right.0));
-            entries.dedup_by(|later, earlier| {
-                let is_same = later.0 == earlier.0;
-                if is_same {
-                    on_repeat(&later.0, &later.1, &earlier.1);
-                    std::mem::swap(later, earlier);
-                }
-                is_same
-            });
+    pub fn from_entries(entries: Vec<(Text, Value)>, on_repeat: impl FnMut(&str, &Value, &Value)) -> Self {
+        let (mut names, mut has_repeat) = (0, false);
+        for (index, (key, _)) in entries.iter().enumerate() {
+            let is_repeat = || entries[..index].iter().any(|(earlier, _)| is_same_name(earlier, key));
+            has_repeat |= names & bit_of(key) != 0 && index < SMALL && is_repeat();
+            names |= bit_of(key);
         }
-        Self { entries }
+        let mut map = Self { entries, names };
+        MapBuilder { map: &mut map, has_repeat }.finish(on_repeat);
+        map
     }
 
     /// For entries that are known to repeat no key.
     pub fn of_distinct<'a>(capacity: usize, distinct: impl Iterator<Item = (&'a str, Value)>) -> Self {
-        let mut entries = Vec::with_capacity(capacity);
-        entries.extend(distinct.map(|(key, value)| (Text::from(key), value)));
-        if entries.len() > SMALL {
-            entries.sort_by(|left, right| left.0.cmp(&right.0));
-        }
-        Self { entries }
+        let (mut entries, mut names) = (Vec::with_capacity(capacity), 0);
+        entries.extend(distinct.inspect(|(key, _)| names |= bit_of(key)).map(|(key, value)| (Text::from(key), value)));
+        let mut map = Self { entries, names };
+        MapBuilder { map: &mut map, has_repeat: false }.finish(|_, _, _| {});
+        map
+    }
+
+    #[cold]
+    fn sort(&mut self, on_repeat: &mut dyn FnMut(&str, &Value, &Value)) {
+        self.entries.sort_by(|left, right| left.0.cmp(&right.0));
+        self.entries.dedup_by(|later, earlier| {
+            let is_same = later.0 == earlier.0;
+            if is_same {
+                on_repeat(&later.0, &later.1, &earlier.1);
+                std::mem::swap(later, earlier);
+            }
+            is_same
+        });
     }
 
     pub fn capacity(&self) -> usize {
         self.entries.capacity()
+    }
+
+    #[inline(always)]
+    fn may_have(&self, key: &str) -> bool {
+        self.names & bit_of(key) != 0
     }
 
     #[inline]
@@ -65,9 +123,18 @@ impl Map {
         self.entries.binary_search_by(|(name, _)| name.as_str().cmp(key))
     }
 
+    #[inline(never)]
+    fn look_up(&self, key: &str) -> Option<&Value> {
+        if self.entries.len() <= SMALL {
+            self.entries.iter().find(|(name, _)| is_same_name(name, key)).map(|(_, value)| value)
+        } else {
+            self.search(key).ok().map(|index| &self.entries[index].1)
+        }
+    }
+
     #[inline]
     pub fn written(&self, key: &str) -> Option<&Value> {
-        self.find(key).ok().map(|index| &self.entries[index].1)
+        if self.may_have(key) { self.look_up(key) } else { None }
     }
 
     pub fn written_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
@@ -79,19 +146,31 @@ impl Map {
         self.written(key)?.if_set()
     }
 
+    #[inline]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
+        if self.may_have(key) { self.look_up_mut(key) } else { None }
+    }
+
+    #[inline(never)]
+    fn look_up_mut(&mut self, key: &str) -> Option<&mut Value> {
         let index = self.find(key).ok()?;
         Some(&mut self.entries[index].1).filter(|value| value.is_set())
     }
 
     /// The entry for a key, added as unset if there is none.
     pub(super) fn slot(&mut self, key: &str) -> &mut Value {
-        let index = self.find(key).unwrap_or_else(|mut index| {
-            if self.entries.len() == SMALL {
-                self.entries.sort_by(|left, right| left.0.cmp(&right.0));
+        let length = self.entries.len();
+        let found = if self.may_have(key) || length > SMALL { self.find(key) } else { Err(length) };
+        let index = found.unwrap_or_else(|mut index| {
+            if length == SMALL {
+                self.sort(&mut |_, _, _| {});
                 index = self.entries.partition_point(|(name, _)| name.as_str() < key);
             }
-            self.entries.insert(index, (key.into(), Value::absent().clone()));
+            self.names |= bit_of(key);
+            self.entries.extend(std::iter::once_with(|| (Text::from(key), Value::ABSENT)));
+            if index < length {
+                self.entries[index..].rotate_right(1);
+            }
             index
         });
         &mut self.entries[index].1
@@ -101,7 +180,12 @@ impl Map {
         *self.slot(key) = value;
     }
 
+    #[inline]
     pub fn remove(&mut self, key: &str) -> Option<Value> {
+        if self.may_have(key) { self.take_out(key) } else { None }
+    }
+
+    fn take_out(&mut self, key: &str) -> Option<Value> {
         let index = self.find(key).ok()?;
         Some(self.entries.remove(index).1).filter(Value::is_set)
     }

@@ -7,6 +7,7 @@ mod position;
 mod view;
 
 pub use difference::Difference;
+pub(crate) use map::MapBuilder;
 pub use map::{Map, is_same_name};
 pub use position::Position;
 pub use view::{View, ViewMut};
@@ -37,9 +38,11 @@ pub struct Value {
     is_set: bool,
 }
 
-static ABSENT: Value = Value { data: Data::Null, position: Position::NONE, is_set: false };
+static ABSENT: Value = Value::ABSENT;
 
 impl Value {
+    const ABSENT: Self = Self { data: Data::Null, position: Position::NONE, is_set: false };
+
     /// A set value with this content, written at this position.
     #[inline]
     pub fn new(content: impl Into<Self>, position: Position) -> Self {
@@ -160,6 +163,7 @@ impl Value {
         self.as_list().unwrap_or_default()
     }
 
+    #[inline]
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
         self.as_map().unwrap_or(Map::empty()).iter()
     }
@@ -188,16 +192,19 @@ impl Value {
         self.as_map().and_then(|map| map.written(key)).unwrap_or(&ABSENT)
     }
 
+    #[inline]
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_set
     }
 
     /// The field if it is set.
+    #[inline]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         self.as_map_mut()?.get_mut(key)
     }
 
     /// The items of the list in this field.
+    #[inline]
     pub fn items_mut(&mut self, key: &str) -> &mut [Self] {
         self.get_mut(key).and_then(Self::as_list_mut).map(Vec::as_mut_slice).unwrap_or_default()
     }
@@ -223,6 +230,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn remove(&mut self, key: &str) -> Option<Self> {
         self.as_map_mut()?.remove(key)
     }
@@ -267,6 +275,29 @@ impl Value {
         }
     }
 
+    /// Gives content to a reader's null, which has nothing to free.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, data: Data) {
+        debug_assert!(self.is_null());
+        std::mem::forget(std::mem::replace(&mut self.data, data));
+    }
+
+    /// Adds a null to a reader's list, to be filled in its final place.
+    #[inline(always)]
+    pub(crate) fn next_item(&mut self) -> &mut Self {
+        loop {
+            match self.data {
+                Data::List(ref mut items) => {
+                    let index = items.len();
+                    items.extend(std::iter::once_with(Self::null));
+                    return &mut items[index];
+                }
+                _ => self.fill(Data::List(Vec::with_capacity(4))),
+            }
+        }
+    }
+
+    #[inline(always)]
     fn make_map(&mut self) -> &mut Map {
         self.is_set = true;
         loop {

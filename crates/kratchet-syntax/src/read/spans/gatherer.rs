@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::{Form, Span};
 use crate::read::MAX_DEPTH;
 
-#[derive(Default)]
-pub(super) struct Gatherer {
+pub(in crate::read) struct Gatherer {
     entries: Vec<Span>,
     /// The collections that have not ended, the outermost first.
     open: Vec<usize>,
@@ -14,23 +13,36 @@ pub(super) struct Gatherer {
     key: Option<Range<usize>>,
     /// Where the last value or bracket ended.
     reached: usize,
+    /// The end of the text. The parser may have added a line feed to it.
+    end: usize,
 }
 
 impl Gatherer {
-    /// Takes a key, a scalar or the start of a collection. `None` if no manifest can have it there.
-    pub fn add(&mut self, form: Form, written: Range<usize>) -> Option<()> {
-        let (index, parent) = (self.entries.len(), self.open.last().copied());
-        let is_collection = matches!(form, Form::List | Form::Map);
-        if self.key.is_none() && parent.is_some_and(|parent| self.entries[parent].form == Form::Map) {
+    pub fn within(end: usize) -> Self {
+        Self { entries: Vec::with_capacity(end / 32), open: Vec::new(), key: None, reached: 0, end }
+    }
+
+    fn expects_key(&self) -> bool {
+        self.key.is_none() && self.open.last().is_some_and(|parent| self.entries[*parent].form == Form::Map)
+    }
+
+    /// Takes a key, a scalar or an alias.
+    pub fn add(&mut self, form: Form, written: Range<usize>) {
+        let written = written.start.min(self.end)..written.end.min(self.end);
+        if self.expects_key() {
             self.key = Some(written);
-            return (!is_collection).then_some(());
+            return;
         }
-        (self.open.len() <= MAX_DEPTH).then_some(())?;
-        if is_collection {
-            self.open.push(index);
-        }
+        let (index, parent) = (self.entries.len(), self.open.last().copied());
         self.reached = written.end;
         self.entries.push(Span { key: self.key.take(), value: written, form, index, parent, after: index + 1 });
+    }
+
+    /// Takes the start of a collection. `None` if no manifest can have it there.
+    pub fn open(&mut self, form: Form, start: usize) -> Option<()> {
+        (!self.expects_key() && self.open.len() <= MAX_DEPTH).then_some(())?;
+        self.add(form, start..start + 1);
+        self.open.push(self.entries.len() - 1);
         Some(())
     }
 
@@ -40,10 +52,6 @@ impl Gatherer {
         self.reached = bracket_end.unwrap_or(self.reached);
         self.entries[index].after = self.entries.len();
         self.entries[index].value.end = self.reached;
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.open.is_empty() && !self.entries.is_empty()
     }
 
     pub fn finish(mut self) -> Vec<Span> {

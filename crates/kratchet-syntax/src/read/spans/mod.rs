@@ -2,12 +2,13 @@
 
 mod gatherer;
 mod json;
-mod yaml;
 
 use std::ops::Range;
 
+pub(super) use gatherer::Gatherer;
+
 use super::place::{self, Place};
-use super::{Document, MAX_DOCUMENT, Syntax};
+use super::{Document, MAX_DOCUMENT, Syntax, yaml};
 use crate::Position;
 
 /// How many bytes lie between two places that are kept.
@@ -64,7 +65,7 @@ impl<'a> Document<'a> {
     pub fn spans(&self) -> Spans<'a> {
         let entries = match self.syntax {
             _ if self.text.len() > MAX_DOCUMENT => Vec::new(),
-            Syntax::Yaml | Syntax::YamlItem => yaml::entries(self.text),
+            Syntax::Yaml | Syntax::YamlItem => yaml::spans(self.text),
             Syntax::Json => json::entries(self.text),
             Syntax::BadSeparator => Vec::new(),
         };

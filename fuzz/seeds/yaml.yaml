@@ -1,0 +1,4 @@
+- "a: &x {b: [1, 'c', \"d\\n\"], ? e : f}\ng:\n- *x\n- - !!str 1\n  - >-\n    h\n\n     i\n<<: *x\n"
+- "? a\n: |+\n  b\n\nc: d\n  e # f\n...\ng"
+- "a: !!map # [\n  - b\n"
+- "- a\n[ \"d\": 0644\n\n- b\n"
