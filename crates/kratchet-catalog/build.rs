@@ -124,10 +124,7 @@ fn shapes(text: &str, gated: &str) -> Result<String> {
             writeln!(fields, "{start}.and({dropping}), gate: Some(&crate::gates::{}) }},", gated.word(1)?)?;
         }
         let (constant, is_atomic) = (constant(name), group[0].has("atomic"));
-        writeln!(
-            code,
-            "pub static {constant}: Struct = Struct {{ name: {name:?}, is_atomic: {is_atomic}, fields: &[{fields}] }};"
-        )?;
+        writeln!(code, "pub static {constant}: Struct = Struct::new({name:?}, {is_atomic}, &[{fields}]);")?;
         write!(all, "&{constant},")?;
     }
     match gates.iter().find(|(_, (_, is_used))| !is_used) {

@@ -1,6 +1,7 @@
 use std::sync::LazyLock;
 
 use kratchet_core::{Release, Releases};
+use kratchet_syntax::is_same_name;
 use rustc_hash::FxHashMap;
 
 use crate::{Node, Shape, Topology, shapes};
@@ -42,7 +43,7 @@ impl Resource {
     }
 
     pub fn find(api_version: &str, kind: &str) -> Option<&'static Self> {
-        Self::of_kind(kind).iter().find(|resource| resource.api_version == api_version)
+        Self::of_kind(kind).iter().find(|resource| is_same_name(resource.api_version, api_version))
     }
 
     /// A kind can gain or lose its status between releases.

@@ -54,6 +54,14 @@ pub struct Struct {
     pub is_atomic: bool,
     /// Ordered by name. A field whose shape changed between releases has an entry for each shape.
     pub fields: &'static [Field],
+    /// For each [`initial`], the index of the first field that has it.
+    starts: [u8; INITIALS],
+}
+
+const INITIALS: usize = 32;
+
+const fn initial(name: &str) -> usize {
+    if let [first, ..] = name.as_bytes() { *first as usize % INITIALS } else { 0 }
 }
 
 #[derive(Debug)]
@@ -76,14 +84,31 @@ impl Node {
 }
 
 impl Struct {
+    pub(crate) const fn new(name: &'static str, is_atomic: bool, fields: &'static [Field]) -> Self {
+        let (mut starts, mut index) = ([fields.len() as u8; INITIALS], fields.len());
+        while index > 0 {
+            index -= 1;
+            starts[initial(fields[index].name)] = index as u8;
+        }
+        Self { name, is_atomic, fields, starts }
+    }
+
+    /// The fields from the first on that may have this name.
+    #[inline]
+    fn candidates(&self, name: &str) -> std::slice::Iter<'static, Field> {
+        self.fields.get(usize::from(self.starts[initial(name)])..).unwrap_or_default().iter()
+    }
+
     #[inline]
     pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
-        self.fields.iter().find(|field| is_same_name(field.name, name) && field.releases.contains(release))
+        self.candidates(name).find(|field| is_same_name(field.name, name) && field.releases.contains(release))
     }
 
     /// The field as the newest release that has it declares it.
     pub fn field_in_any_release(&self, name: &str) -> Option<&'static Field> {
-        self.fields.iter().rfind(|field| is_same_name(field.name, name))
+        let (mut candidates, is_namesake) = (self.candidates(name), |field: &&Field| is_same_name(field.name, name));
+        let first = candidates.find(is_namesake)?;
+        Some(candidates.take_while(is_namesake).last().unwrap_or(first))
     }
 }
 
@@ -123,6 +148,11 @@ impl Layout for Node {
             Shape::Map(values) => Some(values),
             _ => None,
         }
+    }
+
+    fn may_merge_items(&self) -> bool {
+        let is_plain = |node: &Node| matches!(node.shape, Shape::String | Shape::Bytes | Shape::Quantity);
+        !matches!(self.shape, Shape::Map(inner) | Shape::List(inner) if is_plain(inner) && self.topology != Topology::Set)
     }
 
     fn is_entry(&self, _: &str) -> bool {

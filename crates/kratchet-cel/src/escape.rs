@@ -43,6 +43,9 @@ pub fn escape(name: &str) -> Option<Cow<'_, str>> {
     if is_keyword(name) {
         return Some(format!("__{name}__").into());
     }
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return Some(name.into());
+    }
     Some(REPLACEMENTS.iter().fold(Cow::Borrowed(name), |name, (plain, escaped)| {
         if name.contains(plain) { name.replace(plain, escaped).into() } else { name }
     }))

@@ -2,7 +2,7 @@
 
 pub(crate) mod term;
 
-use kratchet_syntax::Value;
+use kratchet_syntax::{Text, Value, is_same_name};
 
 use crate::budget::Budget;
 use crate::cost::Estimate;
@@ -18,8 +18,8 @@ use crate::{check, cost, eval};
 pub struct Program {
     pub(crate) environment: Environment,
     pub(crate) root: Expr,
-    /// For each variable of the environment.
-    is_used: Vec<bool>,
+    /// The variables that it names.
+    used: Box<[Text]>,
 }
 
 /// Two fields that an expression tests for equality, each as the JSON names that lead to it from its variable.
@@ -34,7 +34,8 @@ impl Environment {
     pub fn compile(&self, source: &str) -> Result<Program, CompileError> {
         let mut root = syntax::parse(self, source)?;
         let is_used = check::check(self, &mut root)?;
-        Ok(Program { environment: self.clone(), root, is_used })
+        let used = self.variables.iter().zip(is_used).filter(|(_, is_used)| *is_used);
+        Ok(Program { environment: self.clone(), root, used: used.map(|(it, _)| it.name.as_str().into()).collect() })
     }
 }
 
@@ -45,7 +46,7 @@ impl Program {
 
     /// Whether the expression names this variable.
     pub fn uses(&self, variable: &str) -> bool {
-        self.environment.variables.iter().zip(&self.is_used).any(|(it, is_used)| *is_used && it.name == variable)
+        self.used.iter().any(|name| is_same_name(name, variable))
     }
 
     /// The cost of [`Self::estimate`] alone, which takes less time.

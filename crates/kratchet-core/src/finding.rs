@@ -165,6 +165,9 @@ impl Outcome {
 
     /// Moves the findings of the rules with these ids to `ignored`.
     pub fn set_aside(&mut self, rules: &[String]) {
+        if rules.is_empty() {
+            return;
+        }
         for findings in [&mut self.causes, &mut self.doubts, &mut self.warnings, &mut self.stalls] {
             self.ignored.extend(findings.extract_if(.., |finding| rules.iter().any(|id| *id == finding.rule.id)));
         }
@@ -172,8 +175,17 @@ impl Outcome {
 
     /// Adds the findings of a later stage.
     pub fn append(&mut self, mut later: Self) {
-        self.lists_mut().into_iter().zip(later.lists_mut()).for_each(|(own, more)| own.append(more));
-        self.claims.append(&mut later.claims);
+        if !later.is_blank() {
+            self.lists_mut().into_iter().zip(later.lists_mut()).for_each(|(own, more)| own.append(more));
+            self.claims.append(&mut later.claims);
+        }
+    }
+
+    /// Whether it has no finding and no claim, as nearly all have.
+    #[inline]
+    pub fn is_blank(&self) -> bool {
+        let Self { causes, doubts, warnings, forgiven, ignored, stalls, claims, .. } = self;
+        claims.is_empty() && [causes, doubts, warnings, forgiven, ignored, stalls].iter().all(|it| it.is_empty())
     }
 
     pub fn lists_mut(&mut self) -> [&mut Vec<Finding>; 6] {

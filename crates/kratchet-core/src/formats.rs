@@ -38,8 +38,8 @@ pub static WILDCARD_SUBDOMAIN: Format = Format {
 /// A label key; upstream's "qualified name".
 pub static QUALIFIED_NAME: Format = Format {
     description: "a name of 1 to 63 letters, digits, '-', '_' and '.' with a letter or digit at both ends, optionally after a lower-case DNS name and '/'",
-    test: |text| match text.split_once('/') {
-        Some((prefix, name)) => DNS_SUBDOMAIN.accepts(prefix) && is_label_word(name),
+    test: |text| match text.bytes().position(|byte| byte == b'/') {
+        Some(slash) => DNS_SUBDOMAIN.accepts(&text[..slash]) && is_label_word(&text[slash + 1..]),
         None => is_label_word(text),
     },
 };
@@ -51,7 +51,7 @@ pub static LABEL_VALUE: Format = Format {
 
 pub static PATH_SEGMENT: Format = Format {
     description: "usable in a URL path: not '.' or '..', and without '/' or '%'",
-    test: |text| text != "." && text != ".." && !text.contains(['/', '%']),
+    test: |text| text != "." && text != ".." && !text.bytes().any(|byte| matches!(byte, b'/' | b'%')),
 };
 
 pub static PORT_NAME: Format = Format {

@@ -62,6 +62,11 @@ pub trait Layout {
 
     fn item(&self) -> Option<&dyn Layout>;
 
+    /// False if it is known that no list here or below merges by item.
+    fn may_merge_items(&self) -> bool {
+        true
+    }
+
     /// Whether a member of this name is the entry of a map, and not a declared field.
     fn is_entry(&self, name: &str) -> bool {
         self.member(name).is_none()

@@ -4,6 +4,7 @@
 
 mod alternative;
 pub mod apply;
+mod arena;
 mod claim;
 mod cluster;
 mod cursor;
@@ -27,6 +28,7 @@ pub mod time;
 pub mod url;
 
 pub use alternative::{Alternative, Manifests};
+pub use arena::Arena;
 pub use claim::{Claim, Shortage, Supply};
 pub use cluster::{Cluster, Gate};
 pub use cursor::{Cursor, Unique};

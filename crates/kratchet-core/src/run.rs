@@ -2,9 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use bumpalo::Bump;
-
-use crate::{Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, RuleRef, Subresource};
+use crate::{Arena, Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, RuleRef, Subresource};
 use kratchet_syntax::Value;
 
 crate::rules! {
@@ -27,7 +25,7 @@ pub struct Run<'a> {
     pub is_applied: bool,
     /// The object is read back from storage, so it keeps the fields whose gates are off.
     pub is_stored: bool,
-    pub(crate) arena: Bump,
+    pub(crate) arena: Arena,
     pub(crate) rule: Cell<&'static Rule>,
     pub(crate) probe: Option<Probe<'a>>,
     /// Set while this run is itself a probe: failures are noted here and not kept, so that no check is cut short.
@@ -57,7 +55,7 @@ impl<'a> Run<'a> {
             hides_values: false,
             is_applied: false,
             is_stored: false,
-            arena: Bump::with_capacity(16 * 1024 - 64),
+            arena: Arena::default(),
             rule: Cell::new(&OBJECT),
             probe: None,
             broken_rules: None,

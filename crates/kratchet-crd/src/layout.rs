@@ -66,6 +66,10 @@ impl Layout for Schema {
         Some(self.items.as_deref()?)
     }
 
+    fn may_merge_items(&self) -> bool {
+        self.holds.unique_lists || self.holds.embedded || self.is_resource
+    }
+
     fn is_entry(&self, name: &str) -> bool {
         !self.properties.contains_key(name) && !self.is_implicit(name)
     }

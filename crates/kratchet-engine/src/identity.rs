@@ -1,7 +1,7 @@
 use std::fmt;
 
 use kratchet_catalog::Resource;
-use kratchet_syntax::{Text, Value};
+use kratchet_syntax::{Text, Value, is_same_name};
 
 /// What makes two manifests the same object in a cluster.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ impl crate::World {
 
     /// True for a kind that is not known.
     pub fn is_namespaced(&self, Identity { group, kind, .. }: &Identity) -> bool {
-        match Resource::of_kind(kind).iter().find(|resource| resource.group() == group) {
+        match Resource::of_kind(kind).iter().find(|resource| is_same_name(resource.group(), group)) {
             Some(resource) => resource.is_namespaced,
             None => {
                 let custom = self.definitions.find(group, kind).or_else(|| self.webhooks.stand_ins.find(group, kind));

@@ -7,7 +7,7 @@ use crate::environment::Feature;
 use crate::error::CompileError;
 use crate::eval;
 use crate::library::{compile_pattern, template};
-use crate::syntax::{Binding, Call, Expr, Fold, Item, Kind, Literal};
+use crate::syntax::{Binding, Call, Expr, Fold, Item, Kind, Literal, Operator};
 use crate::types::{Object, Type};
 
 const CONVERSIONS: [&str; 10] =
@@ -74,6 +74,7 @@ impl Checker<'_> {
                     self.pattern(call.arguments.first())?;
                 }
             }
+            Kind::Call(call) => call.operator = Operator::of(call),
             _ => {}
         }
         Ok(())

@@ -15,6 +15,9 @@ const PATTERN_STEPS: usize = 200;
 
 impl<'a> Evaluator<'a, '_> {
     pub(super) fn call(&mut self, call: &'a Call) -> Outcome<'a> {
+        if let Some(operator) = call.operator {
+            return self.operation(call, operator);
+        }
         match (call.body(), call.arguments.as_slice()) {
             (Some(Body::Index(access)), [operand, key]) => return self.index(operand, key, access),
             (Some(Body::Fallback { unwraps }), [first, second]) => {
@@ -56,7 +59,7 @@ impl<'a> Evaluator<'a, '_> {
         all(literals, |literal| Ok(!is_same(&self.run, literal, sought)?)).map(|is_absent| Val::Bool(!is_absent))
     }
 
-    fn dispatch(&mut self, call: &'a Call, arguments: &[Val<'a>]) -> Outcome<'a> {
+    pub(super) fn dispatch(&mut self, call: &'a Call, arguments: &[Val<'a>]) -> Outcome<'a> {
         // Charged first, so that what is too costly is not done.
         self.run.charge(cost::actual(&self.run, call, arguments)?)?;
         for function in &call.candidates {

@@ -55,14 +55,17 @@ impl<'a> Evaluator<'a, '_> {
 
     fn step(&mut self, it: &'a Loop, key: Val<'a>, tally: &mut Tally<'a>) -> Outcome<'a, ()> {
         if let Some(filter) = &it.filter
-            && !self.value(filter)?.as_bool()?
+            && !self.condition(filter)?
         {
             return Ok(());
         }
         if it.filter.is_some() {
             tally.culprit = tally.culprit.or(self.run.focus.get());
         }
-        let value = self.value(&it.body)?;
+        let value = match it.fold {
+            Fold::All | Fold::Exists | Fold::ExistsOne => Val::Bool(self.condition(&it.body)?),
+            _ => self.value(&it.body)?,
+        };
         match (it.fold, value) {
             (Fold::All | Fold::Exists, _) => tally.is_decided = value.as_bool()? == (it.fold == Fold::Exists),
             (Fold::ExistsOne, _) if !value.as_bool()? => return Ok(()),

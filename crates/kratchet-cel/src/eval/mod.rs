@@ -7,13 +7,12 @@ mod loops;
 mod partial;
 mod patch;
 mod print;
+mod shortcuts;
 
-use std::cell::Cell;
-
-use bumpalo::Bump;
 pub(crate) use composition::{Composition, Definitions, SUBJECT};
+pub use kratchet_core::Arena;
 use kratchet_pattern::Pattern;
-use kratchet_syntax::Value;
+use kratchet_syntax::{Value, is_same_name};
 pub(crate) use patch::to_json;
 use rustc_hash::FxHashMap;
 
@@ -24,13 +23,6 @@ use crate::library::Access;
 use crate::syntax::{Expr, Item, Kind};
 use crate::value::{Fault, Map, Outcome, Run, Val};
 
-/// An arena that has grown past this is not kept for the next evaluation.
-const KEPT_BYTES: usize = 1 << 20;
-
-thread_local! {
-    static ARENA: Cell<Bump> = Cell::default();
-}
-
 /// The value of an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Output {
@@ -38,24 +30,6 @@ pub enum Output {
     String(String),
     /// Any other value, written as an expression: `[1, 2u, null]`.
     Other(String),
-}
-
-/// The memory for the values that evaluations make. A thread uses the same again and again.
-pub struct Arena(Bump);
-
-impl Default for Arena {
-    fn default() -> Self {
-        Self(ARENA.take())
-    }
-}
-
-impl Drop for Arena {
-    fn drop(&mut self) {
-        if self.0.allocated_bytes() <= KEPT_BYTES {
-            self.0.reset();
-            ARENA.set(std::mem::take(&mut self.0));
-        }
-    }
 }
 
 pub(crate) struct Evaluator<'a, 'b> {
@@ -93,7 +67,7 @@ pub(crate) fn to_output<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, Output
 
 impl<'a, 'b> Evaluator<'a, 'b> {
     pub fn new(environment: &'a Environment, bindings: &'b [(&'b str, &'a Value)], arena: &'a Arena) -> Self {
-        let (run, (locals, constants)) = (Run::new(environment.server, &arena.0), Default::default());
+        let (run, (locals, constants)) = (Run::new(environment.server, arena), Default::default());
         Self { run, environment, composition: None, bindings, locals, constants, last_pattern: None }
     }
 
@@ -115,12 +89,15 @@ impl<'a, 'b> Evaluator<'a, 'b> {
     }
 
     /// A chain of fields and indexes costs 1 more than its steps, unless it is part of a longer chain or a branch.
-    #[inline]
     fn value(&mut self, expr: &'a Expr) -> Outcome<'a> {
         let is_chain = match &expr.kind {
             Kind::Literal(literal) => return Ok(literal.value()),
+            Kind::Select(operand, _, access) if let Some(result) = self.declared_field(expr, operand, *access) => {
+                return result;
+            }
             Kind::Select(_, _, Access::Presence) => self.run.server == 28,
             Kind::Variable(_) | Kind::Local(_) => true,
+            Kind::Call(call) if call.operator.is_some() => return self.call(call),
             _ => expr.is_step(),
         };
         self.run.charge(is_chain.into())?;
@@ -165,7 +142,7 @@ impl<'a, 'b> Evaluator<'a, 'b> {
 
     fn variable(&self, index: usize) -> Outcome<'a> {
         let variable = self.environment.variables.get(index).ok_or(Fault::Mismatch)?;
-        let bound = self.bindings.iter().find(|(name, _)| *name == variable.name.as_str());
+        let bound = self.bindings.iter().find(|(name, _)| is_same_name(name, &variable.name));
         if self.composition.is_some() {
             return self.policy_variable(variable, bound.map(|(_, value)| *value));
         }
@@ -181,7 +158,7 @@ impl<'a, 'b> Evaluator<'a, 'b> {
         self.run.work(terms.len())?;
         let mut result = Ok(Val::Bool(!decisive));
         for term in terms {
-            match self.value(term).and_then(Val::as_bool) {
+            match self.condition(term) {
                 Ok(flag) if flag == decisive => return Ok(Val::Bool(decisive)),
                 Ok(_) => {}
                 Err(fault) if fault.is_fatal() => return Err(fault),
@@ -192,7 +169,7 @@ impl<'a, 'b> Evaluator<'a, 'b> {
     }
 
     fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Outcome<'a> {
-        let branch = if self.value(condition)?.as_bool()? { then } else { otherwise };
+        let branch = if self.condition(condition)? { then } else { otherwise };
         self.resolve(branch)
     }
 

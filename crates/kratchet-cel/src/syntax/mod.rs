@@ -102,6 +102,16 @@ pub(crate) struct Call {
     pub pattern: Option<Pattern>,
     /// Whether it converts a constant, which the server does only once.
     pub is_free: bool,
+    /// Where the evaluator has a short way for the usual arguments.
+    pub operator: Option<Operator>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Operator {
+    Not,
+    Size,
+    Equal { is_wanted: bool },
+    Order(fn(std::cmp::Ordering) -> bool),
 }
 
 impl Call {
@@ -184,8 +194,15 @@ impl Expr {
     }
 
     fn call(name: &str, is_method: bool, arguments: Vec<Self>, offset: usize) -> Self {
-        let call =
-            Call { name: name.into(), is_method, arguments, candidates: Vec::new(), pattern: None, is_free: false };
+        let call = Call {
+            name: name.into(),
+            is_method,
+            arguments,
+            candidates: Vec::new(),
+            pattern: None,
+            is_free: false,
+            operator: None,
+        };
         Self::new(Kind::Call(Box::new(call)), offset)
     }
 

@@ -82,6 +82,9 @@ impl Printer {
     }
 
     fn diagnostics<'a>(&mut self, judged: &'a Judged<'_>) -> Vec<Diagnostic<'a>> {
+        if judged.has_nothing_to_tell() {
+            return Vec::new();
+        }
         let mut doubts = UNKNOWN.merged(judged);
         // A test report has a result for each object, so there every one of them has to fail.
         let mut is_news =

@@ -60,6 +60,9 @@ impl Inspector {
             let message = format_args!("must be {expected} for server-side apply, but is {}", value.type_name());
             return self.faults.push(Finding::new(&TYPES, Reason::TypeInvalid, trail.path(), value.position, message));
         }
+        if !checks_types && !layout.may_merge_items() {
+            return;
+        }
         let is_relevant = |child: &Value| checks_types || child.is_collection();
         match value.view() {
             View::Map(map) => {

@@ -54,7 +54,11 @@ impl<'a> Cursor<'a> {
 
     /// `FieldValueNotSupported` unless it is one of the choices, even when empty or missing.
     pub fn one_of(self, choices: &[&str]) -> bool {
-        self.ensure(choices.contains(&self.str()), || self.not_supported(choices))
+        self.ensure(self.is_among(choices), || self.not_supported(choices))
+    }
+
+    fn is_among(self, choices: &[&str]) -> bool {
+        choices.iter().any(|choice| kratchet_syntax::is_same_name(choice, self.str()))
     }
 
     pub fn one_of_if_set(self, choices: &[&str]) -> bool {
@@ -69,7 +73,7 @@ impl<'a> Cursor<'a> {
 
     /// Like [`one_of`](Self::one_of), where the server says `FieldValueInvalid`.
     pub fn invalid_unless_one_of(self, choices: &[&str]) -> bool {
-        self.meets(choices.contains(&self.str()), || Expected::choices(choices), |it| it.invalid(Choices(choices)))
+        self.meets(self.is_among(choices), || Expected::choices(choices), |it| it.invalid(Choices(choices)))
     }
 
     pub fn non_negative(self) -> bool {

@@ -2,7 +2,7 @@
 
 use kratchet_catalog::Resource;
 use kratchet_core::{Cluster, Cursor, Model, Outcome, Rule, Subresource, Write, pipeline};
-use kratchet_syntax::{Text, Value};
+use kratchet_syntax::{Text, Value, is_same_name};
 
 use super::{User, serialize};
 use crate::webhooks::Hooks;
@@ -61,7 +61,9 @@ impl<'a> Attributes<'a> {
 
     /// Whether it is a write to the resource itself, of this kind.
     pub fn writes(&self, group: &str, kind: &str) -> bool {
-        self.target.kind == kind && self.target.group == group && self.subresource == Subresource::None
+        is_same_name(&self.target.kind, kind)
+            && is_same_name(&self.target.group, group)
+            && self.subresource == Subresource::None
     }
 
     pub fn creates(&self, group: &str, kind: &str) -> bool {

@@ -161,6 +161,9 @@ impl Step {
     pub(super) fn hear(&self, request: &Attributes<'_>, outcome: &mut Outcome, speak: impl FnOnce(&mut Outcome)) {
         let mut said = Outcome::default();
         speak(&mut said);
+        if said.is_blank() {
+            return;
+        }
         let claimed = said.claims.iter_mut().map(|claim| &mut claim.finding);
         claimed.for_each(|finding| finding.plugin = Some(self.plugin));
         said.lists_mut().into_iter().flatten().for_each(|finding| finding.plugin = Some(self.plugin));

@@ -19,6 +19,13 @@ impl Document<'_> {
     }
 }
 
+impl Document<'_> {
+    /// This item of a list, for positions that come from parsing the `whole` list.
+    pub fn as_part_of(self, whole: &Document<'_>) -> Self {
+        Self { start: whole.start + self.bookmark(whole.text).bytes.start, ..self }
+    }
+}
+
 impl Bookmark {
     pub fn open<'a>(&self, whole: &'a str) -> Document<'a> {
         Document { text: whole.get(self.bytes.clone()).unwrap_or_default(), ..self.without_text }

@@ -40,7 +40,7 @@ impl Reader<'_> {
             _ if depth > MAX_DEPTH => return Err(SyntaxError::too_deep(out.position)),
             Peek::Null => self.jiter.known_null()?,
             Peek::True | Peek::False => out.fill(Data::Bool(self.jiter.known_bool(peek)?)),
-            Peek::String => out.fill(Data::Str(self.jiter.known_str()?.into())),
+            Peek::String => out.fill_with_text(self.jiter.known_str()?),
             Peek::Array => self.items(out, depth)?,
             Peek::Object => self.entries(out, depth)?,
             _ => {

@@ -81,13 +81,18 @@ impl Value {
     }
 
     /// The bytes of its strings and keys, and a few for each value: a quick measure of its JSON.
+    #[inline]
     pub fn rough_size(&self) -> usize {
         4 + match &self.data {
             Data::Str(text) => text.len(),
-            Data::List(items) => items.iter().map(Self::rough_size).sum(),
-            Data::Map(map) => map.iter().map(|(key, value)| key.len() + value.rough_size()).sum(),
+            Data::List(_) | Data::Map(_) => self.rough_size_of_parts(),
             _ => 0,
         }
+    }
+
+    fn rough_size_of_parts(&self) -> usize {
+        let of_items: usize = self.items().iter().map(Self::rough_size).sum();
+        of_items + self.entries().map(|(key, value)| key.len() + value.rough_size()).sum::<usize>()
     }
 
     /// The value for a message: JSON, cut short, or "absent".

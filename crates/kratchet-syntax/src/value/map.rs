@@ -1,4 +1,4 @@
-use super::{Data, Text, Value};
+use super::{Data, Text, Value, write_text};
 
 /// Up to this many entries a scan beats a search, and the document's order is kept. Larger maps are sorted.
 const SMALL: usize = 24;
@@ -43,8 +43,10 @@ impl<'a> MapBuilder<'a> {
             self.has_repeat |= self.map.look_up(key).is_some();
         }
         self.map.names |= bit;
-        self.map.entries.extend(std::iter::once_with(|| (Text::from(key), Value::null())));
-        &mut self.map.entries[index].1
+        self.map.entries.push(const { (Text::const_new(""), Value::null()) });
+        let (name, value) = &mut self.map.entries[index];
+        write_text(name, key);
+        value
     }
 
     /// Of entries with one key the last wins; `on_repeat` is given each winner and the value that it replaces.
@@ -119,17 +121,24 @@ impl Map {
     }
 
     #[cold]
+    #[inline(never)]
     fn search(&self, key: &str) -> Result<usize, usize> {
         self.entries.binary_search_by(|(name, _)| name.as_str().cmp(key))
     }
 
     #[inline(never)]
     fn look_up(&self, key: &str) -> Option<&Value> {
-        if self.entries.len() <= SMALL {
-            self.entries.iter().find(|(name, _)| is_same_name(name, key)).map(|(_, value)| value)
-        } else {
-            self.search(key).ok().map(|index| &self.entries[index].1)
+        if self.entries.len() > SMALL {
+            return self.look_up_sorted(key);
         }
+        let is_it = |(name, _): &&(Text, Value)| name.len() == key.len() && is_same_name(name, key);
+        self.entries.iter().find(is_it).map(|(_, value)| value)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up_sorted(&self, key: &str) -> Option<&Value> {
+        self.search(key).ok().map(|index| &self.entries[index].1)
     }
 
     #[inline]
@@ -167,7 +176,8 @@ impl Map {
                 index = self.entries.partition_point(|(name, _)| name.as_str() < key);
             }
             self.names |= bit_of(key);
-            self.entries.extend(std::iter::once_with(|| (Text::from(key), Value::ABSENT)));
+            self.entries.push(const { (Text::const_new(""), Value::ABSENT) });
+            write_text(&mut self.entries[length].0, key);
             if index < length {
                 self.entries[index..].rotate_right(1);
             }
@@ -215,7 +225,8 @@ impl Map {
     }
 }
 
-/// `==` for the names of fields. Most are so short that a call of `memcmp` would cost more than the comparison.
+/// `==` for the names of fields. Most are so short that a call of `memcmp` would cost more than the comparison, and
+/// on an empty one, which points nowhere, some processors take a hundred times as long.
 #[inline]
 pub fn is_same_name(left: &str, right: &str) -> bool {
     fn have_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
@@ -224,9 +235,10 @@ pub fn is_same_name(left: &str, right: &str) -> bool {
     let (left, right) = (left.as_bytes(), right.as_bytes());
     left.len() == right.len()
         && match left.len() {
-            4..8 => have_same_ends::<4>(left, right),
             8..=16 => have_same_ends::<8>(left, right),
-            _ => left == right,
+            4..8 => have_same_ends::<4>(left, right),
+            17..=32 => have_same_ends::<16>(left, right),
+            length => (0..length).all(|at| left[at] == right[at]),
         }
 }
 
@@ -266,7 +278,7 @@ mod tests {
 
     #[test]
     fn names_differ_at_any_place() {
-        for length in 1..20 {
+        for length in 1..40 {
             let name = "a".repeat(length);
             assert!(is_same_name(&name, &name.clone()) && !is_same_name(&name, &name[1..]));
             assert!((0..length).all(|at| !is_same_name(&name, &format!("{}b{}", &name[..at], &name[at + 1..]))));

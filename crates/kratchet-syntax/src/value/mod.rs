@@ -15,6 +15,12 @@ pub use view::{View, ViewMut};
 /// A string that is stored inline when it is short, as nearly all keys and values are.
 pub type Text = compact_str::CompactString;
 
+/// Fills an empty text where it lies. As a function of its own it writes whole words, and nothing is copied after it.
+#[inline(never)]
+fn write_text(empty: &mut Text, text: &str) {
+    std::mem::forget(std::mem::replace(empty, Text::new(text)));
+}
+
 /// How a value is stored, which no other crate knows.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Data {
@@ -49,6 +55,7 @@ impl Value {
         Self::of(content.into().data, position)
     }
 
+    #[inline]
     pub(crate) const fn of(data: Data, position: Position) -> Self {
         Self { data, position, is_set: true }
     }
@@ -93,6 +100,7 @@ impl Value {
     }
 
     /// Whether it is missing or `null`. An empty list that was written out is neither, like a non-nil slice.
+    #[inline]
     pub fn is_null(&self) -> bool {
         matches!(self.data, Data::Null)
     }
@@ -126,6 +134,7 @@ impl Value {
         if let Data::Bool(flag) = self.data { Some(flag) } else { None }
     }
 
+    #[inline]
     pub fn as_list(&self) -> Option<&[Self]> {
         if let Data::List(items) = &self.data { Some(items) } else { None }
     }
@@ -139,6 +148,7 @@ impl Value {
         if let Data::Map(map) = &self.data { Some(map) } else { None }
     }
 
+    #[inline]
     pub fn as_map_mut(&mut self) -> Option<&mut Map> {
         if let Data::Map(map) = &mut self.data { Some(map) } else { None }
     }
@@ -173,6 +183,7 @@ impl Value {
     }
 
     /// The bytes of a string, the items of a list or the entries of a map.
+    #[inline]
     pub fn len(&self) -> usize {
         match &self.data {
             Data::Str(text) => text.len(),
@@ -182,6 +193,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.as_map().map_or_else(|| self.len() == 0, Map::is_empty)
     }
@@ -282,6 +294,14 @@ impl Value {
         std::mem::forget(std::mem::replace(&mut self.data, data));
     }
 
+    #[inline(always)]
+    pub(crate) fn fill_with_text(&mut self, text: &str) {
+        self.fill(const { Data::Str(Text::const_new("")) });
+        if let Data::Str(empty) = &mut self.data {
+            write_text(empty, text);
+        }
+    }
+
     /// Adds a null to a reader's list, to be filled in its final place.
     #[inline(always)]
     pub(crate) fn next_item(&mut self) -> &mut Self {
@@ -289,7 +309,7 @@ impl Value {
             match self.data {
                 Data::List(ref mut items) => {
                     let index = items.len();
-                    items.extend(std::iter::once_with(Self::null));
+                    items.push(const { Self::null() });
                     return &mut items[index];
                 }
                 _ => self.fill(Data::List(Vec::with_capacity(4))),

@@ -136,6 +136,10 @@ impl<'a> Judged<'a> {
         finding.fix.as_ref().and_then(|_| self.mends.iter().find(|mend| mend.is_for(finding)))
     }
 
+    pub fn has_nothing_to_tell(&self) -> bool {
+        self.operation != Operation::Delete && self.notes.is_empty() && self.outcomes.iter().all(Outcome::is_blank)
+    }
+
     pub(super) fn has_claims(&self) -> bool {
         self.outcomes.iter().any(|outcome| !outcome.claims.is_empty())
     }

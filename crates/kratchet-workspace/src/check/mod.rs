@@ -11,6 +11,7 @@ mod sequence;
 mod summary;
 mod ties;
 mod treatment;
+mod twins;
 mod unseen;
 mod worlds;
 

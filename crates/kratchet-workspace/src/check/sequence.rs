@@ -1,15 +1,14 @@
 //! What can only be told of an object in the order of the input: judging itself is parallel.
 
-use indexmap::IndexMap;
-use indexmap::map::Entry as Seen;
-use kratchet_core::{Finding, Reason, Release};
-use kratchet_engine::{Identity, World};
+use kratchet_core::{Finding, Reason};
+use kratchet_engine::World;
 use kratchet_syntax::{Path, Text};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::claims::Ledgers;
+use super::twins::Twins;
 use super::{Batch, Check, Entry, Judged, Summary};
-use crate::bundle::{BundleId, Ruling};
+use crate::bundle::Ruling;
 use crate::change::Deletion;
 use crate::input::{Piece, Source};
 use crate::packs::Hints;
@@ -20,9 +19,6 @@ kratchet_core::rules! {
     SAME_IDENTITY = "same-identity".warning();
 }
 
-/// Overlays and releases of a chart may be meant for different clusters, so an identity may repeat among them.
-type Scope<'a> = Option<(&'a BundleId, Release)>;
-
 pub struct Sequence<'a> {
     pub summary: Summary,
     /// The slots with a document that could not be paired.
@@ -32,8 +28,7 @@ pub struct Sequence<'a> {
     ledgers: Ledgers<'a>,
     /// From the first claim on, where there are old objects: a later one may hold what is claimed, or give it back.
     held_back: Vec<Vec<Entry<'a>>>,
-    /// The file and line at which each object first stood. Unlike a hash map, this has no large empty slots.
-    first_seen: IndexMap<(Identity, Scope<'a>), (&'a str, usize), FxBuildHasher>,
+    twins: Twins<'a>,
     /// And whether the base had it.
     last_source: Option<(&'a Source, bool)>,
     has_changed_claims: bool,
@@ -52,7 +47,7 @@ impl<'a> Sequence<'a> {
             documents: pieces.len(),
             ledgers: Ledgers::new(&check.worlds, pieces),
             held_back: Vec::new(),
-            first_seen: IndexMap::with_capacity_and_hasher(pieces.len(), FxBuildHasher),
+            twins: Twins::with_capacity(pieces.len()),
             schema_only_kinds: FxHashSet::default(),
             pack_hints: Hints::new(check.worlds.bare.first().map(World::packs).unwrap_or_default()),
         }
@@ -133,17 +128,12 @@ impl<'a> Sequence<'a> {
         }
         let stands_apart = !source.bundle.is_folder() || source.bundle.cluster.is_some();
         let scope = judged.releases.iter().next().filter(|_| stands_apart).map(|it| (&source.bundle.id, it));
-        match self.first_seen.entry((judged.identity.clone(), scope)) {
-            Seen::Vacant(slot) => drop(slot.insert((&source.name, judged.line()))),
-            Seen::Occupied(slot) => {
-                let message = format!("is the same object as the one at {}:{}", slot.get().0, slot.get().1);
-                let warning =
-                    Finding::new(&SAME_IDENTITY, Reason::Duplicate, Path::default(), judged.position, message);
-                for outcome in &mut judged.outcomes {
-                    outcome.warnings.push(warning.clone());
-                    outcome.claims.clear();
-                }
-            }
+        let Some((first, line)) = self.twins.earlier(&judged.identity, scope, (source, judged.line())) else { return };
+        let message = format!("is the same object as the one at {}:{line}", first.name);
+        let warning = Finding::new(&SAME_IDENTITY, Reason::Duplicate, Path::default(), judged.position, message);
+        for outcome in &mut judged.outcomes {
+            outcome.warnings.push(warning.clone());
+            outcome.claims.clear();
         }
     }
 

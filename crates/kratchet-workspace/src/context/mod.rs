@@ -93,7 +93,8 @@ impl ContextKinds {
                 if self.contains(&identity.group, &identity.kind) {
                     let origin = source.place(&document, object.position);
                     let is_needed_whole = self.keeps_all || !Context::only_counts(&identity.group, &identity.kind);
-                    let object = if is_needed_whole { object } else { NotRun::outline(&object) };
+                    // A copy has no room to spare.
+                    let object = if is_needed_whole { object.clone() } else { NotRun::outline(&object) };
                     found.push(Found { source, identity, origin, object });
                 }
             });

@@ -1,7 +1,10 @@
 //! A fault in a value that the server will never see as it is written says nothing about the write.
 
+use std::sync::LazyLock;
+
 use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_syntax::{Segment, Value};
+use memchr::memmem::Finder;
 
 use super::sops::CIPHERTEXT;
 
@@ -26,7 +29,8 @@ pub struct Placeholders {
 
 impl Placeholders {
     pub fn may_be_in(text: &str) -> bool {
-        text.contains(VARIABLE) || text.contains("sops")
+        static MARKS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| [VARIABLE, "sops"].map(Finder::new));
+        MARKS.iter().any(|mark| mark.find(text.as_bytes()).is_some())
     }
 
     /// Turns the causes that a placeholder may explain into doubts.

@@ -164,7 +164,7 @@ impl<'a> Piece<'a> {
         let items =
             whole.as_ref().map(|whole| whole.get("items").items()).filter(|items| items.len() == list.item_count);
         let value = items.and_then(|items| items.get(*index)).ok_or(error)?.clone();
-        Ok((list.whole, Parsed { value, dropped: Vec::new(), objection: None }))
+        Ok((self.document.as_part_of(&list.whole), Parsed { value, dropped: Vec::new(), objection: None }))
     }
 }
 

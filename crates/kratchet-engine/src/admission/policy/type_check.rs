@@ -103,29 +103,29 @@ fn named_kinds(constraints: &Value, world: &World) -> Vec<(String, String)> {
 fn schema_of(api_version: &str, kind: &str, world: &World) -> Option<Schema> {
     let release = world.cluster.release;
     if let Some(resource) = Resource::find(api_version, kind) {
-        return Some(of_built_in(resource, release));
+        return Some(of_built_in(&resource.root, release));
     }
     let version = Version::parse(api_version);
     let versions = world.definitions.definition(version.group, kind)?.versions();
     let properties = &versions.iter().find(|it| it.name() == version.name)?.schema().properties;
-    let metadata = of_node(&Node::of(Shape::Struct(&shapes::meta_v1_ObjectMeta)), release, &mut Vec::new());
+    let metadata = of_built_in(&Node::of(Shape::Struct(&shapes::meta_v1_ObjectMeta)), release);
     let standard =
         [("apiVersion", Schema::of(Type::String)), ("kind", Schema::of(Type::String)), ("metadata", metadata)];
     let declared = properties.iter().map(|(name, schema)| Field::new(name, schema.cel(release).clone()));
     Some(Schema::object(declared.chain(standard.map(|(name, schema)| Field::new(name, schema)))))
 }
 
-/// A Pod's has thousands of fields, and most policies name it.
-fn of_built_in(resource: &'static Resource, release: Release) -> Schema {
-    type Made = FxHashMap<(&'static str, &'static str, Release), Schema>;
-    static MADE: LazyLock<Mutex<Made>> = LazyLock::new(Mutex::default);
+/// A Pod's has thousands of fields, and most policies name it. So each struct is made once.
+fn of_built_in(node: &Node, release: Release) -> Schema {
+    static MADE: LazyLock<Mutex<FxHashMap<Release, Structs>>> = LazyLock::new(Mutex::default);
     let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-    let schema = made.entry((resource.api_version, resource.kind, release));
-    schema.or_insert_with(|| of_node(&resource.root, release, &mut Vec::new())).clone()
+    of_node(node, release, made.entry(release).or_default())
 }
 
-/// As the server reads its own OpenAPI. `open` has the structs above, since a schema of schemas holds itself.
-fn of_node(node: &Node, release: Release, open: &mut Vec<&'static str>) -> Schema {
+type Structs = FxHashMap<&'static str, Schema>;
+
+/// As the server reads its own OpenAPI.
+fn of_node(node: &Node, release: Release, made: &mut Structs) -> Schema {
     match node.shape {
         Shape::String => Schema::of(Type::String),
         Shape::Bool => Schema::of(Type::Bool),
@@ -137,14 +137,15 @@ fn of_node(node: &Node, release: Release, open: &mut Vec<&'static str>) -> Schem
         // These have no `type` there, so the server warns of `resources.limits` too.
         Shape::Quantity | Shape::Either(..) => Schema::untyped(),
         Shape::Raw => Schema::object([]),
-        Shape::List(item) => Schema::list(of_node(item, release, open), None, ListType::Atomic),
-        Shape::Map(values) => Schema::map(of_node(values, release, open), None),
-        Shape::Struct(shape) if open.contains(&shape.name) => Schema::object([]),
+        Shape::List(item) => Schema::list(of_node(item, release, made), None, ListType::Atomic),
+        Shape::Map(values) => Schema::map(of_node(values, release, made), None),
+        Shape::Struct(shape) if let Some(schema) = made.get(shape.name) => schema.clone(),
         Shape::Struct(shape) => {
-            open.push(shape.name);
+            // A schema of schemas holds itself.
+            made.insert(shape.name, Schema::object([]));
             let fields = shape.fields.iter().filter(|field| field.releases.contains(release));
-            let schema = Schema::object(fields.map(|it| Field::new(it.name, of_node(&it.node, release, open))));
-            open.pop();
+            let schema = Schema::object(fields.map(|it| Field::new(it.name, of_node(&it.node, release, made))));
+            made.insert(shape.name, schema.clone());
             schema
         }
     }

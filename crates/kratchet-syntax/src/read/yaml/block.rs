@@ -32,16 +32,24 @@ enum Opening<'a> {
 
 impl<'a> Scanner<'a> {
     /// The node that follows an indicator or the start of the document.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn block_node(&mut self, out: &mut Value, parent: Parent, depth: usize) -> Result<()> {
         let after_indicator = self.at;
         self.skip_to_token();
         let (start, column) = (self.at, (self.at - self.line_start).cast_signed());
-        if column > parent.indent
-            && self.may_open_block
-            && let Opening::Word(key) = self.word_key()
-        {
-            return self.block_mapping(out, Opening::Word(key), start, &Properties::NONE, depth);
+        if self.may_open_block && column >= parent.indent {
+            if column > parent.indent && starts_word(self.byte()) && !self.is_at_marker() {
+                let text = self.plain_line(Context::block(OUTSIDE));
+                if self.is_word_key(text, start) {
+                    return self.block_mapping(out, Opening::Word(text), start, &Properties::NONE, depth);
+                }
+                if self.ends_word(parent, depth) {
+                    return self.fill_with_word(out, text, start);
+                }
+                (self.at, self.may_open_block) = (start, true);
+            } else if parent.is_mapping && self.is_at_indicator(b'-') {
+                return self.block_list(out, parent, &Properties::NONE, depth);
+            }
         }
         self.any_block_node(out, after_indicator, parent, depth)
     }
@@ -68,6 +76,11 @@ impl<'a> Scanner<'a> {
                 }
                 b'?' if may_open && self.is_at_indicator(b'?') => {
                     return self.block_mapping(out, Opening::Unread, start, &outer, depth);
+                }
+                b'"' | b'\'' if !may_open => {
+                    let scalar = self.quoted()?;
+                    self.skip_to_token();
+                    return self.fill(out, scalar, &outer, depth);
                 }
                 _ => {}
             }
@@ -144,7 +157,7 @@ impl<'a> Scanner<'a> {
         let start = self.at;
         if starts_word(self.byte()) {
             let key = self.plain_line(Context::block(OUTSIDE));
-            if self.byte() == b':' && self.could_be_key(start) && scalar::is_surely_text(key) {
+            if self.is_word_key(key, start) {
                 return Opening::Word(key);
             }
             (self.at, self.may_open_block) = (start, true);
@@ -152,27 +165,30 @@ impl<'a> Scanner<'a> {
         Opening::Unread
     }
 
+    #[inline(always)]
+    fn is_word_key(&self, text: &str, start: usize) -> bool {
+        self.byte() == b':' && self.could_be_key(start) && scalar::is_surely_text(text)
+    }
+
+    /// Whether the line that was just read is a whole scalar. If so, the scanner goes on to the next token.
+    #[inline(always)]
+    fn ends_word(&mut self, parent: Parent, depth: usize) -> bool {
+        self.byte() == b'\n' && self.has_no_duties(depth) && self.ends_plain_quickly(Context::block(parent.indent))
+    }
+
     /// The value after the colon that is next.
     #[inline(always)]
     fn entry_value(&mut self, out: &mut Value, parent: Parent, depth: usize) -> Result<()> {
-        self.at += 1;
-        self.may_open_block = false;
-        if self.byte() == b' ' {
-            match self.byte_at(self.at + 1) {
-                byte if byte.is_ascii() && starts_word(byte) => {
-                    self.at += 1;
-                    let scalar = self.plain(Context::block(parent.indent))?;
-                    return self.fill_bare(out, scalar, depth);
-                }
-                b'"' | b'\'' => {
-                    self.at += 1;
-                    let scalar = self.quoted()?;
-                    self.skip_to_token();
-                    return self.fill_bare(out, scalar, depth);
-                }
-                _ => {}
+        let (after_colon, start) = (self.at + 1, self.at + 2);
+        let first = self.byte_at(start);
+        if self.byte_at(after_colon) == b' ' && first.is_ascii() && starts_word(first) {
+            self.at = start;
+            let text = self.plain_line(Context::block(OUTSIDE));
+            if self.ends_word(parent, depth) {
+                return self.fill_with_word(out, text, start);
             }
         }
+        (self.at, self.may_open_block) = (after_colon, false);
         self.block_node(out, parent, depth)
     }
 

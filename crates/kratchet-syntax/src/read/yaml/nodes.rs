@@ -99,23 +99,22 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub(super) fn could_be_key(&self, start: usize) -> bool {
         const LONGEST: usize = 1024;
-        let is_short = || self.text[start..self.at].chars().nth(LONGEST).is_none();
-        self.line_start <= start && (self.at - start <= LONGEST || is_short())
+        #[cold]
+        fn is_short(text: &str) -> bool {
+            text.chars().nth(LONGEST).is_none()
+        }
+        self.line_start <= start && (self.at - start <= LONGEST || is_short(&self.text[start..self.at]))
     }
 
-    /// For a scalar without properties, which nearly all are.
+    /// For an unquoted scalar of one line and without properties, where the scanner has no other duties.
     #[inline(always)]
-    pub(super) fn fill_bare(&mut self, out: &mut Value, scalar: Scalar<'a>, depth: usize) -> Result<()> {
-        match scalar {
-            Scalar { text: Cow::Borrowed(text), style, start, .. }
-                if (style == Style::Quoted || scalar::is_surely_text(text)) && self.has_no_duties(depth) =>
-            {
-                out.position = Position::at(start);
-                out.fill(Data::Str(text.into()));
-                Ok(())
-            }
-            _ => self.fill(out, scalar, &Properties::NONE, depth),
+    pub(super) fn fill_with_word(&mut self, out: &mut Value, text: &str, start: usize) -> Result<()> {
+        out.position = Position::at(start);
+        if scalar::is_surely_text(text) {
+            out.fill_with_text(text);
+            return Ok(());
         }
+        fill_with_meaning(out, text)
     }
 
     /// Whether a scalar at this depth needs neither a span nor a refusal.
@@ -139,14 +138,15 @@ impl<'a> Scanner<'a> {
             out.fill(Data::Str(Text::default()));
             return Ok(());
         }
-        out.fill(match (style, properties.tag) {
-            (Style::Alias, _) => self.expand(&scalar.text, properties, position, depth)?,
-            (_, Some(tag)) => scalar::resolve_tagged(tag, &scalar.text).map_err(|why| fault::new(why, position))?,
-            (Style::Plain, None) if let Some(data) = scalar::resolve(&scalar.text) => data,
-            _ => Data::Str(scalar.text.into()),
-        });
-        if matches!(out.data, Data::Float(number) if !number.is_finite()) {
-            return Err(fault::new("JSON has no infinity or NaN; quote the value", position));
+        match (style, properties.tag, scalar.text) {
+            (Style::Alias, _, name) => out.fill(self.expand(&name, properties, position, depth)?),
+            (_, Some(tag), text) => {
+                let data = scalar::resolve_tagged(tag, &text).map_err(|why| fault::new(why, position))?;
+                fill_with_finite(out, data)?;
+            }
+            (_, None, Cow::Owned(text)) => out.fill(Data::Str(text.into())),
+            (Style::Plain, None, Cow::Borrowed(text)) => fill_with_meaning(out, text)?,
+            (Style::Quoted, None, Cow::Borrowed(text)) => out.fill_with_text(text),
         }
         self.anchor(out, properties, depth)
     }
@@ -217,6 +217,23 @@ impl<'a> Scanner<'a> {
         charge(&mut self.expansion, value, depth, position)?;
         Ok(value.data.clone())
     }
+}
+
+fn fill_with_meaning(out: &mut Value, text: &str) -> Result<()> {
+    match scalar::resolve(text) {
+        Some(data) => return fill_with_finite(out, data),
+        None => out.fill_with_text(text),
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn fill_with_finite(out: &mut Value, data: Data) -> Result<()> {
+    if matches!(data, Data::Float(number) if !number.is_finite()) {
+        return Err(fault::new("JSON has no infinity or NaN; quote the value", out.position));
+    }
+    out.fill(data);
+    Ok(())
 }
 
 #[inline(always)]

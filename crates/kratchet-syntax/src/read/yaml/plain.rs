@@ -66,7 +66,7 @@ impl<'a> Scanner<'a> {
             b'\n' if !context.is_in_brackets => {
                 let line_start = self.at + 1;
                 let token = search::after_spaces(self.bytes(), line_start);
-                let is_token = self.byte_at(token).cast_signed() > b'#'.cast_signed();
+                let is_token = self.byte_at(token).cast_signed() > b'#'.cast_signed() || line_start == self.text.len();
                 let has_ended = is_token && (token - line_start).cast_signed() <= context.indent;
                 if has_ended {
                     (self.at, self.line_start, self.may_open_block) = (token, line_start, true);
@@ -86,13 +86,11 @@ impl<'a> Scanner<'a> {
                 true => search::next_of(self.bytes(), end, *b":#,?[]{}"),
                 false => search::next_of(self.bytes(), end, *b":#"),
             };
-            match self.byte_at(end) {
-                b'\n' => break,
-                b':' if self.is_separator_at(end + 1) => break,
-                b',' | b'[' | b']' | b'{' | b'}' => break,
-                _ if self.ends_plain_line(end) => break,
-                _ => end += 1,
+            let byte = self.byte_at(end);
+            if byte == b'\n' || if byte == b':' { self.is_separator_at(end + 1) } else { self.ends_plain_line(end) } {
+                break;
             }
+            end += 1;
         }
         (self.at, self.may_open_block) = (end, false);
         while self.byte_at(end - 1) <= b' ' {
@@ -101,8 +99,10 @@ impl<'a> Scanner<'a> {
         &self.text[start..end]
     }
 
+    #[inline(never)]
     fn ends_plain_line(&mut self, at: usize) -> bool {
         match self.byte_at(at) {
+            b',' | b'[' | b']' | b'{' | b'}' => true,
             b'#' => matches!(self.byte_at(at.wrapping_sub(1)), b' ' | b'\t'),
             b'?' => {
                 self.object(fault::QUESTION_MARK, at);

@@ -47,8 +47,10 @@ pub(super) fn after_spaces(bytes: &[u8], mut at: usize) -> usize {
 /// The offset of the first character that YAML does not allow anywhere.
 pub(super) fn forbidden_character(text: &str) -> Option<usize> {
     // Without a branch for each byte, this becomes vector instructions.
-    let is_suspect = |byte: u8| (byte.cast_signed() < 0x20) & (byte != b'\n') & (byte != b'\r') | (byte == 0x7f);
-    let has_suspect = |bytes: &[u8]| bytes.iter().fold(false, |found, byte| found | is_suspect(*byte));
+    let suspicion = |byte: u8| {
+        u8::from(byte.wrapping_add(1).cast_signed() <= 0x20) & u8::from(byte != b'\n') & u8::from(byte != b'\r')
+    };
+    let has_suspect = |bytes: &[u8]| bytes.iter().fold(0, |found, byte| found | suspicion(*byte)) != 0;
     if !has_suspect(text.as_bytes()) {
         return None;
     }

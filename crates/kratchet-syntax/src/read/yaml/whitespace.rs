@@ -62,7 +62,13 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub(super) fn is_separator_at(&self, at: usize) -> bool {
         let byte = self.byte_at(at);
-        byte <= b' ' || byte >= 0xc2 && self.break_at(at).is_some()
+        byte <= b' ' || !byte.is_ascii() && self.is_rare_break_at(at)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn is_rare_break_at(&self, at: usize) -> bool {
+        self.break_at(at).is_some()
     }
 
     /// Whether this indicator is next, and not the start of a word.

@@ -1,0 +1,104 @@
+//! Short ways for what most rules are made of: declared fields, and operators on scalars. Results and costs are the same.
+
+use std::cmp::Ordering;
+
+use kratchet_syntax::{Map as Object, is_same_name};
+
+use super::Evaluator;
+use crate::library::Access;
+use crate::syntax::{Call, Expr, Kind, Operator};
+use crate::value::{Fault, Map, Outcome, Val, property};
+
+impl<'a> Evaluator<'a, '_> {
+    #[inline]
+    pub(super) fn condition(&mut self, expr: &'a Expr) -> Outcome<'a, bool> {
+        self.value(expr)?.as_bool()
+    }
+
+    /// A chain of declared fields, with its cost. `None`, and no cost, if anything on the way is missing or unusual.
+    #[inline]
+    pub(super) fn declared_field(&self, expr: &'a Expr, operand: &'a Expr, access: Access) -> Option<Outcome<'a>> {
+        let (name, schema) = expr.property.as_deref()?;
+        let (object, steps) = self.declared_object(operand)?;
+        let (value, own_cost) = match (access, property(&self.run, object, (name, schema)).ok()?) {
+            (Access::Presence, found) => (Val::Bool(found.is_some()), 1 + u64::from(self.run.server == 28)),
+            (Access::Value, Some(value)) => (value, 2),
+            _ => return None,
+        };
+        Some(self.run.charge(steps + own_cost).map(|()| value))
+    }
+
+    /// The object, and the number of fields that lead to it.
+    fn declared_object(&self, expr: &'a Expr) -> Option<(&'a Object, u64)> {
+        match &expr.kind {
+            _ if self.composition.is_some() => None,
+            Kind::Variable(index) => {
+                let variable = self.environment.variables.get(*index).filter(|it| !it.is_optional)?;
+                variable.schema.properties()?;
+                let (_, value) = self.bindings.iter().find(|(name, _)| is_same_name(name, &variable.name))?;
+                Some((value.as_map()?, 0))
+            }
+            Kind::Local(index) => match self.locals.get(*index)? {
+                Ok(Val::Map(Map::Input(object, schema))) => schema.properties().map(|_| (*object, 0)),
+                _ => None,
+            },
+            Kind::Select(operand, _, Access::Value) => {
+                let (name, schema) = expr.property.as_deref()?;
+                schema.properties()?;
+                let (holder, steps) = self.declared_object(operand)?;
+                Some((holder.get(name)?.as_map()?, steps + 1))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn operation(&mut self, call: &'a Call, operator: Operator) -> Outcome<'a> {
+        let [first, rest @ ..] = call.arguments.as_slice() else { return Err(Fault::Mismatch) };
+        let left = match self.value(first) {
+            Err(Fault::Unknown(unknown)) => return self.despite(unknown, call, &[]),
+            value => value?,
+        };
+        let [second] = rest else {
+            let result = match (operator, left) {
+                (Operator::Not, Val::Bool(flag)) => Val::Bool(!flag),
+                (Operator::Size, Val::List(list)) => Val::Int(list.len() as i64),
+                _ => return self.dispatch(call, &[left]),
+            };
+            return self.run.charge(1).map(|()| result);
+        };
+        let right = match self.value(second) {
+            Err(Fault::Unknown(unknown)) => return self.despite(unknown, call, &[left]),
+            value => value?,
+        };
+        // Of two strings the shorter decides the cost, which is the same from one to ten characters.
+        let is_short = |text: &str| text.len() <= 10;
+        let (result, cost) = match (operator, left, right) {
+            (Operator::Equal { is_wanted }, Val::Str(left), Val::Str(right)) if is_short(left) || is_short(right) => {
+                (is_same_name(left, right) == is_wanted, u64::from(!left.is_empty() && !right.is_empty()))
+            }
+            (Operator::Equal { is_wanted }, Val::Int(left), Val::Int(right)) => ((left == right) == is_wanted, 1),
+            (Operator::Order(holds), Val::Int(left), Val::Int(right)) => (holds(Ord::cmp(&left, &right)), 1),
+            _ => return self.dispatch(call, &[left, right]),
+        };
+        self.run.charge(cost).map(|()| Val::Bool(result))
+    }
+}
+
+impl Operator {
+    /// With dynamic arguments the server prices a call otherwise, so it takes the long way.
+    pub(crate) fn of(call: &Call) -> Option<Self> {
+        let is_plain = call.candidates.len() == 1 && !call.is_free;
+        Some(match (call.name.as_str(), call.arguments.len()) {
+            _ if !is_plain => return None,
+            ("!", 1) => Self::Not,
+            ("size", 1) => Self::Size,
+            ("==", 2) => Self::Equal { is_wanted: true },
+            ("!=", 2) => Self::Equal { is_wanted: false },
+            ("<", 2) => Self::Order(Ordering::is_lt),
+            ("<=", 2) => Self::Order(Ordering::is_le),
+            (">", 2) => Self::Order(Ordering::is_gt),
+            (">=", 2) => Self::Order(Ordering::is_ge),
+            _ => return None,
+        })
+    }
+}
