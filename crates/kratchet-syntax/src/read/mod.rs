@@ -6,6 +6,7 @@ mod list;
 mod outline;
 mod place;
 mod scalar;
+mod search;
 mod spans;
 mod split;
 mod yaml;

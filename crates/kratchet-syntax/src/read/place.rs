@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use memchr::{memchr_iter, memrchr2};
+use memchr::memrchr2;
+
+use super::search::count_lines;
 
 /// A line, and a column in characters.
 pub(super) type Place = (usize, usize);
@@ -16,9 +18,4 @@ pub(super) fn after((line, column): Place, text: &str, stretch: Range<usize>) ->
         Some(last) => (line + count_lines(passed.as_bytes()), passed[last..].chars().count()),
         None => (line, column + passed.chars().count()),
     }
-}
-
-pub(super) fn count_lines(text: &[u8]) -> usize {
-    let bare_returns = memchr_iter(b'\r', text).filter(|offset| text.get(offset + 1) != Some(&b'\n'));
-    memchr_iter(b'\n', text).count() + bare_returns.count()
 }

@@ -29,7 +29,7 @@ pub(super) fn resolve(text: &str) -> Option<Data> {
 
 fn resolve_closely(text: &str) -> Option<Data> {
     match text {
-        _ if text.starts_with(|first: char| matches!(first, '0'..='9' | '+' | '-' | '.')) => number(text),
+        _ if matches!(text.as_bytes(), [b'0'..=b'9' | b'+' | b'-' | b'.', ..]) => number(text),
         "" | "~" | "null" | "Null" | "NULL" => Some(Data::Null),
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(Data::Bool(true)),
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(Data::Bool(false)),
@@ -43,6 +43,14 @@ fn number(text: &str) -> Option<Data> {
         && !text.starts_with('+')
     {
         return Some(Data::Int(decimal.into()));
+    }
+    // This spares `--flag`, `100m` and `10.0.0.0/8` the parsers.
+    let is_in_number = |byte: u8| {
+        matches!(byte | 0x20, b'0'..=b'9' | b'a'..=b'f' | b'x' | b'o' | b'i' | b'n' | b'+' | b'-' | b'.')
+            || byte == b'_'
+    };
+    if text.starts_with("--") || !text.bytes().all(is_in_number) {
+        return None;
     }
     if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") {
         return Some(Data::Float(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY }));

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use memchr::memmem;
 
 use super::scan::{Boundary, Scan};
-use crate::read::place::count_lines;
+use crate::read::search::count_lines;
 
 /// Yields each text with the number to add to its line numbers.
 pub struct Cutter<R> {

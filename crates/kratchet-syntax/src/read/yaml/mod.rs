@@ -12,7 +12,6 @@ mod nodes;
 mod plain;
 mod properties;
 mod quoted;
-mod search;
 mod whitespace;
 
 use std::borrow::Cow;
@@ -20,7 +19,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::spans::{Gatherer, Span};
-use super::{Dropped, Parsed, SyntaxError};
+use super::{Dropped, Parsed, SyntaxError, search};
 use crate::{Position, Value};
 
 /// The fault is boxed so that what the quick paths return stays small.

@@ -194,10 +194,11 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     pub(super) fn anchor(&mut self, value: &Value, properties: &Properties<'a>, depth: usize) -> Result<()> {
-        properties.anchor.map_or(Ok(()), |name| self.remember(name, value, depth))
+        if let Some(name) = properties.anchor { self.remember(name, value, depth) } else { Ok(()) }
     }
 
     /// An anchor of the same name inside the value is the later one, and stays.
+    #[cold]
     fn remember(&mut self, name: &'a str, value: &Value, depth: usize) -> Result<()> {
         if let Some(slot @ None) = self.anchors.get_mut(name).filter(|_| self.spans.is_none()) {
             charge(&mut self.expansion, value, depth, value.position)?;
