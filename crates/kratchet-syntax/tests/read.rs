@@ -52,6 +52,8 @@ fn what_only_kubectl_takes_is_read() {
         (r#"["echo \'a\'", "\\'"]"#, r#"["echo 'a'","\\'"]"#),
         (r#"["\'", 'b\', c\'d]"#, r#"["'","b\\","c\\'d"]"#),
         ("[echo, Result:, 'a:,', {b: c:}]", r#"["echo","Result:","a:,",{"b":"c:"}]"#),
+        ("[!b, c]", r#"["c"]"#),
+        ("[\n\u{feff}b]", "[\"\u{feff}b\"]"),
         (r#"[{a:}, {"b":, "\'":[1]}]"#, r#"[{"a:":null},{"b":null,"'":[1]}]"#),
     ];
     for (text, meaning) in table {
@@ -129,7 +131,29 @@ fn text_after_the_end_of_a_document_is_reported() {
 fn an_invisible_cause_is_named() {
     assert!(error("a:\n\tb: 1\n").1.contains("not with tabs"));
     assert!(error("a:\u{a0}1\nb: 2\n").1.contains("U+00A0"));
-    assert!(!error("a: 1\n  b: 2\n").1.contains(';'));
+    assert!(error("a: {}\n\u{feff}\n").1.contains("byte order mark"));
+}
+
+#[test]
+fn a_fault_says_what_to_do_on_the_line_to_edit() {
+    let table = [
+        ("a: 1\n  b: 2\n", 2, "mend the indentation"),
+        ("a:\n    b: {}\n  c: 2\n", 3, "not indented like any key"),
+        ("a: |\n  b\nc\nd: 1\n", 3, "has no `: `"),
+        ("a: 1\n- b\n", 2, "a list item stands among the keys"),
+        ("a:\n  - b\n  c: 1\n", 3, "give it a `- `"),
+        ("a: 'b\nc: 1\n", 1, "quote is not closed"),
+        ("a: \"b\" c\n", 1, "put all of the value in quotes"),
+        ("a: \"\\d\"\n", 1, "double the backslash"),
+        ("a: *.example.com\n", 1, "put it in quotes"),
+        ("a: 1\n{{- if .b }}\nc: 1\n", 2, "template that was not rendered"),
+        ("a: 1\nb: \u{1b}\n", 2, "control character"),
+        ("%YAML 1.1\n---\na: 1\n", 1, "starts with `%`"),
+    ];
+    for (text, line, advice) in table {
+        let (found, message) = error(text);
+        assert!(found == line && message.contains(advice), "{text:?}: line {found}: {message}");
+    }
 }
 
 #[test]

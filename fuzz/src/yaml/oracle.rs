@@ -43,7 +43,9 @@ pub fn read(text: &str) -> Answer {
 fn has_other_dialect(text: &str) -> bool {
     let is_odd_tag = |word: &str| word.split_once('!').is_some_and(|(_, tag)| tag.contains([',', '[', ']', '%']));
     let has_directive = text.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']).any(|line| line.starts_with('%'));
-    has_directive || text.starts_with('\u{feff}') || text.split([' ', '\t', '\n', '\r']).any(is_odd_tag)
+    // The oracle also takes every first character from U+F000 on for a broken mark.
+    let has_mark = text.contains('\u{feff}') || text.bytes().next() == Some(0xef);
+    has_directive || has_mark || text.split([' ', '\t', '\n', '\r']).any(is_odd_tag)
 }
 
 const TOO_LARGE: &str = "the oracle has no room for this";

@@ -80,6 +80,7 @@ pub(super) fn explained(error: SyntaxError, text: &str) -> SyntaxError {
         true if line.contains('\u{a0}') || earlier_line.contains('\u{a0}') => {
             "; a no-break space (U+00A0) nearby is no space to YAML"
         }
+        true if line.contains('\u{feff}') => "; this line has a byte order mark, as where files were joined",
         _ => "",
     };
     SyntaxError { position: Position::at(offset), message: error.message + hint }
