@@ -2,3 +2,6 @@
 - "? a\n: |+\n  b\n\nc: d\n  e # f\n...\ng"
 - "a: !!map # [\n  - b\n"
 - "- a\n[ \"d\": 0644\n\n- b\n"
+- "&a\n[b]c: d"
+- "[][a\t\r\t"
+- "\r---\n"

@@ -143,6 +143,7 @@ fn a_fault_says_what_to_do_on_the_line_to_edit() {
         ("a: 1\n- b\n", 2, "a list item stands among the keys"),
         ("a:\n  - b\n  c: 1\n", 3, "give it a `- `"),
         ("a: 'b\nc: 1\n", 1, "quote is not closed"),
+        ("a: [\n  {b: c},\n  d\n", 1, "bracket is not closed"),
         ("a: \"b\" c\n", 1, "put all of the value in quotes"),
         ("a: \"\\d\"\n", 1, "double the backslash"),
         ("a: *.example.com\n", 1, "put it in quotes"),

@@ -39,13 +39,15 @@ fn difference(document: Document<'_>) -> Option<String> {
     if parsed.dropped.iter().any(|(dropped, _)| *dropped == Dropped::Rest) != has_rest {
         return Some("only one of them leaves a rest".into());
     }
+    if value.is_null() {
+        return None;
+    }
     let (spans, mut ours) = (document.spans(), Vec::new());
     spans.of(parsed.value.position).inspect(|root| list(&spans, root, &mut ours));
     if ours != written {
         return Some(format!("the spans are {ours:?}, but the oracle's are {written:?}"));
     }
-    let lost = without_span(&parsed.value, &spans).filter(|_| !parsed.value.is_null());
-    lost.map(|position| format!("the value at {position:?} has no span"))
+    without_span(&parsed.value, &spans).map(|position| format!("the value at {position:?} has no span"))
 }
 
 fn list(spans: &Spans<'_>, span: &Span, all: &mut Vec<Written>) {

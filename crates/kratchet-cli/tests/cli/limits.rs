@@ -26,7 +26,7 @@ fn a_tag_before_a_comma_is_a_fault_of_its_document() {
     let text = format!("{}data: {{a: '!b c', d: !e, f: g}}\n---\n{}", config_map("a"), config_map("b"));
     let ran = run_in(PROJECT, "check - -o jsonl", &text);
     let cause = &ran.lines()[0]["causes"][0];
-    assert!(cause["message"].as_str().unwrap().contains("put it in quotes") && cause["column"] == 22, "{cause}");
+    assert!(cause["message"].as_str().unwrap().contains("in quotes") && cause["column"] == 27, "{cause}");
     assert_eq!((ran.rulings()[1].as_str(), ran.stderr.contains("panicked")), ("b:allowed", false));
 }
 

@@ -85,6 +85,7 @@ impl<'a> Scanner<'a> {
                 _ => {}
             }
 
+            self.key_place = may_open.then_some(start);
             let own = self.properties(context)?;
             if own.written.is_some() && (self.may_open_block || matches!(self.byte(), b'|' | b'>')) {
                 outer = outer.and(own)?;

@@ -28,6 +28,7 @@ impl<'a> Scanner<'a> {
     fn brackets(&mut self, out: &mut Value, context: Context, properties: &Properties<'a>, depth: usize) -> Result<()> {
         let (start, is_list) = (properties.start_or(self.at), self.byte() == b'[');
         out.position = self.open(if is_list { Form::List } else { Form::Map }, start, depth)?;
+        let outer_bracket = std::mem::replace(&mut self.open_bracket, self.at);
         if is_list {
             out.fill(Data::List(Vec::new()));
             while self.has_next_in_brackets(b']')? {
@@ -42,7 +43,7 @@ impl<'a> Scanner<'a> {
             }
             self.finish(entries);
         }
-        self.at += 1;
+        (self.at, self.open_bracket) = (self.at + 1, outer_bracket);
         self.close(Some(self.at));
         self.anchor(out, properties, depth)
     }

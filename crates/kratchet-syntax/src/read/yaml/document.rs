@@ -21,11 +21,10 @@ impl Scanner<'_> {
         if self.column() == OUTSIDE {
             self.document_start()?;
         }
-        let could_be_key = self.may_open_block.then_some(self.at);
         let mut root = Value::null();
         self.block_node(&mut root, Parent { indent: OUTSIDE, is_mapping: false }, 0)?;
         if self.byte() != 0 {
-            self.rest(could_be_key)?;
+            self.rest()?;
         }
         Ok(root)
     }
@@ -68,7 +67,7 @@ impl Scanner<'_> {
 
     /// kubectl drops what follows the root, but for a fault in as much of it as might still be a key.
     #[cold]
-    fn rest(&mut self, root_start: Option<usize>) -> Result<()> {
+    fn rest(&mut self) -> Result<()> {
         let is_end_marker = self.is_at_marker() && self.byte() == b'.';
         let start = self.at + if is_end_marker { "...".len() } else { 0 };
         let rest = &self.text[start..];
@@ -76,7 +75,7 @@ impl Scanner<'_> {
             self.dropped.push((Dropped::Rest, Position::at(self.text.len() - rest.trim_start().len())));
         }
 
-        let root_key = root_start.filter(|start| self.could_be_key(*start));
+        let root_key = self.key_place.filter(|start| self.could_be_key(*start));
         let key = root_key.or(self.may_open_block.then_some(self.at));
         let mut open_brackets = 0_usize;
         loop {
@@ -106,7 +105,12 @@ impl Scanner<'_> {
                 return Ok(());
             }
             self.may_open_block = false;
-            self.skip_to_token();
+            if open_brackets == 0 {
+                self.skip_to_token();
+            } else {
+                // The end of the document is no fault here.
+                let _ = self.skip_in_brackets();
+            }
         }
     }
 }

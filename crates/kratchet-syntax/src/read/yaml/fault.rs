@@ -16,7 +16,7 @@ pub(super) const ESCAPED_SLASH: &str =
 pub(super) const NO_COMMA: &str = "a comma or the closing bracket is missing; put a value with punctuation in quotes";
 pub(super) const NO_DASH: &str = "this line stands among the items of a list; give it a `- `, or mend its indentation";
 pub(super) const NO_KEY: &str = "this line stands among the keys of a mapping, but has no `: `; add that, or indent it";
-pub(super) const OPEN_BRACKET: &str = "a bracket is not closed";
+pub(super) const OPEN_BRACKET: &str = "this bracket is not closed";
 pub(super) const QUESTION_MARK: &str = "between brackets kubectl takes no `?` in an unquoted value; put it in quotes";
 pub(super) const TEXT_AFTER_HEADER: &str =
     "after `|` or `>` the text starts on the next line; put a value that starts with one in quotes";

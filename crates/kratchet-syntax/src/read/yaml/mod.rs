@@ -38,6 +38,10 @@ struct Scanner<'a> {
     line_start: usize,
     /// Whether a key or a `-` may stand here: at the start of a line, or after a `-`.
     may_open_block: bool,
+    /// Where the latest scalar or bracket started that stood where a key could.
+    key_place: Option<usize>,
+    /// The innermost one.
+    open_bracket: usize,
     /// `None` while the anchor's own value is being read.
     anchors: FxHashMap<&'a str, Option<Value>>,
     /// What `%TAG` has declared.
@@ -56,6 +60,8 @@ impl<'a> Scanner<'a> {
             at: 0,
             line_start: 0,
             may_open_block: true,
+            key_place: None,
+            open_bracket: 0,
             anchors: FxHashMap::default(),
             tag_prefixes: Vec::new(),
             expansion: 0,

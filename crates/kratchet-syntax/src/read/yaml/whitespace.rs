@@ -164,7 +164,7 @@ impl<'a> Scanner<'a> {
             self.skip_lines();
             match self.byte() {
                 b'\t' => self.skip_blanks(),
-                _ if self.column() == OUTSIDE => return Err(fault::invalid(fault::OPEN_BRACKET, self.at)),
+                _ if self.column() == OUTSIDE => return Err(fault::invalid(fault::OPEN_BRACKET, self.open_bracket)),
                 _ => return Ok(()),
             }
         }
