@@ -133,6 +133,8 @@ pub struct HelmJob<'a> {
     pub api_versions: &'a [String],
     /// Without it, this is a plain `helm template`.
     pub installation: Option<Installation<'a>>,
+    /// Each Secret is to come as if SOPS had encrypted it, so that the output can be kept for later runs.
+    pub hides_secrets: bool,
 }
 
 /// What Helm learns from the cluster when it installs or upgrades.

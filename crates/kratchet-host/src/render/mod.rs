@@ -6,6 +6,7 @@ mod helm;
 mod kustomize;
 mod mirror;
 mod remember;
+mod secrets;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;

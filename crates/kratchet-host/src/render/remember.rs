@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use kratchet_syntax::{Value, read};
-
+use super::secrets::holds_secret;
 use super::{Rendered, Site, no_scratch};
 use crate::cache::Key;
 use crate::child::{Needs, Program};
@@ -73,18 +72,4 @@ fn is_itself(program: &Program) -> bool {
     let mut start = [0; 2];
     let is_read = File::open(&program.path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
     program.needs == Needs::Nothing && is_read && start != *b"#!"
-}
-
-/// Whether manifests have a Secret's data in the clear, or cannot be read to tell.
-pub fn holds_secret(manifests: &str) -> bool {
-    let mut documents = read::documents(manifests);
-    manifests.contains("Secret") && documents.any(|it| it.parse().map_or(true, |it| has_clear_data(&it.value)))
-}
-
-/// A Secret may also lie in a list, or in an object that has an operator create it.
-fn has_clear_data(value: &Value) -> bool {
-    let is_clear = |data: &Value| !data.is_null() && !data.str().starts_with("ENC[");
-    let mut data = ["data", "stringData"].into_iter().flat_map(|key| value.get(key).entries());
-    let mut parts = value.items().iter().chain(value.entries().map(|(_, part)| part));
-    value.get("kind").str() == "Secret" && data.any(|(_, data)| is_clear(data)) || parts.any(has_clear_data)
 }

@@ -78,6 +78,7 @@ fn each_revision_draws_anew_and_so_does_each_run_that_can_look_up_a_secret() {
             patch: 0,
             api_versions: &[],
             installation: Some(Installation { revision, objects, hides_unserved: false }),
+            hides_secrets: false,
         };
         yard.host_with_cache(CLOSED).helm(&job).unwrap()
     };

@@ -135,6 +135,7 @@ pub fn template(tree: &impl Renderer, chart: &Path, arguments: &str) -> Result<S
         patch: 0,
         api_versions: &[],
         installation: None,
+        hides_secrets: false,
     })
 }
 

@@ -5,11 +5,23 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::helm::Record;
-use super::{BundleId, Capabilities, KINDS, Ruling};
+use super::helm::{Fingerprint, Record};
+use super::{BundleId, Capabilities, KINDS, Ruling, delivery};
 use crate::input::{self, Skipped, Source, Unreadable, Walk};
 use crate::outside::Tree;
 use crate::selection::Selection;
+
+/// What a tree is read as.
+#[derive(Clone, Copy)]
+pub(crate) enum Side<'a> {
+    Alone,
+    /// The base, with a test for the releases that the change leaves alone, if those need no close look.
+    Base(Option<&'a (dyn Fn(Fingerprint) -> bool + Sync)>),
+    /// The work tree, with what the base sent.
+    Change(&'a Gathered),
+    /// The work tree, only to learn which releases it has.
+    Survey,
+}
 
 /// The work in progress, which each kind of bundle carries on.
 pub(crate) struct Gathering<'a> {
@@ -17,8 +29,7 @@ pub(crate) struct Gathering<'a> {
     pub selection: &'a Selection,
     /// For each release, what the cluster serves without the inputs. This parses every CRD.
     pub capabilities: &'a (dyn Fn() -> Vec<Capabilities> + Sync),
-    /// What the base sent, if there is one and this is not it.
-    pub earlier: Option<&'a Gathered>,
+    pub side: Side<'a>,
     /// What the walk met and no bundle has claimed yet.
     pub walk: Walk,
     /// The files that bundles have claimed, and what was rendered.
@@ -46,12 +57,12 @@ impl Selection {
         &self,
         tree: &dyn Tree,
         capabilities: &(dyn Fn() -> Vec<Capabilities> + Sync),
-        earlier: Option<&Gathered>,
+        side: Side<'_>,
     ) -> Gathered {
         let walk = Walk::of(tree, &self.paths, &self.exclude);
         let (sources, rulings, failures, releases) = Default::default();
         let mut gathering =
-            Gathering { tree, selection: self, capabilities, earlier, walk, sources, rulings, failures, releases };
+            Gathering { tree, selection: self, capabilities, side, walk, sources, rulings, failures, releases };
         KINDS.iter().for_each(|gather| gather(&mut gathering));
 
         let Gathering { walk, sources: claimed, rulings, failures, releases, .. } = gathering;
@@ -59,6 +70,7 @@ impl Selection {
         let mut sources = input::read_files(tree, files, &mut unreadable);
         share_folders(&mut sources);
         sources.extend(claimed);
+        delivery::doubt_loose_files(tree, self, &mut sources, &rulings);
         if let Some(variables) = &self.variables {
             sources.par_iter_mut().for_each(|source| variables.expand(&mut source.text));
         }

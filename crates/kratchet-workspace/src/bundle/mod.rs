@@ -7,14 +7,17 @@ mod gathering;
 pub mod helm;
 mod kustomization;
 mod tool;
+mod unknown_fields;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use gathering::{Gathered, Gathering};
-pub(crate) use helm::{Capabilities, History};
+pub(crate) use gathering::{Gathered, Gathering, Side};
+pub(crate) use helm::{Capabilities, Fingerprint, History};
+pub(crate) use kustomization::KIND as KUSTOMIZATION;
 use path_clean::PathClean;
+pub(crate) use tool::Wrapper;
 pub use tool::{Ruling, Sending, Tool};
 
 /// In this order they claim files. What none of them claims is sent by its folder.
@@ -23,8 +26,8 @@ const KINDS: [fn(&mut Gathering<'_>); 6] = [
     argo::gather,
     kustomization::gather,
     flux::gather_releases,
-    delivery::unfollowed::gather,
     helm::gather,
+    delivery::unfollowed::gather,
 ];
 
 #[derive(Clone)]

@@ -17,6 +17,9 @@ pub trait Tool: Send + Sync {
     /// Whether it deletes this object from the cluster once the bundle no longer has it.
     fn prunes(&self, object: &Value) -> bool;
 
+    /// What it is told about how to send, in any spelling that differs when that does.
+    fn settings(&self) -> String;
+
     /// The world that this object meets, if that lacks some of what the bundle sends, as for a hook.
     fn world_for(&self, _object: &Value, _world: &World) -> Option<World> {
         None
@@ -27,8 +30,54 @@ pub trait Tool: Send + Sync {
         false
     }
 
+    /// If it refuses this object without a namespace: how else one is given, in words that follow "set it, or".
+    fn way_to_give_namespace(&self, _object: &Value) -> Option<&'static str> {
+        None
+    }
+
     /// Adds what the tool itself refuses or warns of.
     fn review(&self, _object: &Value, _old: Option<&Value>, _outcome: &mut Outcome) {}
+}
+
+/// Another tool, with more to say of each outcome.
+pub(crate) trait Wrapper: Send + Sync {
+    fn inner(&self) -> &dyn Tool;
+
+    fn has_open_variables(&self) -> bool {
+        self.inner().has_open_variables()
+    }
+
+    fn review(&self, object: &Value, old: Option<&Value>, outcome: &mut Outcome);
+}
+
+impl<W: Wrapper> Tool for W {
+    fn sending(&self, object: &Value) -> Sending {
+        self.inner().sending(object)
+    }
+
+    fn prunes(&self, object: &Value) -> bool {
+        self.inner().prunes(object)
+    }
+
+    fn settings(&self) -> String {
+        self.inner().settings()
+    }
+
+    fn world_for(&self, object: &Value, world: &World) -> Option<World> {
+        self.inner().world_for(object, world)
+    }
+
+    fn has_open_variables(&self) -> bool {
+        Wrapper::has_open_variables(self)
+    }
+
+    fn way_to_give_namespace(&self, object: &Value) -> Option<&'static str> {
+        self.inner().way_to_give_namespace(object)
+    }
+
+    fn review(&self, object: &Value, old: Option<&Value>, outcome: &mut Outcome) {
+        Wrapper::review(self, object, old, outcome);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,12 +6,15 @@ use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_engine::Identity;
 use kratchet_syntax::{Position, Text, Value};
 
+use crate::bundle::Bundle;
 use crate::input::{Role, Source};
 use crate::pairing::{Old, OldObjects};
 
 kratchet_core::rules! {
     /// Deleting a claim, a volume, a namespace or a CRD loses data, unless the object is kept from pruning.
     DATA_LOSS = "deletion-loses-data".warning();
+    /// What holds data does not move between Flux Kustomizations while the one that it leaves prunes.
+    MOVED = "move-may-lose-data".warning();
 }
 
 pub(crate) struct Deletion {
@@ -40,13 +43,33 @@ pub(crate) fn deletions(
         });
         let mut outcome = Outcome::default();
         if fails_on_data_loss { &mut outcome.causes } else { &mut outcome.warnings }.extend(loss);
-        let source = Source::new(old.sender.file.clone(), String::new(), Role::Named, bundle.clone());
-        let (line, api_version) = (old.line as usize, object.get("apiVersion").str().into());
+        let ((file, line), api_version) = (written_at(identity, old), object.get("apiVersion").str().into());
+        let source = Source::new(file.into(), String::new(), Role::Named, bundle.clone());
         Some(Deletion { source, line, api_version, identity: identity.clone(), outcome })
     };
     let mut all: Vec<_> = old.all().filter(|(_, old)| old.is_orphan()).filter_map(deletion).collect();
     all.sort_by(|left, right| order(left).cmp(&order(right)));
     all
+}
+
+fn written_at<'a>(Identity { kind, name, .. }: &Identity, old: &'a Old) -> (&'a str, usize) {
+    let Role::Rendered(rendering) = &old.sender.role else { return (&old.sender.file, old.line as usize) };
+    let traced = rendering.trace(kind, name, [format!("kind: {kind}").as_str()].into_iter());
+    traced.map_or((&old.sender.file, 1), |(file, line, _)| (file, line))
+}
+
+/// Flux deletes what a Kustomization no longer has, unless the one that it has moved to is quicker to take it over.
+pub(crate) fn risk_of_move(identity: &Identity, old: &Old, bundle: &Bundle, position: Position) -> Option<Finding> {
+    let earlier = &old.sender.bundle;
+    let has_moved = [earlier.id.kind, bundle.id.kind] == ["flux"; 2] && earlier.id.name != bundle.id.name;
+    let object = (has_moved && earlier.cluster == bundle.cluster).then(|| old.object())??;
+    let of_release = (identity.kind == "HelmRelease").then_some("the claims of its release");
+    let lost = loss(identity, &object).or(of_release).filter(|_| earlier.tool.iter().any(|it| it.prunes(&object)))?;
+    let message = format!(
+        "moves here from {}, which may prune it first, and then {lost} will be lost; turn off prune there in an earlier change",
+        earlier.id
+    );
+    Some(Finding::new(&MOVED, Reason::Forbidden, Default::default(), position, message))
 }
 
 fn order(deletion: &Deletion) -> (&Path, usize, &Identity) {

@@ -54,8 +54,8 @@ impl Edits {
         let wanted = open.last()?;
         let (own, others): (Vec<_>, Vec<_>) = self.0.iter().partition(|file| is_input_of(source, &file.path));
         // A value from far away, as from a parent's patch, is known only by being the same.
-        let brings_value = |line: &EditedLine| !wanted.value.is_empty() && line.value == wanted.value;
-        let is_part_of_value = |line: &EditedLine| line.value.len() > 1 && wanted.value.contains(&line.value);
+        let brings_value = |line: &EditedLine| !wanted.text().is_empty() && line.value == wanted.text();
+        let is_part_of_value = |line: &EditedLine| line.value.len() > 1 && wanted.text().contains(&line.value);
         let sets_version =
             |line: &EditedLine| matches!(line.key.as_str(), "version" | "tag" | "targetRevision" | "ref");
         first(&own, |line| brings_value(line) && line.key == wanted.key)
@@ -66,6 +66,22 @@ impl Edits {
             .or_else(|| only(&own, sets_version))
             .or_else(|| only(&own, |line| !line.value.is_empty()))
             .or_else(|| own.is_empty().then(|| only(&others, |line| !line.value.is_empty()))?)
+    }
+
+    /// The same for a bundle that is refused as a whole, at the last of these lines of its declaration: the one edit
+    /// that brings that line's value, else the first in the bundle's one edited file, else the only one.
+    pub fn cause_of_refusal<'r>(
+        &self,
+        source: &Source,
+        declared: impl Iterator<Item = &'r str>,
+    ) -> Option<(&str, usize, usize)> {
+        let ((_, open), all) = (outline(declared), Vec::from_iter(&self.0));
+        if let [_, .., field] = &open[..] {
+            return only(&all, |line| !field.text().is_empty() && line.value.contains(field.text()));
+        }
+        let mut own = all.clone();
+        own.retain(|file| !file.lines.is_empty() && file.path.starts_with(&source.bundle.place));
+        first(&own, |_| own.len() == 1).or_else(|| only(&all, |_| true))
     }
 }
 
@@ -81,7 +97,7 @@ fn new_lines(old: &str, new: &str) -> Vec<EditedLine> {
         _ => true,
     });
     let owned = |line: input::Line<'_>| {
-        let value = line.value.split(" #").next().unwrap_or_default().trim_matches([' ', '"', '\'']);
+        let value = line.text().split(" #").next().unwrap_or_default().trim_matches([' ', '"', '\'']);
         EditedLine { number: line.number, column: line.column, key: line.key.into(), value: value.into() }
     };
     lines.into_iter().map(owned).collect()

@@ -5,7 +5,7 @@ mod edits;
 mod fields;
 mod reach;
 
-pub(crate) use deletions::{Deletion, deletions};
+pub(crate) use deletions::{Deletion, deletions, risk_of_move};
 pub(crate) use edits::Edits;
 pub(crate) use fields::field_changes;
 pub use fields::{FieldChange, Shown};

@@ -8,9 +8,9 @@ use kratchet_core::Outcome;
 use kratchet_engine::{Identity, World};
 use kratchet_syntax::{Text, Value};
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::bundle::{Gathered, Ruling};
+use crate::bundle::{Bundle, BundleId, Gathered, Ruling};
 use crate::context::ContextKinds;
 use crate::input::{Piece, Source};
 use crate::pairing::{OldObjects, Origin};
@@ -20,6 +20,8 @@ use crate::{definitions, live};
 pub(crate) struct Reach {
     /// A hash of each source and ruling of the base.
     earlier: FxHashSet<u64>,
+    /// How the tool of each bundle was set up at the base.
+    tools: FxHashMap<BundleId, String>,
     changes_settings: bool,
     changes_installed_crds: bool,
     /// The groups and kinds whose CRD it changes.
@@ -33,7 +35,13 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 fn hash_of_source(source: &Source) -> u64 {
-    hash((&source.bundle.id, &source.name, &source.text, std::mem::discriminant(&source.role)))
+    hash((
+        &source.bundle.id,
+        &source.bundle.namespace,
+        &source.name,
+        &source.text,
+        std::mem::discriminant(&source.role),
+    ))
 }
 
 fn hash_of_ruling(ruling: &Ruling) -> u64 {
@@ -47,7 +55,9 @@ impl Reach {
     pub fn since(base: &Gathered, edited: &[PathBuf], settings: &[PathBuf], crds: &[PathBuf]) -> Self {
         let sources = base.sources.iter().map(Arc::as_ref).map(hash_of_source);
         let touches = |paths: &[PathBuf]| edited.iter().any(|file| paths.iter().any(|path| file.starts_with(path)));
+        let settings_of = |it: &Arc<Source>| Some((it.bundle.id.clone(), it.bundle.tool.as_ref()?.settings()));
         Self {
+            tools: base.sources.iter().filter_map(settings_of).collect(),
             earlier: sources.chain(base.rulings.iter().map(hash_of_ruling)).collect(),
             changes_settings: touches(settings),
             changes_installed_crds: touches(crds),
@@ -86,6 +96,10 @@ impl Reach {
 
     pub fn had_source(&self, source: &Source) -> bool {
         self.earlier.contains(&hash_of_source(source))
+    }
+
+    pub fn changes_tool_of(&self, bundle: &Bundle) -> bool {
+        self.tools.get(&bundle.id).zip(bundle.tool.as_ref()).is_some_and(|(earlier, tool)| *earlier != tool.settings())
     }
 
     pub fn had_ruling(&self, ruling: &Ruling) -> bool {

@@ -8,9 +8,9 @@ use kratchet_syntax::{Path, Position, Segment, Value};
 use super::owners::despite_unsaved_owners;
 use super::ties::against_partners;
 use super::treatment::Treatment;
-use super::{Check, Entry, Judged, Operation};
+use super::{Check, Entry, Judged, Operation, unplaced};
 use crate::bundle::Sending;
-use crate::change::field_changes;
+use crate::change::{field_changes, risk_of_move};
 use crate::context::Counted;
 use crate::gitops::{Placeholders, stand_in_for_decryption};
 use crate::input::{self, Item, Omission, Piece, Role, Skipped};
@@ -180,6 +180,14 @@ impl<'a> Judge<'a> {
         let (sending, write) = (treatment.sending(&value), treatment.write(&value));
         let mut partners = self.pairing.partners(&judged.identity, judged.source, *slot);
         self.compare(&mut judged, &value, &partners);
+        let moved = partners
+            .old
+            .first()
+            .and_then(|old| risk_of_move(&judged.identity, old, &judged.source.bundle, judged.position));
+        judged.is_unchanged &= moved.is_none();
+        if judged.source.bundle.is_folder() && !treatment.is_chosen && !partners.old.is_empty() {
+            partners.guess = partners.guess.or_else(|| judged.source.bundle.guess.clone());
+        }
         if write == Write::Create {
             partners = Partners::default();
         }
@@ -203,6 +211,7 @@ impl<'a> Judge<'a> {
         let may_be_counted =
             partners.old.is_empty() && self.check.counted.may_include(&judged.identity, lacks_old && gap.is_none());
         let (bundle, position) = (&judged.source.bundle, judged.position);
+        let unplaced = unplaced::refusal(&judged, &value, worlds.of(bundle));
         let mut judge = |world: &World, new: Value, old| {
             let reviewed = bundle.tool.as_ref().map(|tool| (tool, new.clone()));
             let request = Request { new, old, way: write.into(), subresource: treatments.subresource };
@@ -211,9 +220,10 @@ impl<'a> Judge<'a> {
                 judged.is_schema_only |= is_schema_only;
                 outcome
             });
+            outcome.causes.extend(unplaced.clone());
             reviewed.inspect(|(tool, new)| tool.review(new, old, &mut outcome));
             placeholders.iter().for_each(|placeholders| placeholders.excuse(&mut outcome));
-            outcome.warnings.extend(gap.map(|gap| gap.finding(position)));
+            outcome.warnings.extend(gap.map(|gap| gap.finding(position)).into_iter().chain(moved.clone()));
             outcome
         };
 

@@ -123,12 +123,20 @@ impl<'a> Judged<'a> {
     pub fn written_at(&self, (line, column): (usize, usize)) -> (&'a str, usize, usize) {
         let Some(rendering) = self.source.rendering() else { return (&self.source.name, line, column) };
         let lines = self.document.text.lines().take(1 + line - self.document.first_line);
-        rendering.trace(&self.identity.kind, &self.identity.name, lines).unwrap_or((&self.source.name, 1, 1))
+        // An Application may stand at the ApplicationSet that makes it.
+        let declaration = (self.operation == Operation::Render).then(|| self.document.parse().ok()).flatten();
+        let declared = declaration.map(|it| Identity::of(&it.value, "")).filter(|it| !it.name.is_empty());
+        let Identity { kind, name, .. } = declared.as_ref().unwrap_or(&self.identity);
+        rendering.trace(kind, name, lines).unwrap_or((&self.source.name, 1, 1))
     }
 
     /// The file, line and column of the edit that most likely brought a rendered line about.
     pub fn edited_at(&self, (line, _): (usize, usize)) -> Option<(&'a str, usize, usize)> {
-        self.edits?.cause_of(self.source, self.document.text.lines().take(1 + line - self.document.first_line))
+        let lines = self.document.text.lines().take(1 + line - self.document.first_line);
+        match self.operation {
+            Operation::Render => self.edits?.cause_of_refusal(self.source, lines),
+            _ => self.edits?.cause_of(self.source, lines),
+        }
     }
 
     /// The proven edits for one of its findings, in a check [`with_mends`](super::Check::with_mends).

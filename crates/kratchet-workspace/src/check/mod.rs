@@ -12,6 +12,7 @@ mod summary;
 mod ties;
 mod treatment;
 mod twins;
+mod unplaced;
 mod unseen;
 mod worlds;
 
@@ -29,7 +30,7 @@ use treatment::Treatments;
 use unseen::Unseen;
 use worlds::{Held, Worlds};
 
-use crate::bundle::{Capabilities, Gathered, History, Ruling};
+use crate::bundle::{BundleId, Capabilities, Gathered, History, Ruling, Side};
 use crate::change::{Edits, Reach};
 use crate::context::{Capture, Counted, Need, Snapshot, SnapshotFiles};
 use crate::input::{self, Omission, Skipped, Source};
@@ -83,6 +84,8 @@ pub struct Check<'a> {
     unseen: Unseen,
     /// Only where the rest is not to be reported.
     reach: Option<Reach>,
+    /// The bundles that cannot be built, and that the change has nothing to do with.
+    old_failures: Vec<BundleId>,
     edits: Option<Edits>,
     keeps_changes: bool,
     tree: &'a dyn Tree,
@@ -126,17 +129,25 @@ impl<'a> Workspace<'a> {
             notices.errors.extend(options.live.and_then(|live| live.add_definitions(&mut known).err()));
         }
         let capabilities = || target.clusters.iter().map(|cluster| Capabilities::of(cluster, &known)).collect();
-        let at_base = |base| old::AtBase::gather(base, self, &options.inputs, &selection, &capabilities, notices);
+        let at_base = |base| old::AtBase::gather(base, self, options, &selection, &capabilities, notices);
         let mut at_base = options.base.map(at_base).transpose()?;
-        let mut gathered = selection.gather(self.tree, &capabilities, at_base.as_ref().map(|it| &it.gathered));
+        let side = at_base.as_ref().map_or(Side::Alone, |it| Side::Change(&it.gathered));
+        let mut gathered = selection.gather(self.tree, &capabilities, side);
         for side in at_base.iter_mut().map(|it| &mut it.gathered).chain([&mut gathered]) {
             snapshot.leave_out(side, self.tree, selection.roots());
         }
         let unseen = Unseen::of(&gathered);
         let mut reach =
             at_base.as_ref().filter(|_| options.only_changed).map(|it| it.reach(self, &target)).transpose()?;
+        let for_change = at_base.as_ref().filter(|_| options.only_changed);
+        let old_failures = for_change.map(|it| it.take_old_failures(&mut gathered, &selection)).transpose()?;
         let has_rendered = gathered.sources.iter().any(|source| source.rendering().is_some());
-        let edits = options.base.filter(|_| has_rendered).map(|base| Edits::since(base, self.tree)).transpose()?;
+        let has_refusal = gathered.rulings.iter().any(|ruling| !ruling.outcome.causes.is_empty());
+        let edits = options
+            .base
+            .filter(|_| has_rendered || has_refusal)
+            .map(|base| Edits::since(base, self.tree))
+            .transpose()?;
         tell_of(&mut gathered, notices);
         let Gathered { sources, rulings, skipped, .. } = gathered;
 
@@ -177,6 +188,7 @@ impl<'a> Workspace<'a> {
             fails_on_data_loss: self.settings.fail_on_data_loss,
             unseen,
             reach,
+            old_failures: old_failures.unwrap_or_default(),
             edits,
             keeps_changes: options.keeps_changes,
             tree: self.tree,

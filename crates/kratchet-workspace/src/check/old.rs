@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{anyhow, bail};
 use kratchet_engine::{Definitions, Identity};
@@ -10,8 +10,9 @@ use path_clean::PathClean;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Options;
 use super::treatment::Treatments;
-use crate::bundle::{Capabilities, Gathered};
+use crate::bundle::{BundleId, Capabilities, Fingerprint, Gathered, KUSTOMIZATION, Side};
 use crate::change::Reach;
 use crate::input::{self, Piece, Role, Source};
 use crate::live::{self, LiveCluster, Wanted};
@@ -19,7 +20,7 @@ use crate::outside::Base;
 use crate::pairing::{Gap, OldObjects, Origin};
 use crate::selection::Selection;
 use crate::settings::Write;
-use crate::{Inputs, Notices, Target, Workspace};
+use crate::{Notices, Target, Workspace};
 
 /// A path below one of `paths` stands for the same path below one of today's roots.
 pub fn add_given(
@@ -33,7 +34,8 @@ pub fn add_given(
     if paths.is_empty() {
         return;
     }
-    let Gathered { sources, unreadable, failures, .. } = today.elsewhere(paths).gather(workspace.tree, &Vec::new, None);
+    let Gathered { sources, unreadable, failures, .. } =
+        today.elsewhere(paths).gather(workspace.tree, &Vec::new, Side::Alone);
     notices.errors.extend(failures.into_iter().map(|(_, error)| error).chain(unreadable.into_iter().map(Into::into)));
     let places: FxHashSet<_> = inputs.iter().flat_map(|it| [it.path().clean(), it.bundle.place.clone()]).collect();
     let old_roots: Vec<_> = paths.iter().map(PathClean::clean).collect();
@@ -58,7 +60,7 @@ impl<'a> AtBase<'a> {
     pub fn gather(
         base: &'a dyn Base,
         workspace: &Workspace<'_>,
-        inputs: &Inputs,
+        Options { inputs, only_changed, .. }: &Options<'_>,
         today: &Selection,
         capabilities: &(dyn Fn() -> Vec<Capabilities> + Sync),
         notices: &mut Notices,
@@ -72,7 +74,15 @@ impl<'a> AtBase<'a> {
         selection.fit_to(base, today)?;
         // What the cluster holds was rendered before any upgrade.
         let oldest = || capabilities().into_iter().take(1).collect();
-        Ok(Self { base, gathered: selection.gather(base, &oldest, None), namespace: selection.namespace })
+        let todays = LazyLock::new(|| {
+            let releases = today.gather(workspace.tree, &oldest, Side::Survey).releases;
+            FxHashSet::from_iter(releases.iter().filter_map(|release| release.fingerprint))
+        });
+        let is_untouched = |release: Fingerprint| todays.contains(&release);
+        let keeps_settings =
+            || workspace.settings_files().all(|it| base.read(&it).ok() == workspace.tree.read(&it).ok());
+        let side = Side::Base((*only_changed && keeps_settings()).then_some(&is_untouched));
+        Ok(Self { base, gathered: selection.gather(base, &oldest, side), namespace: selection.namespace })
     }
 
     pub fn reach(&self, workspace: &Workspace<'_>, target: &Target<'_>) -> anyhow::Result<Reach> {
@@ -83,6 +93,26 @@ impl<'a> AtBase<'a> {
         let mut edited = self.base.edited_files()?;
         edited.retain(|file| settings.iter().chain(&crds).any(|path| file.starts_with(path)) && differs(file));
         Ok(Reach::since(&self.gathered, &edited, &settings, &crds))
+    }
+
+    /// Takes out of today's failures the kustomizations that a walk has met, that failed alike at the base, and in whose
+    /// folders nothing has changed.
+    pub fn take_old_failures(&self, today: &mut Gathered, selection: &Selection) -> anyhow::Result<Vec<BundleId>> {
+        if today.failures.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (base, edited) = (self.base, self.base.edited_files()?);
+        let named: Vec<_> = selection.kustomizations.iter().map(|folder| base.resolve(folder)).collect();
+        let is_old = |(id, error): &mut (BundleId, anyhow::Error)| {
+            let folder = base.resolve(Path::new(&id.name));
+            let is_met = id.kind == KUSTOMIZATION && !named.iter().any(|it| it.starts_with(&folder));
+            let is_alike =
+                |(other, earlier): &(BundleId, anyhow::Error)| other == id && earlier.to_string() == error.to_string();
+            is_met
+                && self.gathered.failures.iter().any(is_alike)
+                && !edited.iter().any(|file| file.starts_with(&folder))
+        };
+        Ok(today.failures.extract_if(.., is_old).map(|(id, _)| id).collect())
     }
 
     pub fn add_to(self, old: &mut OldObjects, notices: &mut Notices) -> anyhow::Result<()> {

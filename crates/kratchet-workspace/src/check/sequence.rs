@@ -94,10 +94,23 @@ impl<'a> Sequence<'a> {
     }
 
     /// What is told of whole bundles, and what the change removes.
-    pub fn conclude<'c>(&mut self, rulings: &'c [Ruling], deletions: &'c [Deletion]) -> Batch<'c> {
+    pub fn conclude<'c>(&mut self, rulings: &'c [Ruling], deletions: &'c [Deletion]) -> Batch<'c>
+    where
+        'a: 'c,
+    {
         let (releases, is_tolerated) = (self.check.releases(), self.check.tolerated.is_all());
         let is_news = |ruling: &&Ruling| self.check.reach.as_ref().is_none_or(|reach| !reach.had_ruling(ruling));
-        let ruled = rulings.iter().filter(is_news).map(|it| Judged { is_tolerated, ..Judged::of_ruling(it, releases) });
+        let Check { old, edits, .. } = self.check;
+        let judged = |ruling: &'c Ruling| {
+            let is_newly_refused =
+                !ruling.outcome.causes.is_empty() && !old.gaps.by_bundle.contains_key(&ruling.source.bundle.id);
+            Judged {
+                is_tolerated,
+                edits: edits.as_ref().filter(|_| is_newly_refused),
+                ..Judged::of_ruling(ruling, releases)
+            }
+        };
+        let ruled = rulings.iter().filter(is_news).map(judged);
         let deleted = deletions.iter().filter_map(|deletion| Judged::of_deletion(deletion, releases));
         let entries: Vec<_> = ruled.chain(deleted).map(Entry::Judged).collect();
         entries.iter().for_each(|entry| self.summary.add(entry));
@@ -117,7 +130,9 @@ impl<'a> Sequence<'a> {
         let is_changed = !had_source && !judged.is_unchanged;
         self.has_changed_claims |= is_changed && has_claims;
         let is_crowded_out = self.has_changed_claims && refusals(judged) > before;
-        is_changed || is_crowded_out || reach.affects(&judged.identity, &judged.outcomes)
+        let has_findings = refusals(judged) > 0 || judged.outcomes.iter().any(|it| !it.warnings.is_empty());
+        let is_sent_otherwise = has_findings && reach.changes_tool_of(&judged.source.bundle);
+        is_changed || is_crowded_out || is_sent_otherwise || reach.affects(&judged.identity, &judged.outcomes)
     }
 
     /// A twin takes the other's place, and so claims nothing beside it.

@@ -1,6 +1,6 @@
 //! The counts of a run, and whether it fails.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use kratchet_core::{Releases, Verdict};
@@ -49,8 +49,13 @@ struct Counts {
 impl Summary {
     pub(super) fn new(check: &Check<'_>) -> Self {
         let excluded = check.skipped.iter().filter(|it| it.omission == Omission::Excluded).count();
-        let counts = Counts { excluded, ..Counts::default() };
-        Self { releases: check.releases(), unjudged_bundles: BTreeSet::new(), counts, not_run: check.worlds.not_run() }
+        let counts = Counts { excluded, rulings: check.old_failures.len(), ..Counts::default() };
+        Self {
+            releases: check.releases(),
+            unjudged_bundles: check.old_failures.iter().cloned().collect(),
+            counts,
+            not_run: check.worlds.not_run(),
+        }
     }
 
     pub(super) fn add(&mut self, entry: &Entry<'_>) {
@@ -119,6 +124,19 @@ impl Summary {
         parts.into_iter().filter(|(names, _)| !names.is_empty()).map(|(_, text)| text).collect::<Vec<_>>().join(", ")
     }
 
+    /// A line for each, under a heading. Namesakes in several clusters share one.
+    fn list_bundles(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut counts = BTreeMap::<_, usize>::new();
+        self.unjudged_bundles.iter().for_each(|id| *counts.entry(id.to_string()).or_default() += 1);
+        if !counts.is_empty() {
+            writeln!(formatter, "Not judged or refused:")?;
+        }
+        counts.iter().try_for_each(|(name, count)| match count {
+            1 => writeln!(formatter, "  {}", name.escape_debug()),
+            _ => writeln!(formatter, "  {} ({count} times)", name.escape_debug()),
+        })
+    }
+
     /// What was not judged, as a list in words.
     pub fn left_out(&self) -> String {
         let parts = [
@@ -151,10 +169,12 @@ impl Counts {
     }
 }
 
+/// The counts are its last line.
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Counts { allowed, denied, unknown, updates, with_warnings, with_forgiven, ignored_findings, .. } =
             self.counts;
+        self.list_bundles(formatter)?;
         write!(formatter, "{}", counted(self.objects(), "object"))?;
         if updates > 0 {
             write!(formatter, " ({})", counted(updates, "update"))?;
@@ -166,7 +186,7 @@ impl fmt::Display for Summary {
             all if all == unknown => " and let pass".into(),
             some => format!(" ({some} let pass)"),
         };
-        let bundles: Vec<_> = self.unjudged_bundles.iter().map(ToString::to_string).collect();
+        let bundles = self.unjudged_bundles.len();
         let extras = [
             (unknown, format!(", {unknown} unknown{}", let_pass)),
             (stalled, format!("; {stalled} would stall")),
@@ -177,10 +197,7 @@ impl fmt::Display for Summary {
             (ignored_findings, format!("; ignored {}", counted(ignored_findings, "finding"))),
             (self.left_out().len(), format!("; skipped {}", self.left_out())),
             (not_run.len(), format!("; did not run {not_run}")),
-            (
-                bundles.len(),
-                format!("; {} not judged or refused: {}", counted(bundles.len(), "bundle"), bundles.join(", ")),
-            ),
+            (bundles, format!("; {} not judged or refused", counted(bundles, "bundle"))),
         ];
         extras.iter().filter(|(count, _)| *count > 0).try_for_each(|(_, text)| formatter.write_str(text))
     }

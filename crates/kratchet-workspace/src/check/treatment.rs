@@ -25,7 +25,7 @@ pub struct Treatment {
     heeds_annotations: bool,
     tool: Option<Arc<dyn Tool>>,
     /// The user has said how to write, which wins over the tool's own way of applying.
-    is_chosen: bool,
+    pub is_chosen: bool,
     pub ignored_rules: Vec<String>,
 }
 

@@ -28,8 +28,16 @@ pub(crate) struct Line<'a> {
     pub column: usize,
     pub key: &'a str,
     pub value: &'a str,
+    /// It is a list's item with no key, whose text stands in `key`.
+    pub is_bare: bool,
     /// A hash of its key and of those that it stands under.
     pub path: u64,
+}
+
+impl<'a> Line<'a> {
+    pub fn text(&self) -> &'a str {
+        if self.is_bare { self.key } else { self.value }
+    }
 }
 
 impl Rendering {
@@ -43,8 +51,9 @@ impl Rendering {
         rendered: impl Iterator<Item = &'r str>,
     ) -> Option<(&str, usize, usize)> {
         let is_about_object = |template: &Template, lines: &[Line<'_>]| {
-            // Kustomize adds prefixes and suffixes to a name.
-            let is_name = |line: &Line<'_>| line.key == "name" && !line.value.is_empty() && name.contains(line.value);
+            // Kustomize adds prefixes and suffixes to a name, and Flux puts in variables.
+            let may_be = |written: &str| !written.is_empty() && (name.contains(written) || written.contains("${"));
+            let is_name = |line: &Line<'_>| line.key == "name" && may_be(line.value);
             self.templates.len() == 1 || (template.text.contains(kind) && lines.iter().any(is_name))
         };
         let outlines = self.templates.iter().map(|template| (template, outline(template.text.lines()).0));
@@ -78,7 +87,7 @@ pub(crate) fn outline<'a>(texts: impl Iterator<Item = &'a str>) -> (Vec<Line<'a>
         let [key, value] = [key, value].map(|it| it.trim_matches([' ', '"', '\'']));
         open.truncate(open.partition_point(|parent| parent.column < column));
         let path = FxBuildHasher.hash_one((open.last().map(|parent| parent.path), key));
-        open.push(Line { number, column, key, value, path });
+        open.push(Line { number, column, key, value, is_bare: !content.contains(':'), path });
         lines.extend(open.last());
     }
     (lines, open)

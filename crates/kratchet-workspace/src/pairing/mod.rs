@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use crate::bundle::{Bundle, BundleId};
 use crate::context;
 use crate::gitops::stand_in_for_decryption;
-use crate::input::{self, Item, Piece, Source};
+use crate::input::{self, Item, Piece, Role, Source};
 
 /// What sends an object: its bundle and, since one folder may hold a file for each cluster, its file there.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -61,6 +61,7 @@ pub(crate) struct Old {
 /// What is kept of an old source.
 pub(crate) struct Sender {
     pub file: String,
+    pub role: Role,
     pub bundle: Arc<Bundle>,
     /// Where it would lie today.
     place: PathBuf,
@@ -155,7 +156,14 @@ impl OldObjects {
         };
         let next = self.slots.len() as u32;
         let slot = *self.slots.entry(slot).or_insert(next);
-        Sender { file: source.name.clone(), bundle: source.bundle.clone(), place, slot, origin }
+        Sender {
+            file: source.name.clone(),
+            role: source.role.clone(),
+            bundle: source.bundle.clone(),
+            place,
+            slot,
+            origin,
+        }
     }
 
     /// Of two objects with one identity in one slot the later counts, as it would after applying both.

@@ -166,8 +166,9 @@ fn flux_forces_only_what_it_reads_from_this_repository() {
              apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {{name: a}}\n\
              spec: {{force: true, path: {path}, sourceRef: {{kind: GitRepository, name: a}}}}"
         );
-        let base = Memory::of(&[("apps/web/web.yaml", &deployment("a")), ("flux.yaml", &flux), ("web/README.md", "")]);
-        let told = base.clone().with("apps/web/web.yaml", &deployment("b")).check(&["."], Some(&base));
+        let web = |label| deployment(label).replace("  name: web\n", "  name: web\n  namespace: shop\n");
+        let base = Memory::of(&[("apps/web/web.yaml", &web("a")), ("flux.yaml", &flux), ("web/README.md", "")]);
+        let told = base.clone().with("apps/web/web.yaml", &web("b")).check(&["."], Some(&base));
         told.objects.into_iter().find(|line| line.starts_with("web")).unwrap()
     };
     assert_eq!(verdict("https://git.example.com/shop/deploy", "./apps"), "web create allowed");

@@ -38,12 +38,15 @@ impl Sink for Markdown {
     }
 
     fn finish(self: Box<Self>, out: &mut Output, ending: Ending<'_>) -> io::Result<()> {
-        let summary = code(&ending.summary.to_string());
+        let summary = ending.summary.to_string();
+        let bundles = summary.lines().filter_map(|line| line.strip_prefix("  ")).map(|it| format!("- {}\n", code(it)));
+        let (bundles, summary) = (bundles.collect(), code(summary.lines().last().unwrap_or_default()));
         writeln!(out, "## kratchet\n\n{summary}")?;
         let sections = [
             ("Could not be read", ending.errors.iter().map(|error| format!("- {}\n", code(error))).collect()),
             ("Fails", self.errors),
             ("Removed", self.deletions),
+            ("Not judged or refused", bundles),
             ("Warnings and notes", self.warnings),
             ("Changes after rendering", self.changes),
         ];

@@ -14,7 +14,8 @@ use std::{fs, io};
 pub use installation::first_template;
 use kratchet_workspace::outside::{Files, HelmJob, Installation, RenderError, Values};
 
-use super::remember::{Call, holds_secret};
+use super::remember::Call;
+use super::secrets::{hide_secrets, holds_secret};
 use super::{Rendered, Site, failed, no_scratch, text_of};
 use crate::child::{Leave, Program};
 use crate::files::Storage;
@@ -66,7 +67,10 @@ impl<S: Storage> Site<'_, S> {
         let finds_secret = job.installation.is_some_and(|it| it.objects.iter().any(|object| holds_secret(object)));
         let may_be_kept = leave == Leave::None && !is_remote && !finds_secret;
         let call = Call { programs: &[&helm], words: format!("{job:?} {real:?} {flags:?}"), may_be_kept };
-        self.remembered(&call, || self.run_helm(&helm, job, flags.clone(), leave))
+        self.remembered(&call, || {
+            let output = self.run_helm(&helm, job, flags.clone(), leave)?;
+            Ok(if job.hides_secrets { hide_secrets(output) } else { output })
+        })
     }
 
     fn run_helm(&self, helm: &Program, job: &HelmJob<'_>, flags: Vec<String>, mut leave: Leave) -> Rendered {

@@ -40,7 +40,7 @@ impl Application<'_> {
                 Place::Fetched(text) => values.push(Values::Text(text)),
                 Place::Missing { .. } if helm.get("ignoreMissingValueFiles").bool() => {}
                 Place::Missing { is_sure } => {
-                    return Err(Remark::Missing(format!("names the values file {name}, which does not exist"))
+                    return Err(Remark::missing(&name, format!("names the values file {name}, which does not exist"))
                         .denying_only_if(is_sure));
                 }
                 Place::Here(_) | Place::Elsewhere => {
@@ -75,6 +75,8 @@ impl Application<'_> {
             }
         }
         arguments.extend(helm.get("skipSchemaValidation").bool().then(|| "--skip-schema-validation".into()));
+        arguments.extend(text(helm, "kubeVersion").map(|version| format!("--kube-version={version}")));
+        arguments.extend(helm.get("apiVersions").items().iter().map(|it| format!("--api-versions={}", it.str())));
 
         // Each chart of an Application is a bundle of its own.
         let (mut bundle, name) =

@@ -8,6 +8,7 @@ use kratchet_syntax::Value;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::project::Projects;
 use super::source::{Application, Yield};
 use super::tool::Argo;
 use super::{IN_CLUSTER, KINDS, is_declaration, set, sources_of};
@@ -19,6 +20,7 @@ use crate::outside::Tree;
 pub struct Following<'a> {
     repositories: &'a Repositories<'a>,
     pub claim: Claim,
+    pub projects: Projects,
     waiting: Vec<(Declared, Arc<Lineage>)>,
     met: FxHashSet<Key>,
     ids: FxHashSet<BundleId>,
@@ -45,8 +47,8 @@ struct Lineage {
 
 impl<'a> Following<'a> {
     pub fn new(repositories: &'a Repositories<'a>) -> Self {
-        let (claim, waiting, met, ids, unentered) = Default::default();
-        Self { repositories, claim, waiting, met, ids, unentered, is_all_known: true }
+        let (claim, projects, waiting, met, ids, unentered) = Default::default();
+        Self { repositories, claim, projects, waiting, met, ids, unentered, is_all_known: true }
     }
 
     pub fn start_at(&mut self, declared: Declared, origin: &str, home: Arc<str>) {
@@ -152,7 +154,8 @@ impl<'a> Following<'a> {
         while !self.ids.insert(id.clone()) {
             id.variant += &place.to_string_lossy();
         }
-        let (namespace, tool) = (text(destination, "namespace").map(str::to_owned), Argo::of(application.spec()));
+        let (namespace, tool) =
+            (text(destination, "namespace").map(str::to_owned), Argo::of(application.spec(), self.projects.clone()));
         Bundle { id, cluster: Some(cluster), namespace, tool: Some(Arc::new(tool)), ..Bundle::at("", &place) }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use kratchet_syntax::{Value, read};
+use rustc_hash::FxHashMap;
 
 use super::merge;
 use super::template::Syntax;
@@ -24,10 +25,27 @@ impl Generators<'_> {
             "list" => list(settings)?,
             "git" => self.git(settings)?,
             "matrix" => self.matrix(settings)?,
-            "merge" => return Err("a merge generator, which kratchet does not expand".into()),
+            "merge" => self.merged(settings)?,
             _ => return Err(format!("a {kind} generator, which needs more than the repository")),
         };
         all.retain(|parameters| is_selected(generator.get("selector"), parameters));
+        Ok(all)
+    }
+
+    /// The first generator gives the Applications, and each later one changes those that agree with it in the keys.
+    fn merged(&mut self, settings: &Value) -> Generated {
+        let (first, later) = settings.get("generators").items().split_first().ok_or("a merge of no generators")?;
+        let keys_of = |parameters: &Value| -> Vec<_> {
+            settings.get("mergeKeys").items().iter().map(|key| parameter(parameters, key.str())).collect()
+        };
+        let mut all = self.parameters(first)?;
+        for generator in later {
+            let changes: FxHashMap<_, _> =
+                self.parameters(generator)?.into_iter().map(|it| (keys_of(&it), it)).collect();
+            for parameters in &mut all {
+                changes.get(&keys_of(parameters)).inspect(|change| merge(parameters, change));
+            }
+        }
         Ok(all)
     }
 
@@ -61,8 +79,12 @@ fn list(settings: &Value) -> Generated {
     Ok(settings.get("elements").items().iter().chain(more.iter().flat_map(Value::items)).cloned().collect())
 }
 
+fn parameter(parameters: &Value, key: &str) -> Option<String> {
+    Syntax::Plain.render(&format!("{{{{{key}}}}}"), parameters).ok()
+}
+
 fn is_selected(selector: &Value, parameters: &Value) -> bool {
-    let value = |key: &str| Syntax::Plain.render(&format!("{{{{{key}}}}}"), parameters).ok();
+    let value = |key: &str| parameter(parameters, key);
     let holds = |expression: &Value| {
         let own = value(expression.get("key").str());
         let is_in = expression.get("values").items().iter().any(|it| Some(it.str()) == own.as_deref());

@@ -6,6 +6,7 @@ mod following;
 mod generators;
 mod git;
 mod kustomize;
+mod project;
 mod root_charts;
 mod set;
 mod source;
@@ -63,11 +64,13 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
             sown.push((seed, IN_CLUSTER.into()));
         }
     }
+    let projects = following.projects.clone();
     Seed::settle(sown, following.finish(tree), gathering);
+    projects.find(gathering);
 }
 
 /// A patch for one lacks these fields.
-fn is_declaration(declared: &Declared) -> bool {
+pub(super) fn is_declaration(declared: &Declared) -> bool {
     let spec = declared.spec();
     (declared.is(GROUP, "Application") && spec.has("destination") && !sources_of(spec).is_empty())
         || (declared.is(GROUP, "ApplicationSet") && spec.has("generators") && spec.has("template"))

@@ -79,7 +79,7 @@ impl Application<'_> {
         if self.repository.is_set_aside(&folder) {
             return Ok(());
         } else if !tree.is_folder(&folder) {
-            let absence = Remark::Missing(format!("has the path {path}, which is no folder of the repository"));
+            let absence = Remark::missing(path, format!("has the path {path}, which is no folder of the repository"));
             return Err(absence.denying_only_if(is_sure && !path.contains(['$', '{'])));
         }
         let source = &self.with_overrides(source, &folder, made);
@@ -90,9 +90,11 @@ impl Application<'_> {
         let has_kustomization = Kustomization::file_in(tree, &folder).is_some();
         let has_chart = tree.is_file(&folder.join("Chart.yaml"));
         let result = match (has("helm"), has("kustomize"), has("directory")) {
-            (true, ..) if !has_chart => Err(Remark::Missing(format!("asks for Helm, but {path} has no Chart.yaml"))),
+            (true, ..) if !has_chart => {
+                Err(Remark::missing(path, format!("asks for Helm, but {path} has no Chart.yaml")))
+            }
             (_, true, _) if !has_kustomization => {
-                Err(Remark::Missing(format!("asks for Kustomize, but {path} has no kustomization")))
+                Err(Remark::missing(path, format!("asks for Kustomize, but {path} has no kustomization")))
             }
             (true, ..) => self.add_chart(source, Some(&folder), made),
             (_, true, _) | (_, _, false) if has_kustomization => self.add_kustomization(source, &folder, made),

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kratchet_syntax::Value;
 use kratchet_syntax::read::Bookmark;
+use kratchet_syntax::{Position, Value};
 use memchr::memmem::{self, Finder};
 use rayon::prelude::*;
 
@@ -105,12 +105,25 @@ impl Declared {
     pub fn ruling(&self, bundle: &Bundle, remark: Remark) -> Ruling {
         let source = copy(&self.source, Arc::new(bundle.clone()));
         let field = match &remark {
-            Remark::Missing(_) => self.spec().get("path").position.or(self.spec().get("source").get("path").position),
-            Remark::Deadlock(_) => self.spec().get("dependsOn").position,
+            Remark::Missing { name, .. } => self.place_of(name),
+            Remark::Deadlock(_) | Remark::Awaits(_) => self.spec().get("dependsOn").position,
             _ => self.value.position,
         };
         let outcome = remark.outcome(field.or(self.value.position));
         Ruling::at(source.clone(), self.bookmark.open(&source.text), &self.value, outcome)
+    }
+
+    /// Where its spec has this text. One that an ApplicationSet makes has it from the path in that set's template.
+    fn place_of(&self, text: &str) -> Position {
+        fn search(value: &Value, test: &dyn Fn(&str, &Value) -> bool) -> Option<Position> {
+            let mut children = value.entries().chain(value.items().iter().map(|item| ("", item)));
+            children.find_map(|(key, it)| test(key, it).then_some(it.position).or_else(|| search(it, test)))
+        }
+        let parsed = self.bookmark.open(&self.source.text).parse().map_or(Value::null(), |it| it.value);
+        let (spec, has_text) = (parsed.get("spec"), |_: &str, it: &Value| it.str() == text);
+        let path_of_set = || search(spec.get("template"), &|key, _| key == "path");
+        let path = spec.get("path").if_set().or(spec.get("source").get("path").if_set()).filter(|it| it.str() == text);
+        path.map(|it| it.position).or_else(|| search(spec, &has_text)).or_else(path_of_set).unwrap_or(Position::NONE)
     }
 
     pub fn declaration(&self) -> Declaration {

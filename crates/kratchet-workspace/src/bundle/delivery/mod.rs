@@ -2,6 +2,8 @@
 
 mod claim;
 mod declared;
+mod live_fields;
+mod loose;
 mod repository;
 mod seeds;
 pub mod unfollowed;
@@ -11,6 +13,8 @@ pub use claim::Claim;
 pub use declared::{Declared, read_ahead};
 use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_syntax::{Position, Value};
+pub use live_fields::{doubt_live_fields, may_select};
+pub use loose::doubt_loose_files;
 pub use repository::{Repositories, Repository, files_under, is_default_branch, is_same_repository, without_login};
 pub use seeds::{Seed, Seeds};
 pub use unsure::{Unknowns, render};
@@ -32,6 +36,12 @@ kratchet_core::rules! {
     CYCLE = "bundle-cycle".warning();
     /// Flux sends nothing for a suspended Kustomization or HelmRelease.
     SUSPENDED = "suspended".warning();
+    /// A Flux Kustomization is not applied until each one that it depends on exists.
+    AWAITED = "dependency-missing".warning();
+    /// Flux leaves a variable empty that has no value and no default, and from 2.9 on refuses to.
+    UNSET = "variable-not-set".warning();
+    /// What an object declares is only judged where a repository has that object.
+    UNFOLLOWED = "bundle-not-followed".warning();
 }
 
 /// Generators and variables can make bundles without end.
@@ -42,11 +52,18 @@ pub const MOST_BUNDLES: usize = 10_000;
 #[derive(Clone)]
 pub enum Remark {
     Unknown(String),
-    Missing(String),
+    /// With the name that the declaration has for it.
+    Missing {
+        name: String,
+        why: String,
+    },
     Fails(String),
     Deadlock(String),
     Cycle(String),
     Suspended,
+    Awaits(String),
+    Unset(String),
+    Unfollowed(String),
 }
 
 impl Remark {
@@ -63,6 +80,10 @@ impl Remark {
         })
     }
 
+    pub fn missing(name: &str, why: String) -> Self {
+        Self::Missing { name: name.into(), why }
+    }
+
     pub fn too_many() -> Self {
         Self::Unknown(format!("was not followed: the limits are {MOST_BUNDLES} bundles, nested {DEEPEST} deep"))
     }
@@ -70,7 +91,7 @@ impl Remark {
     /// A denial needs the tool to read just the files that are here.
     pub fn denying_only_if(self, is_sure: bool) -> Self {
         match self {
-            Self::Missing(why) | Self::Fails(why) | Self::Deadlock(why) if !is_sure => Self::Unknown(why),
+            Self::Missing { why, .. } | Self::Fails(why) | Self::Deadlock(why) if !is_sure => Self::Unknown(why),
             other => other,
         }
     }
@@ -82,10 +103,13 @@ impl Remark {
         let warned = |warning| Outcome { warnings: vec![warning], ..Outcome::default() };
         match self {
             Self::Unknown(why) => Outcome::unknown(finding(&UNEXPANDED, Reason::Internal, why)),
-            Self::Missing(why) => Outcome::denied(finding(&PATH_MISSING, Reason::NotFound, why)),
+            Self::Missing { why, .. } => Outcome::denied(finding(&PATH_MISSING, Reason::NotFound, why)),
             Self::Fails(why) => Outcome::denied(finding(&BUILD_FAILS, Reason::Invalid, why)),
             Self::Deadlock(why) => Outcome::denied(finding(&DEADLOCK, Reason::Invalid, why)),
             Self::Cycle(why) => warned(finding(&CYCLE, Reason::Invalid, why)),
+            Self::Awaits(why) => warned(finding(&AWAITED, Reason::NotFound, why)),
+            Self::Unset(why) => warned(finding(&UNSET, Reason::Required, why)),
+            Self::Unfollowed(why) => warned(finding(&UNFOLLOWED, Reason::Internal, why)),
             Self::Suspended => {
                 warned(finding(&SUSPENDED, Reason::Forbidden, "is suspended, so its objects are not sent".into()))
             }

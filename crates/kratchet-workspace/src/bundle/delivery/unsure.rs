@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use kratchet_core::{Finding, Outcome};
-use kratchet_engine::World;
 use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
 use crate::bundle::helm::{self, Release};
-use crate::bundle::{Bundle, Gathering, Sending, Tool};
-use crate::settings::Write;
+use crate::bundle::{Bundle, Gathering, Tool, Wrapper};
 
 kratchet_core::rules! {
     /// A fault of a release counts only if kratchet has all the values that could mend it.
@@ -25,7 +23,7 @@ pub struct Unknowns {
 }
 
 struct Unsure {
-    tool: Option<Arc<dyn Tool>>,
+    tool: Arc<dyn Tool>,
     /// What any fault may hang on.
     lacks: Option<String>,
 }
@@ -49,7 +47,8 @@ pub fn render(gathering: &mut Gathering<'_>, releases: Vec<(Release, Unknowns)>)
         let lost = unknowns.placeholders.iter().find(|it| !sources.iter().any(|source| source.text.contains(*it)));
         let lacks = unknowns.values.as_ref().or(lost);
         for source in sources {
-            let tool = Unsure { tool: source.bundle.tool.clone(), lacks: lacks.cloned() };
+            let Some(tool) = source.bundle.tool.clone() else { continue };
+            let tool = Unsure { tool, lacks: lacks.cloned() };
             source.bundle = Arc::new(Bundle { tool: Some(Arc::new(tool)), ..Bundle::clone(&source.bundle) });
         }
     }
@@ -68,17 +67,9 @@ fn doubt(outcome: &mut Outcome, lacks: &str) {
     }
 }
 
-impl Tool for Unsure {
-    fn sending(&self, object: &Value) -> Sending {
-        self.tool.as_ref().map_or(Sending::Always(Write::Apply), |tool| tool.sending(object))
-    }
-
-    fn prunes(&self, object: &Value) -> bool {
-        self.tool.as_ref().is_none_or(|tool| tool.prunes(object))
-    }
-
-    fn world_for(&self, object: &Value, world: &World) -> Option<World> {
-        self.tool.as_ref()?.world_for(object, world)
+impl Wrapper for Unsure {
+    fn inner(&self) -> &dyn Tool {
+        &*self.tool
     }
 
     fn has_open_variables(&self) -> bool {
@@ -86,7 +77,7 @@ impl Tool for Unsure {
     }
 
     fn review(&self, object: &Value, old: Option<&Value>, outcome: &mut Outcome) {
-        self.tool.iter().for_each(|tool| tool.review(object, old, outcome));
+        self.tool.review(object, old, outcome);
         self.lacks.iter().for_each(|lacks| doubt(outcome, lacks));
     }
 }

@@ -29,7 +29,7 @@ pub fn build(
     if path.contains("${") {
         return Err(Remark::Unknown(format!("was not built, since its path {path} has a variable")));
     } else if !tree.is_folder(folder) {
-        return Err(Remark::Missing(format!("has the path {path}, which is no folder of the repository")));
+        return Err(Remark::missing(path, format!("has the path {path}, which is no folder of the repository")));
     }
     let mut ignore = SourceIgnore::new(repository, &checkout.ignore);
     let own = Kustomization::file_in(tree, folder).filter(|file| !ignore.has(file));

@@ -12,7 +12,7 @@ use super::checkout::Sources;
 use super::objects::{KINDS, Objects};
 use super::tool::Flux;
 use super::variables::PostBuild;
-use super::{BOOTSTRAP, KUSTOMIZE, dependencies, is_kustomization};
+use super::{BOOTSTRAP, KUSTOMIZE, dependencies, is_kustomization, refusals};
 use crate::bundle::delivery::{Claim, DEEPEST, Declared, MOST_BUNDLES, Remark, Repository, text};
 use crate::bundle::{Bundle, BundleId, Gathering, Ruling};
 
@@ -33,6 +33,8 @@ pub struct Cluster<'a> {
     repository: Repository<'a>,
     anywhere: &'a Objects,
     pub standing: Standing,
+    /// Its Flux is seen to refuse a variable without a value.
+    is_strict: bool,
     objects: Objects,
     /// By their full names.
     met: IndexMap<String, (Declared, Bundle)>,
@@ -51,7 +53,7 @@ struct Job {
 impl<'a> Cluster<'a> {
     pub fn new(name: Arc<str>, repository: Repository<'a>, anywhere: &'a Objects, standing: Standing) -> Self {
         let (objects, met, unbuilt, built_folders) = Default::default();
-        Self { name, repository, anywhere, standing, objects, met, unbuilt, built_folders }
+        Self { name, repository, anywhere, standing, is_strict: false, objects, met, unbuilt, built_folders }
     }
 
     pub fn start_at(&mut self, declared: Vec<Declared>) {
@@ -105,14 +107,27 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    pub fn deadlocks(&self) -> Vec<Ruling> {
+    /// The Kustomizations that wait in a circle, or for one that is nowhere.
+    pub fn endless_waits(&self) -> Vec<Ruling> {
         let ruling = |circle: Vec<&str>| {
             let (declared, bundle) = self.met.get(*circle.first()?)?;
             let remark =
                 Remark::Deadlock(format!("is never applied, since it depends on itself: {}", circle.join(" -> ")));
             Some(declared.ruling(bundle, remark.denying_only_if(self.standing != Standing::Stray)))
         };
-        dependencies::circles(&self.met).into_iter().filter_map(ruling).collect()
+        // One without a namespace may get any.
+        let is_met = |name: &String| {
+            let bare = name.rsplit('/').next().unwrap_or_default();
+            self.met.contains_key(name) || self.met.contains_key(bare) || name == bare || name.contains("${")
+        };
+        let in_vain = |(declared, bundle): &(Declared, Bundle)| {
+            let absent = dependencies::awaited_by(declared).find(|name| !is_met(name))?;
+            let remark =
+                Remark::Awaits(format!("waits for the Kustomization {absent}, which this cluster is not sent"));
+            Some(declared.ruling(bundle, remark))
+        };
+        let waiting = self.met.values().filter(|_| self.standing == Standing::Bootstrapped).filter_map(in_vain);
+        dependencies::circles(&self.met).into_iter().filter_map(ruling).chain(waiting).collect()
     }
 
     fn enqueue(&mut self, declared: Declared, cluster: Arc<str>, above: &[String]) {
@@ -171,15 +186,27 @@ impl<'a> Cluster<'a> {
     ) {
         let (Job { declared, bundle, lineage }, tree, mut sources) = (job, self.repository.tree, made.sources);
         let (post_build, mut has_open_variables) = (self.post_build(&declared), self.may_be_patched());
+        let controller = sources.iter().find_map(|source| refusals::installs_strict_controller(&source.text));
+        self.is_strict = controller.filter(|_| !declared.spec().has("kubeConfig")).unwrap_or(self.is_strict);
+        let mut refusal = refusals::of_names(&post_build).filter(|_| !sources.is_empty());
         for source in sources.iter_mut().filter(|source| source.rendering().is_some()) {
-            has_open_variables |= post_build.substitute(&mut source.text);
+            let substituted = post_build.substitute(&mut source.text);
+            has_open_variables |= substituted.has_open_variables;
+            refusal = refusal.or_else(|| Some(refusals::of_unset(&substituted.unset?, source, self.is_strict)));
         }
-        let bundle = Arc::new(Bundle { tool: Some(Arc::new(Flux::of(declared.spec(), has_open_variables))), ..bundle });
+        let (is_whole, is_exact) = (!self.may_be_patched(), self.repository.selection.is_write_chosen);
+        let tool = Flux { has_open_variables, is_whole, is_exact, ..Flux::of(declared.spec()) };
+        let bundle = Arc::new(Bundle { tool: Some(Arc::new(tool)), ..bundle });
         sources.iter_mut().for_each(|source| source.bundle = bundle.clone());
-        let suspension = declared.spec().get("suspend").bool().then_some(Remark::Suspended);
-        gathering.rulings.extend(remark.into_iter().chain(suspension).map(|it| declared.ruling(&bundle, it)));
+        let sent: Vec<_> = sources.iter().flat_map(|source| Declared::in_source(source, &KINDS)).collect();
+        let refusals = [refusal, refusals::of_encryption(&declared, &sent)].into_iter().flatten();
+        let remarks = match declared.spec().get("suspend").bool() {
+            true => vec![Remark::Suspended],
+            false => refusals.filter(|_| is_whole).collect(),
+        };
+        gathering.rulings.extend(remark.into_iter().chain(remarks).map(|it| declared.ruling(&bundle, it)));
 
-        for object in sources.iter().flat_map(|source| Declared::in_source(source, &KINDS)) {
+        for object in sent {
             self.objects.replace(&object);
             if !is_kustomization(&object) {
                 continue;

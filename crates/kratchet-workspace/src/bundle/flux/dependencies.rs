@@ -5,15 +5,18 @@ use rustc_hash::FxHashSet;
 
 use crate::bundle::delivery::{Declared, text};
 
+/// The full names of those that it depends on.
+pub fn awaited_by(declared: &Declared) -> impl Iterator<Item = String> {
+    declared.spec().get("dependsOn").items().iter().map(|it| {
+        let namespace = text(it, "namespace").unwrap_or(declared.namespace());
+        format!("{namespace}/{}", it.get("name").str()).trim_start_matches('/').into()
+    })
+}
+
 /// For each circle of `dependsOn`, the full names along it. The first is also the last.
 pub fn circles<T>(all: &IndexMap<String, (Declared, T)>) -> Vec<Vec<&str>> {
-    let awaited = |index: usize| -> Vec<usize> {
-        let declared = &all[index].0;
-        let entries = declared.spec().get("dependsOn").items().iter();
-        let names = entries
-            .map(|it| format!("{}/{}", text(it, "namespace").unwrap_or(declared.namespace()), it.get("name").str()));
-        names.filter_map(|name| all.get_index_of(name.trim_start_matches('/'))).collect()
-    };
+    let awaited =
+        |index: usize| -> Vec<usize> { awaited_by(&all[index].0).filter_map(|name| all.get_index_of(&name)).collect() };
     let (mut circles, mut seen) = (Vec::new(), FxHashSet::default());
     for start in 0..all.len() {
         // The way from `start`, each with what it still has to try.

@@ -18,11 +18,13 @@ pub struct Envsubst<'a> {
     lookup: &'a dyn Fn(&str) -> Lookup<'a>,
     /// Whether a `${NAME}` was left for what is not known.
     pub has_left_some: bool,
+    /// The first name that had neither a value nor a default.
+    pub unset: Option<String>,
 }
 
 impl<'a> Envsubst<'a> {
     pub fn new(lookup: &'a dyn Fn(&str) -> Lookup<'a>) -> Self {
-        Self { lookup, has_left_some: false }
+        Self { lookup, has_left_some: false, unset: None }
     }
 
     pub fn expand(&mut self, text: &str) -> String {
@@ -55,7 +57,11 @@ impl<'a> Envsubst<'a> {
             rest.split_at(rest.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(rest.len()));
         // Flux takes all of these for a default.
         let default = [":=", ":-", ":?", ":+", "="].iter().find_map(|operator| form.strip_prefix(operator));
-        let known = match ((self.lookup)(name), default) {
+        let found = (self.lookup)(name);
+        if matches!(found, Lookup::Unset) && default.is_none() && !name.is_empty() {
+            self.unset.get_or_insert_with(|| name.into());
+        }
+        let known = match (found, default) {
             _ if name.is_empty() => None,
             (Lookup::Value("") | Lookup::Unset | Lookup::UnsetOrHidden, Some(default)) => {
                 Some(self.expand_at(default, depth + 1))

@@ -1,12 +1,15 @@
 //! Flux: the Kustomizations of each cluster, followed from its root, and the HelmReleases wherever they are met.
 
 mod build;
+mod chart;
 mod checkout;
 mod cluster;
 mod dependencies;
 mod envsubst;
 mod objects;
+mod refusals;
 mod release;
+mod releases;
 mod sourceignore;
 mod tool;
 mod values;
@@ -19,7 +22,8 @@ use cluster::{Cluster, Standing};
 use indexmap::IndexMap;
 use kratchet_syntax::Value;
 use objects::Objects;
-pub(super) use release::gather as gather_releases;
+pub(super) use releases::{gather as gather_releases, is_release};
+use rustc_hash::FxHashSet;
 
 use super::Gathering;
 use super::delivery::{Claim, Declared, Repositories, Repository, Seed, Seeds, read_ahead, text};
@@ -58,6 +62,7 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
             clusters.entry(name.clone()).or_insert_with(new).start_at(bootstrap_of(instance, sync));
         }
     }
+    let mut read_folders = FxHashSet::default();
     loop {
         clusters.values_mut().for_each(|cluster| cluster.follow(&mut claim, gathering));
         // A kustomization that does not list a file below it is not asked to send it.
@@ -75,17 +80,22 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
             let cluster = clusters.entry(name.clone()).or_insert_with(new);
             match &seed.made {
                 Some(_) => cluster.start_at(seed.declared.clone()),
-                None => cluster.start_at(declared_beside(&seed, gathering)),
+                None => {
+                    if read_folders.insert((name.clone(), seed.folder())) {
+                        cluster.start_at(declared_beside(&seed, gathering));
+                    }
+                    cluster.start_at(seed.declared.clone());
+                }
             }
             sown.push((seed, name));
         }
     }
-    gathering.rulings.extend(clusters.values().flat_map(Cluster::deadlocks));
+    gathering.rulings.extend(clusters.values().flat_map(Cluster::endless_waits));
     Seed::settle(sown, claim, gathering);
 }
 
 /// A patch for one has no source.
-fn is_kustomization(declared: &Declared) -> bool {
+pub(super) fn is_kustomization(declared: &Declared) -> bool {
     declared.is(KUSTOMIZE, "Kustomization") && declared.spec().has("sourceRef")
 }
 
@@ -109,8 +119,10 @@ fn bootstrap_of(instance: &Declared, sync: &Value) -> Vec<Declared> {
             serde_json::json!({"apiVersion": format!("{group}/v1"), "kind": kind, "metadata": metadata, "spec": spec});
         instance.implying(Value::from(&whole))
     };
+    // The instance may patch in a way to decrypt.
+    let (path, source) = (sync.get("path").str(), serde_json::json!({"kind": kind, "name": name}));
     let spec =
-        serde_json::json!({"path": sync.get("path").str(), "prune": true, "sourceRef": {"kind": kind, "name": name}});
+        serde_json::json!({"path": path, "prune": true, "sourceRef": source, "decryption": {"provider": "sops"}});
     vec![
         object(objects::SOURCE, kind, serde_json::json!({"url": sync.get("url").str()})),
         object(KUSTOMIZE, "Kustomization", spec),
@@ -132,7 +144,7 @@ fn cluster_of(seed: &Seed, repository: Repository<'_>, has_bootstrap: bool) -> (
     (by_custom.unwrap_or(&folder).to_string_lossy().into(), standing)
 }
 
-/// A file's Kustomizations, and what they may refer to in its folder.
+/// What a file's Kustomizations may refer to in its folder.
 fn declared_beside(seed: &Seed, gathering: &Gathering<'_>) -> Vec<Declared> {
     use path_clean::PathClean;
     let folder = seed.folder();
@@ -141,5 +153,5 @@ fn declared_beside(seed: &Seed, gathering: &Gathering<'_>) -> Vec<Declared> {
         Some(crate::input::Source::loose(file.path.to_string_lossy().into(), file.text.clone()?, file.role.clone()))
     };
     let beside = neighbours.filter_map(source).flat_map(|source| Declared::in_source(&source, &objects::KINDS));
-    beside.filter(|it| !is_kustomization(it)).chain(seed.declared.iter().cloned()).collect()
+    beside.filter(|it| !is_kustomization(it)).collect()
 }

@@ -3,7 +3,7 @@
 use kratchet_syntax::Value;
 
 use super::objects::shown;
-use crate::bundle::delivery::{Declared, Unknowns, text};
+use crate::bundle::delivery::{Declared, Remark, Unknowns, text};
 use crate::bundle::helm::Release;
 use crate::gitops::CIPHERTEXT;
 use crate::outside::Values;
@@ -14,15 +14,24 @@ pub fn add<'a>(
     find: impl Fn(&Value) -> Option<&'a Declared>,
     release: &mut Release,
     unknowns: &mut Unknowns,
-) {
+) -> Result<(), Remark> {
     let (spec, mut texts) = (declared.spec(), Vec::new());
     let mut may_have_variables = has_open_variables(declared);
     for reference in spec.get("valuesFrom").items() {
         let (holder, key) = (find(reference), text(reference, "valuesKey").unwrap_or("values.yaml"));
         may_have_variables |= holder.is_some_and(has_open_variables);
-        let lacks_key = |it: &Declared| ["data", "stringData"].iter().all(|field| !it.value.get(field).has(key));
-        if reference.get("optional").bool() && holder.is_some_and(lacks_key) {
-            continue;
+        let lacks_key = |it: &&Declared| ["data", "stringData"].iter().all(|field| !it.value.get(field).has(key));
+        if let Some(holder) = holder.filter(lacks_key) {
+            if reference.get("optional").bool() {
+                continue;
+            }
+            // An empty one, or a Secret, may be filled in the cluster.
+            if holder.kind() == "ConfigMap" && !holder.value.get("data").is_empty() && !may_have_variables {
+                return Err(Remark::missing(
+                    key,
+                    format!("takes its values from {key}, which {} lacks", shown(reference)),
+                ));
+            }
         }
         let content =
             holder.filter(|it| it.kind() == "ConfigMap").and_then(|it| it.value.get("data").get(key).as_str());
@@ -53,6 +62,7 @@ pub fn add<'a>(
         unknowns.placeholders.extend(texts.iter().chain(&release.arguments).flat_map(|text| placeholders_in(text)));
     }
     release.values.extend(texts.into_iter().map(Values::Text));
+    Ok(())
 }
 
 /// Outside a Kustomization nothing tells which variables there are.

@@ -14,10 +14,20 @@ pub struct PostBuild<'a> {
     values: FxHashMap<String, Option<String>>,
     /// A ConfigMap or Secret that it reads is not in the repository.
     pub lacks_a_source: bool,
+    /// Without this and without a variable, Flux does not look at the text.
+    is_unconditional: bool,
     /// A parent that was not seen may add variables.
     may_be_patched: bool,
     /// The user's, for those that the repository does not tell.
     given: Option<&'a Variables>,
+}
+
+#[derive(Default)]
+pub struct Substituted {
+    /// A `${NAME}` in the text may stand for a value that is not known.
+    pub has_open_variables: bool,
+    /// A name that surely has neither a value nor a default.
+    pub unset: Option<String>,
 }
 
 impl<'a> PostBuild<'a> {
@@ -37,14 +47,23 @@ impl<'a> PostBuild<'a> {
         for (name, value) in settings.get("substitute").entries() {
             values.insert(name.to_owned(), value.as_str().and_then(readable));
         }
-        Self { values, lacks_a_source, may_be_patched, given }
+        let is_unconditional = settings.get("substituteStrategy").str() == "Always";
+        Self { values, lacks_a_source, is_unconditional, may_be_patched, given }
     }
 
-    /// Puts the values into Kustomize's output. Tells whether a `${NAME}` in it may now stand for one that is not known.
-    pub fn substitute(&self, output: &mut String) -> bool {
-        // Without a variable Flux does not look at the text.
-        if self.values.is_empty() && !self.lacks_a_source {
-            return false;
+    /// Flux refuses all of them for one such name, though nothing uses it.
+    pub fn malformed_name(&self) -> Option<&str> {
+        let is_fit = |name: &str| {
+            !name.starts_with(|it: char| it.is_ascii_digit())
+                && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+        };
+        self.values.keys().map(String::as_str).filter(|name| !is_fit(name) && !name.contains("${")).min()
+    }
+
+    /// Puts the values into Kustomize's output.
+    pub fn substitute(&self, output: &mut String) -> Substituted {
+        if self.values.is_empty() && !self.lacks_a_source && !self.is_unconditional {
+            return Substituted::default();
         }
         let lookup = |name: &str| match (self.values.get(name), self.given.and_then(|it| it.get(name))) {
             (Some(Some(value)), _) => Lookup::Value(value),
@@ -60,6 +79,7 @@ impl<'a> PostBuild<'a> {
         };
         let expand = |text: &str| if is_exempt(text) { text.to_owned() } else { envsubst.expand(text) };
         *output = output.split_inclusive("\n---\n").map(expand).collect();
-        envsubst.has_left_some || self.values.values().flatten().any(|value| value.contains("${"))
+        let has_open_variables = envsubst.has_left_some || self.values.values().flatten().any(|it| it.contains("${"));
+        Substituted { has_open_variables, unset: envsubst.unset }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use kratchet_core::{Cluster, Release};
 use kratchet_engine::{Definitions, Identity, served_built_ins};
 use kratchet_syntax::{Value, read};
 use rayon::prelude::*;
 
-use crate::bundle::Gathering;
+use crate::bundle::{Bundle, Gathering};
 use crate::definitions;
 
 /// Every cluster serves these, though they hold no kind that is stored.
@@ -33,21 +34,6 @@ impl Capabilities {
         Self { cluster: cluster.clone(), patch: 0, api_versions }
     }
 
-    /// For each release, with the CRDs of the bundles so far and of the files that lie in none of these charts.
-    pub(super) fn around(gathering: &Gathering<'_>, charts: &[PathBuf]) -> Vec<Self> {
-        let tree = gathering.tree;
-        let charts: Vec<_> = charts.iter().map(|chart| tree.resolve(chart)).collect();
-        let files = gathering.walk.files.par_iter().filter(|file| !Gathering::is_under(tree, &file.path, &charts));
-        let texts = files.filter_map(|file| std::io::read_to_string(tree.open(&file.path).ok()?).ok());
-        let built = gathering.sources.par_iter().filter(|source| source.role.is_sent());
-        let in_built = built.flat_map_iter(|source| served_in(&source.text));
-        let brought: Vec<_> = texts.flat_map_iter(|text| served_in(&text)).chain(in_built).collect();
-        let patch_of =
-            |release: Release| gathering.selection.versions.iter().find(|it| it.release == release).map(|it| it.patch);
-        let patched = |it: &Self| Self { patch: patch_of(it.cluster.release).unwrap_or(0), ..it.with(&brought) };
-        (gathering.capabilities)().iter().map(patched).collect()
-    }
-
     pub(super) fn with(&self, more: &[String]) -> Self {
         let api_versions = self.api_versions.iter().chain(more).cloned().collect();
         Self { api_versions, cluster: self.cluster.clone(), patch: self.patch }
@@ -55,6 +41,44 @@ impl Capabilities {
 
     pub(super) fn serves(&self, object: &Value) -> bool {
         self.api_versions.contains(&type_of(object))
+    }
+}
+
+/// What the clusters serve before some releases are rendered.
+pub struct Around {
+    /// One for each release of Kubernetes.
+    bare: Vec<Capabilities>,
+    /// What the CRDs of each file or bundle serve, with the cluster that they go to.
+    brought: Vec<(Option<Arc<str>>, Vec<String>)>,
+}
+
+impl Around {
+    /// With the CRDs of the bundles so far, and of the files that lie in none of these charts. `None` if nothing is
+    /// to be rendered.
+    pub fn of(gathering: &Gathering<'_>, charts: &[PathBuf]) -> Option<Self> {
+        let (tree, mut bare) = (gathering.tree, Some((gathering.capabilities)()).filter(|all| !all.is_empty())?);
+        let patch_of =
+            |release: Release| gathering.selection.versions.iter().find(|it| it.release == release).map(|it| it.patch);
+        bare.iter_mut().for_each(|it| it.patch = patch_of(it.cluster.release).unwrap_or(0));
+
+        let charts: Vec<_> = charts.iter().map(|chart| tree.resolve(chart)).collect();
+        let files = gathering.walk.files.par_iter().filter(|file| !Gathering::is_under(tree, &file.path, &charts));
+        let in_files = files.filter_map(|file| match &file.text {
+            Some(text) => Some((None, served_in(text))),
+            None => Some((None, served_in(&std::io::read_to_string(tree.open(&file.path).ok()?).ok()?))),
+        });
+        let built = gathering.sources.par_iter().filter(|source| source.role.is_sent());
+        let in_built = built.map(|source| (source.bundle.destination().cloned(), served_in(&source.text)));
+        Some(Self { bare, brought: in_files.chain(in_built).filter(|(_, served)| !served.is_empty()).collect() })
+    }
+
+    /// A bundle that names no cluster may go to any.
+    pub fn for_bundle(&self, bundle: &Bundle) -> Vec<Capabilities> {
+        let own = bundle.destination();
+        let meeting =
+            self.brought.iter().filter(|(cluster, _)| own.zip(cluster.as_ref()).is_none_or(|it| it.0 == it.1));
+        let served: Vec<_> = meeting.flat_map(|(_, served)| served).cloned().collect();
+        self.bare.iter().map(|cluster| cluster.with(&served)).collect()
     }
 }
 

@@ -1,9 +1,14 @@
 //! What a chart's files tell before it is rendered.
 
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
 use kratchet_syntax::{Value, read};
 use memchr::memmem;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::outside::ChartFile;
+use crate::outside::{ChartFile, Tree};
 
 /// The functions whose result differs from call to call.
 const RANDOM: &str = "randAlpha randAlphaNum randAscii randNumeric randInt randBytes shuffle uuidv4 now ago bcrypt \
@@ -20,10 +25,31 @@ pub struct Chart {
     pub asks_for_apis: bool,
     /// It prints `.Capabilities.KubeVersion` whole, which only Helm's own object can do.
     pub prints_kube_version: bool,
+    /// Some file of it may ask for APIs, if only through `tpl`.
+    pub mentions_apis: bool,
+    digest: OnceLock<u64>,
+}
+
+/// Reads each chart once, however many releases use it.
+pub struct Shelf<'a> {
+    tree: &'a dyn Tree,
+    charts: Mutex<FxHashMap<PathBuf, Arc<OnceLock<Arc<Chart>>>>>,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn of(tree: &'a dyn Tree) -> Self {
+        Self { tree, charts: Mutex::default() }
+    }
+
+    /// If its files cannot be read, the render tells why.
+    pub fn chart(&self, folder: &Path) -> Arc<Chart> {
+        let slot = self.charts.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.into()).or_default().clone();
+        slot.get_or_init(|| Arc::new(Chart::new(self.tree.chart_files(folder).unwrap_or_default()))).clone()
+    }
 }
 
 impl Chart {
-    pub fn new(files: Vec<ChartFile>) -> Self {
+    fn new(files: Vec<ChartFile>) -> Self {
         let templates = || files.iter().filter(|file| is_template(&file.name));
         let calls = |words: &str| templates().any(|file| words.split(' ').any(|word| has_in_action(&file.bytes, word)));
         let prints_kube_version = templates().any(|file| {
@@ -35,8 +61,21 @@ impl Chart {
             minds_history: calls("IsUpgrade IsInstall Revision"),
             asks_for_apis: calls("APIVersions"),
             prints_kube_version,
+            mentions_apis: files.iter().any(|file| has(&file.bytes, "APIVersions")),
+            digest: OnceLock::new(),
             files,
         }
+    }
+
+    pub fn digest(&self) -> u64 {
+        let contents = || Vec::from_iter(self.files.iter().map(|file| (&file.name, &file.bytes)));
+        *self.digest.get_or_init(|| FxBuildHasher.hash_one(contents()))
+    }
+
+    /// Whether it may make Applications or HelmReleases, and so further releases.
+    pub fn may_declare_releases(&self) -> bool {
+        let mut templates = self.files.iter().filter(|file| is_template(&file.name));
+        templates.any(|file| has(&file.bytes, "kind: Application") || has(&file.bytes, "kind: HelmRelease"))
     }
 
     /// The text of the templates that ask what the cluster serves, by themselves or through a helper.

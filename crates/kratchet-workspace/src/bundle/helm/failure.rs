@@ -25,7 +25,7 @@ pub struct Failure {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Blame {
-    /// It renders with no values at all.
+    /// No values can mend it.
     Template,
     Values,
     /// The values, or what the chart has asked of a cluster that is not seen.
@@ -55,7 +55,7 @@ impl Failure {
         let complaint = complaint.strip_prefix("helm failed: ").unwrap_or_default();
         let blame = if complaint.contains("missing in charts/ directory") {
             Blame::Dependency
-        } else if complaint.starts_with("parse error at") {
+        } else if complaint.starts_with("parse error at") || complaint.contains("invalid release name") {
             Blame::Template
         } else if !OF_VALUES.iter().any(|words| complaint.contains(words)) {
             Blame::Other

@@ -7,9 +7,11 @@ use kratchet_engine::Identity;
 use path_clean::PathClean;
 use rustc_hash::FxHashSet;
 
+use super::chart::Shelf;
 use super::output::Objects;
-use super::{Asker, Release};
-use crate::bundle::{BundleId, Gathered, Gathering};
+use super::reinstall::Target;
+use super::{Asker, Fingerprint, Release};
+use crate::bundle::{BundleId, Gathered, Gathering, Side};
 use crate::input::Role;
 
 /// What is known, apart from a base, of the time before a tree.
@@ -29,6 +31,8 @@ pub(crate) struct Record {
     address: (String, String, Option<Arc<str>>),
     chart: Option<PathBuf>,
     asker: Asker,
+    /// In a survey, and of a release that the change leaves alone.
+    pub fingerprint: Option<Fingerprint>,
     /// Kept only at the base, and only if it could be rendered.
     pub(super) sent: Option<Sent>,
 }
@@ -38,6 +42,7 @@ pub struct Sent {
     pub by_install: Objects,
     /// Only where the chart can tell the two apart.
     pub by_upgrade: Option<Objects>,
+    pub target: Target,
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +53,8 @@ pub enum Occasion<'a> {
     Either,
     /// Like that, and what the base rendered of the chart may never have been this release.
     Variant,
+    /// The change leaves it alone, and nobody has asked for its old faults. Both sides get one render, as an install.
+    Untouched(Fingerprint),
 }
 
 impl Sent {
@@ -57,11 +64,11 @@ impl Sent {
 }
 
 impl Record {
-    pub(super) fn of(release: &Release, asker: Asker) -> Self {
+    pub(super) fn of(release: &Release, asker: Asker, fingerprint: Option<Fingerprint>) -> Self {
         let cluster = release.bundle.cluster.clone().filter(|_| asker != Asker::Walk);
         let address = (release.name.clone(), release.namespace().to_owned(), cluster);
         let chart = release.chart.path().map(PathClean::clean);
-        Self { id: release.bundle.id.clone(), address, chart, asker, sent: None }
+        Self { id: release.bundle.id.clone(), address, chart, asker, fingerprint, sent: None }
     }
 
     /// Whether it can be `earlier` with other values files, or in another place.
@@ -76,27 +83,49 @@ impl Record {
 }
 
 impl<'a> Occasion<'a> {
-    pub(super) fn of_each(gathering: &Gathering<'a>, releases: &[(Release, Asker)]) -> Vec<Self> {
+    pub(super) fn of_each(gathering: &Gathering<'a>, releases: &[(Release, Asker)], shelf: &Shelf<'_>) -> Vec<Self> {
         let is_alone = gathering.selection.history == History::Unknown;
-        let Some(base) = gathering.earlier else {
-            let of = |asker| if is_alone && asker == Asker::CommandLine { Self::Install } else { Self::Either };
-            return releases.iter().map(|(_, asker)| of(*asker)).collect();
+        let fingerprint = |release| Fingerprint::of(release, gathering.tree, shelf);
+        let Side::Change(base) = gathering.side else {
+            let untouched = |release| match gathering.side {
+                Side::Base(Some(is_untouched)) => fingerprint(release).filter(|it| is_untouched(*it)),
+                Side::Survey => fingerprint(release),
+                _ => None,
+            };
+            let usual = |asker| if is_alone && asker == Asker::CommandLine { Self::Install } else { Self::Either };
+            return releases.iter().map(|(it, asker)| untouched(it).map_or(usual(*asker), Self::Untouched)).collect();
         };
         let todays = releases.iter().map(|(release, _)| &release.bundle.id);
         let todays: FxHashSet<_> = todays.chain(gathering.releases.iter().map(|it| &it.id)).collect();
         let is_new_if_unseen = is_alone && shows_all_releases(base);
-        let of = |today: Record| {
+        let of = |release, asker| {
+            let today = Record::of(release, asker, None);
             let same = base.releases.iter().find(|it| it.id == today.id);
             let left = || base.releases.iter().find(|it| !todays.contains(&it.id) && today.continues(it));
             let of_chart = base.releases.iter().find(|it| it.chart.is_some() && it.chart == today.chart);
             match (same.or_else(left), of_chart) {
+                (Some(Record { fingerprint: Some(earlier), .. }), _) => {
+                    if fingerprint(release) == Some(*earlier) {
+                        Self::Untouched(*earlier)
+                    } else {
+                        Self::Variant
+                    }
+                }
                 (Some(earlier), _) => earlier.sent.as_ref().map_or(Self::Either, Self::Upgrade),
                 (None, Some(other)) if [other.asker, today.asker].contains(&Asker::Walk) => Self::Variant,
                 (None, None) if is_new_if_unseen => Self::Install,
                 (None, _) => Self::Either,
             }
         };
-        releases.iter().map(|(release, asker)| of(Record::of(release, *asker))).collect()
+        releases.iter().map(|(release, asker)| of(release, *asker)).collect()
+    }
+
+    pub(super) fn fingerprint(self) -> Option<Fingerprint> {
+        if let Self::Untouched(fingerprint) = self { Some(fingerprint) } else { None }
+    }
+
+    pub(super) fn is_untouched(self) -> bool {
+        self.fingerprint().is_some()
     }
 
     pub(super) fn last_release(self) -> Option<&'a Sent> {

@@ -10,23 +10,29 @@ mod keys;
 mod lookup;
 mod met;
 mod output;
+mod reinstall;
 mod release;
 mod run;
 mod storage;
 mod together;
 mod tool;
+mod twice;
+mod untouched;
 mod variants;
 
 use std::path::{Path, PathBuf};
 
+use capabilities::Around;
 pub(crate) use capabilities::Capabilities;
+use chart::Shelf;
 use history::Occasion;
 pub(crate) use history::{History, Record};
 use path_clean::PathClean;
 pub use release::{ChartSource, CrdPolicy, Declaration, FluxManner, Manner, Release};
 use run::Run;
+pub(crate) use untouched::Fingerprint;
 
-use super::{Bundle, BundleId, Gathering};
+use super::{Bundle, BundleId, Gathering, Side};
 use crate::outside::Values;
 use crate::selection::SelectedChart;
 
@@ -58,26 +64,27 @@ pub(crate) fn render(gathering: &mut Gathering<'_>, releases: Vec<Release>) {
     render_asked(gathering, releases.into_iter().map(|release| (release, Asker::Repository)).collect());
 }
 
-fn render_asked(gathering: &mut Gathering<'_>, releases: Vec<(Release, Asker)>) {
+fn render_asked(gathering: &mut Gathering<'_>, mut releases: Vec<(Release, Asker)>) {
     let folders = |is_met: bool| -> Vec<PathBuf> {
         let releases = releases.iter().filter(|(_, asker)| (*asker == Asker::Walk) == is_met);
         releases.filter_map(|(release, _)| release.chart.path().map(Path::to_owned)).collect()
     };
-    if releases.is_empty() {
-        return;
+    let (asked_for, met) = (folders(false), folders(true));
+    let Gathering { tree, selection, .. } = *gathering;
+    let shelf = Shelf::of(tree);
+    gathering.claim_charts(&asked_for);
+    if matches!(gathering.side, Side::Survey) {
+        let records = releases.iter().map(|(it, asker)| Record::of(it, *asker, Fingerprint::of(it, tree, &shelf)));
+        gathering.releases.extend(records);
+        releases.retain(|(it, _)| it.chart.path().is_some_and(|chart| shelf.chart(chart).may_declare_releases()));
     }
-    gathering.claim_charts(&folders(false));
-    let (tree, clusters) = (gathering.tree, Capabilities::around(gathering, &folders(true)));
-    if clusters.is_empty() {
-        return;
-    }
-    let occasions = Occasion::of_each(gathering, &releases);
-    let selection = gathering.selection;
-    let runs = releases.iter().zip(occasions);
-    let runs = runs.map(|((release, asker), occasion)| Run { tree, release, asker: *asker, occasion, selection });
-    let (results, mut rendered) = (together::render(&Vec::from_iter(runs), &clusters), Vec::new());
-    for ((release, asker), result) in releases.iter().zip(results) {
-        let mut record = Record::of(release, *asker);
+    let Some(around) = (!releases.is_empty()).then(|| Around::of(gathering, &met)).flatten() else { return };
+    let run = |((release, asker), occasion)| Run { tree, shelf: &shelf, release, asker, occasion, selection };
+    let occasions = Occasion::of_each(gathering, &releases, &shelf);
+    let runs: Vec<_> = releases.iter().map(|(release, asker)| (release, *asker)).zip(occasions).map(run).collect();
+    let mut rendered = Vec::new();
+    for (Run { release, asker, occasion, .. }, result) in runs.iter().zip(together::render(&runs, &around)) {
+        let mut record = Record::of(release, *asker, occasion.fingerprint());
         match result {
             Ok(done) => {
                 gathering.sources.extend(done.sources);

@@ -3,11 +3,13 @@
 use indexmap::IndexMap;
 use kratchet_engine::Identity;
 use kratchet_engine::lists::flatten;
+use kratchet_syntax::read::Dropped;
 use kratchet_syntax::{Value, read};
 use rustc_hash::FxHashMap;
 
 use super::chart::is_template;
 use super::hooks::Hook;
+use super::twice::Twice;
 use crate::outside::{RenderError, Renderer};
 
 /// Stands for what no template accounts for.
@@ -25,6 +27,7 @@ pub struct Object {
     pub value: Value,
     /// It lies in `crds/`.
     pub is_crd_file: bool,
+    pub twice: Option<Twice>,
 }
 
 impl Object {
@@ -43,10 +46,15 @@ impl Output {
         let mut objects = Objects::default();
         for (path, text) in &parts {
             for (document, parsed) in read::documents(text).filter_map(|it| Some((it, it.parse().ok()?))) {
+                let repeated_key = parsed.dropped.iter().find(|(it, _)| matches!(it, Dropped::RepeatedKey(_)));
+                let mut repeated_key = repeated_key.map(|(_, position)| Twice::Key(*position));
                 flatten(parsed.value, document, &mut |value, _| {
                     if value.as_map().is_some() {
-                        objects
-                            .insert(Identity::of(&value, namespace), Object { value, is_crd_file: is_crd_file(path) });
+                        let identity = Identity::of(&value, namespace);
+                        let mut object = Object { value, is_crd_file: is_crd_file(path), twice: None };
+                        let twin = objects.get(&identity).and_then(|earlier| Twice::between(earlier, &object));
+                        object.twice = twin.or(repeated_key.take().filter(|_| object.is_managed()));
+                        objects.insert(identity, object);
                     }
                 });
             }
@@ -77,24 +85,22 @@ fn append(parts: &mut IndexMap<String, String>, path: &str, text: &str) {
     part.push_str(text);
 }
 
-/// Hooks and `crds/` pass by. Kustomize drops the marks, so each object finds its template again by its name.
+/// `crds/` passes by. Kustomize drops the marks, so each object finds its template again by its name.
 pub fn post_render(
     renderer: &dyn Renderer,
-    parts: IndexMap<String, String>,
+    parts: &IndexMap<String, String>,
     kustomizations: &[String],
+    takes_hooks: bool,
 ) -> Result<IndexMap<String, String>, RenderError> {
-    if kustomizations.is_empty() {
-        return Ok(parts);
-    }
     let name_of = |object: &Value| {
         let Identity { kind, name, .. } = Identity::of(object, "");
         (kind, name)
     };
     let (mut result, mut manifest, mut origins) = (IndexMap::new(), String::new(), FxHashMap::default());
-    for (path, text) in &parts {
+    for (path, text) in parts {
         for document in read::documents(text) {
             match document.parse().map(|parsed| parsed.value) {
-                Ok(object) if !is_crd_file(path) && Hook::of(&object).is_none() => {
+                Ok(object) if !is_crd_file(path) && (takes_hooks || Hook::of(&object).is_none()) => {
                     origins.insert(name_of(&object), path.as_str());
                     manifest.extend([document.text, "\n---\n"]);
                 }

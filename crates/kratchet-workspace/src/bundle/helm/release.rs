@@ -33,7 +33,7 @@ pub enum ChartSource {
     Remote(RemoteChart),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Manner {
     /// `helm upgrade --install`.
     Helm,
@@ -45,7 +45,7 @@ pub enum Manner {
 }
 
 /// What a HelmRelease has under `install` and `upgrade`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FluxManner {
     pub crds_on_install: CrdPolicy,
     pub crds_on_upgrade: CrdPolicy,
@@ -53,10 +53,11 @@ pub struct FluxManner {
     pub hooks_on_upgrade: bool,
     /// An upgrade replaces objects rather than patch them.
     pub forces: bool,
+    pub post_renders_hooks: bool,
 }
 
 /// What becomes of a chart's `crds/`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum CrdPolicy {
     Skip,
     Create,
@@ -78,6 +79,10 @@ impl Release {
 }
 
 impl Manner {
+    pub(super) fn is_argo(self) -> bool {
+        matches!(self, Self::Argo { .. })
+    }
+
     /// Flux's defaults are Helm's own ways.
     pub(super) fn settings(self) -> FluxManner {
         if let Self::Flux(settings) = self { settings } else { FluxManner::default() }
@@ -98,6 +103,7 @@ impl Default for FluxManner {
             hooks_on_install: true,
             hooks_on_upgrade: true,
             forces: false,
+            post_renders_hooks: false,
         }
     }
 }

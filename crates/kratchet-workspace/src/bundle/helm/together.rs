@@ -3,19 +3,20 @@
 use rayon::prelude::*;
 
 use super::Asker;
-use super::capabilities::Capabilities;
+use super::capabilities::Around;
 use super::failure::Failure;
 use super::run::{Attempt, Done, Run};
 
 /// A release is rendered once more if it asks for an API that only another of them brings.
-pub(super) fn render(runs: &[Run<'_>], clusters: &[Capabilities]) -> Vec<Result<Done, Failure>> {
-    let attempts: Vec<_> = runs.par_iter().map(|run| run.on(clusters)).collect();
+pub(super) fn render(runs: &[Run<'_>], around: &Around) -> Vec<Result<Done, Failure>> {
+    let attempts: Vec<_> = runs.par_iter().map(|run| run.on(&around.for_bundle(&run.release.bundle))).collect();
     let brought = attempts.iter().map(|it| it.result.as_ref().map(|done| done.served.clone()).unwrap_or_default());
     let brought: Vec<_> = brought.collect();
     let settle = |(number, (run, Attempt { result, questions })): (usize, (&Run<'_>, Attempt))| {
         if questions.is_empty() || run.asker == Asker::Walk {
             return result;
         }
+        let clusters = around.for_bundle(&run.release.bundle);
         let neighbours =
             runs.iter().zip(&brought).filter(|(it, _)| it.release.bundle.cluster == run.release.bundle.cluster);
         let is_news =

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use kratchet_catalog::UNKNOWN_FIELD;
 use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_engine::{Definitions, Identity, LAST_APPLIED_SIZE, World};
 use kratchet_syntax::{Path, Segment, Value};
@@ -12,10 +11,12 @@ use super::capabilities::Capabilities;
 use super::history::Occasion;
 use super::hooks::{self, Hook, Phase};
 use super::output::{Object, Objects};
+use super::reinstall::is_kept;
 use super::run::Run;
+use super::twice::Twice;
 use super::variants::Variants;
 use super::{Asker, CrdPolicy, FluxManner, Manner, crds};
-use crate::bundle::{Sending, Tool};
+use crate::bundle::{Sending, Tool, unknown_fields};
 use crate::gitops::requested_write;
 use crate::settings::Write;
 
@@ -35,6 +36,8 @@ pub struct Helm {
     phases: &'static [Phase],
     /// The user has said how objects are written, so it does not matter which Helm writes them.
     is_exact: bool,
+    /// The last release is uninstalled first.
+    starts_anew: bool,
     crd_files: FxHashSet<Identity>,
     /// For a chart that a walk has met, the `crds/` of its last release. They serve only the chart's own objects,
     /// since nothing says that it is Helm that brings the other inputs their CRDs.
@@ -47,15 +50,22 @@ pub struct Helm {
 struct Place {
     outcome: Outcome,
     later_guards: Vec<&'static str>,
+    twice: Option<Twice>,
 }
 
 impl Helm {
-    pub(super) fn new(run: &Run<'_>, cluster: &Capabilities, objects: &Objects, variants: Variants) -> Self {
+    pub(super) fn new(
+        run: &Run<'_>,
+        cluster: &Capabilities,
+        objects: &Objects,
+        variants: Variants,
+        starts_anew: bool,
+    ) -> Self {
         let Run { release, asker, occasion, selection, .. } = *run;
         let phases: &[Phase] = match occasion {
             Occasion::Install => &[Phase::Install],
             Occasion::Upgrade(_) => &[Phase::Upgrade],
-            Occasion::Either | Occasion::Variant => &[Phase::Install, Phase::Upgrade],
+            Occasion::Either | Occasion::Variant | Occasion::Untouched(_) => &[Phase::Install, Phase::Upgrade],
         };
         let crd_files = objects.iter().filter(|(_, it)| it.is_crd_file).map(|(identity, _)| identity.clone()).collect();
         let (namespace, manner) = (release.namespace().to_owned(), release.manner);
@@ -68,6 +78,7 @@ impl Helm {
                 .last_release()
                 .filter(|_| asker == Asker::Walk)
                 .map(|last| crds::installed(&last.by_install)),
+            starts_anew,
             crd_files,
             order: FxHashMap::default(),
             variants,
@@ -95,7 +106,7 @@ impl Helm {
             let left_over = helm.left_over(object, last.and_then(|last| last.by_install.get(identity)));
             outcome.warnings.extend(aggregated_rules(&object.value).into_iter().chain(left_over));
             let later_guards = hooks::later_guards(object, phases[0], objects, is_there);
-            helm.order.insert(identity.clone(), Place { outcome, later_guards });
+            helm.order.insert(identity.clone(), Place { outcome, later_guards, twice: object.twice });
         }
         helm
     }
@@ -137,7 +148,7 @@ impl Helm {
 
 impl Tool for Helm {
     fn sending(&self, object: &Value) -> Sending {
-        let FluxManner { crds_on_install, crds_on_upgrade, hooks_on_install, hooks_on_upgrade, forces } =
+        let FluxManner { crds_on_install, crds_on_upgrade, hooks_on_install, hooks_on_upgrade, forces, .. } =
             self.manner.settings();
         if self.is_crd_file(object) {
             return match self.in_any_phase(crds_on_install, crds_on_upgrade) {
@@ -150,6 +161,9 @@ impl Tool for Helm {
             };
         }
         let Some(hook) = Hook::of(object) else {
+            if self.starts_anew && !is_kept(object) {
+                return Sending::Always(Write::Create);
+            }
             // A chart that no Flux object names may be meant for any tool.
             let requested = (self.manner == Manner::Helm).then(|| requested_write(object)).flatten();
             return Sending::Always(requested.unwrap_or(if forces { Write::Replace } else { Write::Apply }));
@@ -162,14 +176,16 @@ impl Tool for Helm {
     }
 
     fn prunes(&self, object: &Value) -> bool {
-        let policy = object.get("metadata").get("annotations").get("helm.sh/resource-policy").str();
-        !self.is_crd_file(object) && Hook::of(object).is_none() && !policy.trim().eq_ignore_ascii_case("keep")
+        !self.is_crd_file(object) && Hook::of(object).is_none() && !is_kept(object)
+    }
+
+    fn settings(&self) -> String {
+        format!("{:?}", self.manner)
     }
 
     fn world_for(&self, object: &Value, world: &World) -> Option<World> {
-        let mut world = world.clone();
-        // Helm 3 has the server drop an unknown field, and the rest of the object is judged without it.
-        world.cluster.ignored_rules.extend((!self.is_exact).then(|| UNKNOWN_FIELD.id.to_string()));
+        // Helm 3 has the server drop an unknown field.
+        let world = if self.is_exact { world.clone() } else { unknown_fields::dropped_in(world) };
         let Identity { group, kind, .. } = Identity::of(object, "");
         match self.own_crds.as_ref().filter(|crds| crds.definition(&group, &kind).is_some()) {
             Some(crds) => Some(world.with_definitions(crds.clone())),
@@ -180,10 +196,7 @@ impl Tool for Helm {
     fn review(&self, object: &Value, old: Option<&Value>, outcome: &mut Outcome) {
         // Helm keeps the last manifest in its Secret, not in an annotation.
         outcome.warnings.retain(|warning| !warning.is_of(&LAST_APPLIED_SIZE));
-        for unknown in outcome.ignored.extract_if(.., |finding| finding.is_of(&UNKNOWN_FIELD)) {
-            let message = format!("{}; Helm 4 refuses it, and Helm 3 drops it", unknown.message);
-            outcome.warnings.push(Finding { message, ..unknown });
-        }
+        unknown_fields::warn(outcome, "Helm 4 refuses it, and Helm 3 drops it");
         let identity = Identity::of(object, &self.namespace);
         if matches!(self.sending(object), Sending::Always(write) if write != Write::Create) {
             self.variants.weigh(&identity, object, old, outcome);
@@ -191,6 +204,7 @@ impl Tool for Helm {
         if let Some(place) = self.order.get(&identity) {
             hooks::excuse(outcome, &place.later_guards);
             outcome.append(place.outcome.clone());
+            place.twice.inspect(|twice| twice.review(object, self.manner, old.is_none(), outcome));
         }
         if !outcome.causes.is_empty() {
             outcome.stalls.clear();

@@ -2,6 +2,8 @@
 //!
 //! So the cluster may hold another object than the base's install, and the next upgrade may change what nobody edits.
 
+use std::sync::Arc;
+
 use kratchet_core::{Cluster, Finding, Outcome, Subresource, Verdict};
 use kratchet_engine::{Identity, Request, Way, World};
 use kratchet_syntax::{Path, Segment, Value};
@@ -12,6 +14,8 @@ use super::chart::Chart;
 use super::history::{History, Occasion};
 use super::output::Objects;
 use super::run::Run;
+use crate::bundle::{Sending, Tool, Wrapper};
+use crate::settings::Write;
 
 kratchet_core::rules! {
     /// A value that a chart makes anew at each upgrade does not stand in a field that cannot change.
@@ -34,6 +38,27 @@ pub struct Variants {
     doubt: Option<&'static str>,
     /// The same for the objects that have a later form.
     doubt_of_unsteady: Option<&'static str>,
+    advice: &'static str,
+}
+
+/// Argo CD with a chart that draws at random, which it does anew for each commit.
+pub struct Redrawing {
+    pub argo: Arc<dyn Tool>,
+    pub namespace: String,
+    pub variants: Variants,
+}
+
+impl Wrapper for Redrawing {
+    fn inner(&self) -> &dyn Tool {
+        &*self.argo
+    }
+
+    fn review(&self, object: &Value, old: Option<&Value>, outcome: &mut Outcome) {
+        if self.argo.sending(object) != Sending::Always(Write::Create) {
+            self.variants.weigh(&Identity::of(object, &self.namespace), object, old, outcome);
+        }
+        self.argo.review(object, old, outcome);
+    }
 }
 
 fn forms(these: &Objects, others: Option<&Objects>) -> Forms {
@@ -53,12 +78,14 @@ impl Variants {
         next: Option<&Objects>,
         is_blind: bool,
     ) -> Self {
+        let is_argo = run.release.manner.is_argo();
         let doubt = match run.occasion {
             Occasion::Variant => Some("the base has rendered this chart with other values"),
+            Occasion::Untouched(_) if chart.can_be_random => Some("the change leaves this release as it was"),
             _ if is_blind && chart.can_be_random => Some("the chart's lookup may find more in a cluster, and keep it"),
             _ => None,
         };
-        let is_unsure = run.selection.history == History::Objects && run.occasion.last_release().is_none();
+        let is_unsure = run.selection.history == History::Objects && run.occasion.last_release().is_none() && !is_argo;
         let mut later = forms(objects, next);
         if is_unsure && chart.looks_up && chart.can_be_random {
             // What `lookup` keeps does not differ, though it was drawn for this render.
@@ -75,6 +102,11 @@ impl Variants {
             doubt,
             doubt_of_unsteady: (is_unsure && (chart.looks_up || chart.minds_history))
                 .then_some("the chart was rendered as an install; with --base it is rendered as an upgrade"),
+            advice: if is_argo {
+                "the chart makes this value anew at every sync, where lookup finds nothing; give it a fixed one"
+            } else {
+                "the chart makes this value anew at every upgrade; give it a fixed one, or keep it with lookup"
+            },
         }
     }
 
@@ -88,8 +120,7 @@ impl Variants {
         }
         let Some(Some(later)) = later else { return };
         for refusal in self.update(later, object).causes.into_iter().filter(|it| it.is_about_change) {
-            let advice =
-                "the chart makes this value anew at every upgrade; give it a fixed one, or keep it with lookup";
+            let advice = self.advice;
             match outcome.causes.iter_mut().find(|cause| cause.path == refusal.path) {
                 Some(cause) => cause.message = format!("{}; {advice}", cause.message),
                 None => {

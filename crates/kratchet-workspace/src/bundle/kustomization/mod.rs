@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
-pub(super) use build::KIND;
+pub(crate) use build::KIND;
 use build::Root;
 pub(super) use file::Kustomization;
 pub(super) use graph::Graph;
