@@ -23,6 +23,8 @@ enum Task {
     Load(load::Options),
     /// Time `kratchet audit` on a dump of 200,000 objects, and fail where it misses a target
     BenchAudit(bench::audit::Options),
+    /// Time `check --changed` on one raised version among 70 releases, and fail where it misses its target
+    BenchChanged(bench::changed::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
     /// Pack the binary, its completions and its man pages into an archive
@@ -41,6 +43,7 @@ fn main() -> anyhow::Result<()> {
         Task::Scaling(options) => bench::scaling::run(&options),
         Task::Load(options) => load::run(&options),
         Task::BenchAudit(options) => bench::audit::run(&options),
+        Task::BenchChanged(options) => bench::changed::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
         Task::Dist(options) => dist::run(&options),
         Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),

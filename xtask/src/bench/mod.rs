@@ -1,6 +1,7 @@
 //! Times kratchet in turns with kubeconform, and holds the speed targets.
 
 pub mod audit;
+pub mod changed;
 mod policies;
 pub mod scaling;
 mod timing;

@@ -13,6 +13,8 @@ use wait4::Wait4;
 pub struct Job {
     program: PathBuf,
     arguments: Vec<OsString>,
+    folder: PathBuf,
+    variables: Vec<(&'static str, OsString)>,
     highest_status: i32,
 }
 
@@ -24,11 +26,26 @@ pub struct Timing {
 
 impl Job {
     pub fn new(program: &Path) -> Self {
-        Self { program: program.to_owned(), arguments: Vec::new(), highest_status: 0 }
+        Self {
+            program: program.to_owned(),
+            arguments: Vec::new(),
+            folder: ".".into(),
+            variables: Vec::new(),
+            highest_status: 0,
+        }
     }
 
     pub fn args(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         self.arguments.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), ..self }
+    }
+
+    pub fn with_variable(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.variables.push((name, value.into()));
         self
     }
 
@@ -37,8 +54,10 @@ impl Job {
     }
 
     fn time(&self) -> Result<Timing> {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).current_dir(&self.folder).envs(self.variables.iter().cloned());
         let start = Instant::now();
-        let child = Command::new(&self.program).args(&self.arguments).stdout(Stdio::null()).spawn();
+        let child = command.stdout(Stdio::null()).spawn();
         let usage = child.with_context(|| format!("cannot start {}", self.program.display()))?.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
         let has_worked = usage.status.code().is_some_and(|code| code <= self.highest_status);
