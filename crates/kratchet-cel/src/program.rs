@@ -1,5 +1,6 @@
 //! A compiled expression.
 
+pub(crate) mod plain;
 pub(crate) mod term;
 
 use kratchet_syntax::{Text, Value, is_same_name};
@@ -8,7 +9,8 @@ use crate::budget::Budget;
 use crate::cost::Estimate;
 use crate::environment::Environment;
 use crate::error::{CompileError, EvalError};
-use crate::eval::Output;
+use crate::eval::{Output, VARIABLES};
+use crate::library::Access;
 use crate::syntax::{self, Expr, Kind, Literal};
 use crate::types::Type;
 use crate::{check, cost, eval};
@@ -47,6 +49,28 @@ impl Program {
     /// Whether the expression names this variable.
     pub fn uses(&self, variable: &str) -> bool {
         self.used.iter().any(|name| is_same_name(name, variable))
+    }
+
+    /// Each `name` of `variables.name`, in source order. `None` if it also uses `variables` as a whole.
+    pub fn composed_names(&self) -> Option<Vec<&str>> {
+        let (mut names, mut mentions) = (Vec::new(), 0);
+        self.root.walk(&mut |expr| {
+            mentions += usize::from(self.is_composition(expr));
+            names.extend(self.composed_name(expr));
+        });
+        (names.len() == mentions).then_some(names)
+    }
+
+    fn is_composition(&self, expr: &Expr) -> bool {
+        let is_named = |index: usize| self.environment.variables.get(index).is_some_and(|it| it.name == VARIABLES);
+        matches!(expr.kind, Kind::Variable(index) if is_named(index))
+    }
+
+    fn composed_name<'a>(&self, expr: &'a Expr) -> Option<&'a str> {
+        match &expr.kind {
+            Kind::Select(operand, name, Access::Value) if self.is_composition(operand) => Some(name),
+            _ => None,
+        }
     }
 
     /// The cost of [`Self::estimate`] alone, which takes less time.

@@ -1,4 +1,4 @@
-//! Runs the expressions of an admission policy on one request.
+//! Runs expressions that share `variables` on one request: those of an admission policy, or of a pack.
 
 use kratchet_syntax::{Path, Text, Value};
 use rustc_hash::FxHashMap;
@@ -18,6 +18,10 @@ pub struct Variables(FxHashMap<Text, Program>);
 impl Variables {
     pub fn define(&mut self, name: &str, program: Program) {
         self.0.insert(name.into(), program);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Program> {
+        self.0.get(name)
     }
 }
 
@@ -82,5 +86,52 @@ impl<'a> Session<'a> {
         let result = evaluator.result(&program.root, export);
         let of_variables = evaluator.composition.as_mut().map_or(0, |it| std::mem::take(&mut it.cost));
         budget.spend(evaluator.run.cost.take().saturating_add(of_variables)).and(result)
+    }
+}
+
+/// Like a [`Session`], but the inputs are read by their declared types, as in a CRD, and each evaluation binds them
+/// anew. What the `variables` read must be bound alike each time.
+pub struct TypedSession<'a> {
+    arena: &'a Arena,
+    /// An evaluation borrows it.
+    composition: Option<Composition<'a>>,
+}
+
+impl<'a> TypedSession<'a> {
+    pub fn new(variables: &'a Variables, arena: &'a Arena) -> Self {
+        Self { arena, composition: Some(Composition::typed(variables)) }
+    }
+
+    pub fn evaluate(
+        &mut self,
+        program: &'a Program,
+        bindings: &[(&str, &'a Value)],
+        budget: &mut Budget,
+    ) -> Result<Output, EvalError> {
+        self.run(program, bindings, budget, to_output)
+    }
+
+    pub fn evaluate_to_json(
+        &mut self,
+        program: &'a Program,
+        bindings: &[(&str, &'a Value)],
+        budget: &mut Budget,
+    ) -> Result<Value, EvalError> {
+        self.run(program, bindings, budget, |run, value| to_json(run, value, None))
+    }
+
+    fn run<T>(
+        &mut self,
+        program: &'a Program,
+        bindings: &[(&str, &'a Value)],
+        budget: &mut Budget,
+        export: impl FnOnce(&Run<'a>, Val<'a>) -> Outcome<'a, T>,
+    ) -> Result<T, EvalError> {
+        let mut evaluator = Evaluator::new(&program.environment, bindings, self.arena);
+        evaluator.composition = self.composition.take();
+        let result = evaluator.result(&program.root, export);
+        self.composition = evaluator.composition.take();
+        let of_variables = self.composition.as_mut().map_or(0, |it| std::mem::take(&mut it.cost));
+        budget.spend(evaluator.run.cost.get().saturating_add(of_variables)).and(result)
     }
 }

@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod crds;
 mod diff;
+mod export;
 mod flags;
 mod lifted;
 mod manuals;
@@ -41,6 +42,8 @@ enum Command {
     Lifted(lifted::Arguments),
     #[command(after_help = "Example: kratchet serve --pack karmada --tls-cert tls.crt --tls-key tls.key")]
     Serve(Box<serve::Arguments>),
+    #[command(after_help = "Example: kratchet export pack.yaml --crd crds/ --kubernetes-version 1.34 > policies.yaml")]
+    Export(export::Arguments),
     #[command(after_help = "Example: kratchet rules --output jsonl")]
     Rules(rules::ListArguments),
     #[command(after_help = "Example: kratchet explain workload-selector-immutable")]
@@ -89,6 +92,7 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
         Command::Completions(arguments) => manuals::completions(&arguments),

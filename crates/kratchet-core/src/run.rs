@@ -126,6 +126,11 @@ impl<'a> Run<'a> {
         self.outcome.borrow().causes.iter().any(test)
     }
 
+    /// Whether it judges the old object on its own, to learn which rules that breaks.
+    pub fn is_probe(&self) -> bool {
+        self.broken_rules.is_some()
+    }
+
     /// Whether the old object breaks the rule anywhere. False on a create.
     pub fn old_violates(&self, rule: &Rule) -> bool {
         self.probe.is_some_and(|probe| self.old_violations.get_or_init(probe).iter().any(|broken| *broken == rule))

@@ -64,7 +64,7 @@ pub use identity::Identity;
 pub use kinds::served_built_ins;
 pub use ledger::Ledger;
 pub use owners::UNCLEAR_OWNER;
-pub use packs::file::{check_names, run_check};
+pub use packs::file::{Export, ExportError, check_names, run_check};
 pub use packs::{Hook, Pack, PackError};
 pub use webhooks::Review;
 use world::finding_at;

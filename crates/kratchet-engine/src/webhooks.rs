@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kratchet_catalog::Resource;
-use kratchet_core::{Cluster, Cursor, Finding, Outcome, Reason, Subresource, Write, pipeline};
+use kratchet_core::{Cursor, Finding, Outcome, Reason, Subresource, Write, pipeline};
 use kratchet_syntax::Value;
 
 use crate::definitions::Custom;
@@ -38,7 +38,6 @@ pub struct Review<'a> {
 /// The hooks for one object, in the order of their packs.
 pub(crate) struct Hooks<'a> {
     pub all: Vec<&'a Hook>,
-    cluster: &'a Cluster,
 }
 
 impl World {
@@ -72,7 +71,7 @@ impl World {
                 |hook: &&Hook| hook.group() == group && hook.scale_rules.as_ref().is_some_and(|it| it.0 == plural);
             // A Scale is the same in every version, so one hook of each pack is enough.
             let all = self.packs().iter().filter_map(|pack| pack.hooks().iter().find(scales)).collect();
-            Hooks { all, cluster: &self.cluster }.scale(object, &["spec", "replicas"], write, None)
+            Hooks { all }.scale(object, &["spec", "replicas"], write, None)
         } else {
             let is_secret = object.get("kind").str() == "Secret";
             let mut outcome = self.hooks(object).validate(object, write, is_secret);
@@ -88,7 +87,7 @@ impl World {
         let hooks = self.hooks(review.object);
         hooks.mutates(review.subresource).then_some(())?;
         let mut object = review.object.clone();
-        hooks.mutate(&mut object);
+        hooks.mutate(&mut object, review.old);
         (object != *review.object).then_some(object)
     }
 
@@ -98,7 +97,7 @@ impl World {
 
     pub(crate) fn hooks_of(&self, api_version: &str, kind: &str) -> Hooks<'_> {
         let is_for = |hook: &&Hook| hook.kind() == kind && hook.api_version() == api_version;
-        Hooks { all: self.packs().iter().flat_map(Pack::hooks).filter(is_for).collect(), cluster: &self.cluster }
+        Hooks { all: self.packs().iter().flat_map(Pack::hooks).filter(is_for).collect() }
     }
 
     pub(crate) fn stand_in(&self, object: &Value) -> Option<&Custom> {
@@ -152,8 +151,8 @@ impl Hooks<'_> {
         subresource == Subresource::None && self.all.iter().any(|hook| hook.defaults.is_some())
     }
 
-    pub fn mutate(&self, object: &mut Value) {
-        self.all.iter().filter_map(|hook| hook.defaults.as_ref()).for_each(|defaults| defaults(object, self.cluster));
+    pub fn mutate(&self, object: &mut Value, old: Option<&Value>) {
+        self.all.iter().filter_map(|hook| hook.defaults.as_ref()).for_each(|defaults| defaults(object, old));
     }
 
     pub fn validate(&self, object: &Value, write: Write<'_>, hides_values: bool) -> Outcome {

@@ -230,3 +230,13 @@ fn a_snapshot_is_complete_and_the_context_counts_before_it() {
     assert_eq!(kind(Validator::builder().context([class("High", 5)])), ErrorKind::Context);
     assert_eq!(kind(Validator::builder().admission_plugin("Priorities", false)), ErrorKind::Admission);
 }
+
+#[test]
+fn a_packs_file_gives_defaults() {
+    let text = "packFormat: 2\nname: mesh\nkinds:
+  - {apiVersion: example.com/v1, kind: Mesh, defaults: [{path: spec.size, cel: oldObject.spec.size, operations: UPDATE}]}";
+    let validator = with_crd().pack_from_yaml("pack.yaml", text).build().unwrap();
+    let (bare, sized) = (mesh(json!({})), mesh(json!({"size": 3})));
+    assert_eq!(validator.mutate(Request::create(&bare)), None);
+    assert_eq!(validator.mutate(Request::update(&sized, &bare)), Some(sized));
+}

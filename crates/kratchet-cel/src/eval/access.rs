@@ -10,7 +10,7 @@ impl<'a> Evaluator<'a, '_> {
     /// unescaped, formats are not parsed, and lists are atomic.
     pub(super) fn content(&self, optional: Val<'a>) -> Val<'a> {
         match optional {
-            _ if self.composition.is_some() => optional,
+            _ if self.is_policy() => optional,
             Val::Map(Map::Input(map, _)) if self.run.server < 37 => Val::Map(Map::Input(map, &PLAIN_JSON)),
             Val::List(List::Input(list, _)) if self.run.server < 37 => Val::List(List::Input(list, &PLAIN_JSON)),
             other => other,

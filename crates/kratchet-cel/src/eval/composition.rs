@@ -12,7 +12,7 @@ use crate::syntax::{Expr, Kind};
 use crate::types::{Schema, Shape, Type};
 use crate::value::{Fault, Focus, Outcome, Val};
 
-const VARIABLES: &str = "variables";
+pub(crate) const VARIABLES: &str = "variables";
 /// The variable whose reading is followed.
 pub(crate) const SUBJECT: &str = "object";
 /// How deep the expressions of variables that wait for each other may be together.
@@ -33,15 +33,26 @@ pub(crate) struct Composition<'a> {
     /// Of the variables evaluated since it was last taken. Each has a limit of its own.
     pub cost: u64,
     levels: u16,
+    /// The inputs are read by their declared types, and not as plain JSON.
+    is_typed: bool,
 }
 
 impl<'a> Composition<'a> {
     pub fn new(definitions: &'a dyn Definitions) -> Self {
-        Self { definitions, known: FxHashMap::default(), cost: 0, levels: 0 }
+        Self { definitions, known: FxHashMap::default(), cost: 0, levels: 0, is_typed: false }
+    }
+
+    pub fn typed(definitions: &'a dyn Definitions) -> Self {
+        Self { is_typed: true, ..Self::new(definitions) }
     }
 }
 
 impl<'a> Evaluator<'a, '_> {
+    #[inline]
+    pub(super) fn is_policy(&self) -> bool {
+        self.composition.as_ref().is_some_and(|it| !it.is_typed)
+    }
+
     /// A policy's variables are plain JSON when it runs, whatever their declared types.
     pub(super) fn policy_variable(&self, variable: &Variable, value: Option<&'a Value>) -> Outcome<'a> {
         let Some(value) = value else {
@@ -84,7 +95,9 @@ impl<'a> Evaluator<'a, '_> {
         let outer = (std::mem::replace(&mut self.environment, environment), std::mem::take(&mut self.locals));
         let (outer_cost, outer_focus) = (self.run.cost.take(), self.run.focus.take());
         let value = match self.value(root) {
-            Err(Fault::TooCostly) => Err(self.run.fail(format_args!("the variable `{name}` costs too much to run"))),
+            Err(Fault::TooCostly) if self.is_policy() => {
+                Err(self.run.fail(format_args!("the variable `{name}` costs too much to run")))
+            }
             value => value,
         };
         let (cost, focus) = (self.run.cost.replace(outer_cost), self.run.focus.replace(outer_focus));

@@ -9,7 +9,7 @@ mod patch;
 mod print;
 mod shortcuts;
 
-pub(crate) use composition::{Composition, Definitions, SUBJECT};
+pub(crate) use composition::{Composition, Definitions, SUBJECT, VARIABLES};
 pub use kratchet_core::Arena;
 use kratchet_pattern::Pattern;
 use kratchet_syntax::{Value, is_same_name};
@@ -35,7 +35,7 @@ pub enum Output {
 pub(crate) struct Evaluator<'a, 'b> {
     pub run: Run<'a>,
     pub environment: &'a Environment,
-    /// Only policies have one.
+    /// Only where there are `variables`.
     pub composition: Option<Composition<'a>>,
     bindings: &'b [(&'b str, &'a Value)],
     /// An error counts only where its name is used.
@@ -143,7 +143,7 @@ impl<'a, 'b> Evaluator<'a, 'b> {
     fn variable(&self, index: usize) -> Outcome<'a> {
         let variable = self.environment.variables.get(index).ok_or(Fault::Mismatch)?;
         let bound = self.bindings.iter().find(|(name, _)| is_same_name(name, &variable.name));
-        if self.composition.is_some() {
+        if self.is_policy() {
             return self.policy_variable(variable, bound.map(|(_, value)| *value));
         }
         let value = bound.map(|(_, value)| Val::of_input(&self.run, value, &variable.schema)).transpose()?;

@@ -6,7 +6,7 @@ mod parser;
 
 use kratchet_pattern::Pattern;
 use kratchet_syntax::Text;
-pub(crate) use parser::parse;
+pub(crate) use parser::{PRECEDENCE, parse};
 
 use crate::library::{Access, Body, Function};
 use crate::types::{Schema, Type};

@@ -14,7 +14,7 @@ const MAX_DEPTH: u16 = 250;
 const MAX_LEVELS: u16 = 300;
 
 /// Binary operators, from the loosest.
-const PRECEDENCE: [&[&str]; 5] =
+pub(crate) const PRECEDENCE: [&[&str]; 5] =
     [&["||"], &["&&"], &["<", "<=", ">=", ">", "==", "!=", "in"], &["+", "-"], &["*", "/", "%"]];
 
 type Parsed<T = Expr> = Result<T, CompileError>;

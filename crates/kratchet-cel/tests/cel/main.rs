@@ -7,6 +7,7 @@ mod checking;
 mod costs;
 mod layers;
 mod limits;
+mod plain;
 mod results;
 mod sessions;
 

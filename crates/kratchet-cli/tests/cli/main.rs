@@ -9,6 +9,7 @@ mod config;
 mod definitions;
 mod delivery;
 mod diff;
+mod export;
 mod fix;
 mod formats;
 mod gitops;

@@ -7,7 +7,7 @@ use kratchet_testbed::webhook::reviews::{control_plane, ingress, review};
 use kratchet_testbed::webhook::{Authority, Connection, Webhook};
 use serde_json::{Value as Json, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{PROJECT, Sandbox};
 
 pub fn start(flags: &[&str]) -> Webhook {
     Webhook::start(env!("CARGO_BIN_EXE_kratchet").as_ref(), flags).unwrap()
@@ -81,6 +81,28 @@ fn defaults_come_as_a_json_patch() {
     let patch: Vec<Json> = serde_json::from_slice(&patch).unwrap();
     assert!(patch.contains(&json!({"op": "replace", "path": "/spec/version", "value": "v1.34.1"})), "{patch:?}");
     assert!(patch.iter().all(|it| it["path"].as_str().unwrap().starts_with("/spec/")), "{patch:?}");
+}
+
+#[test]
+fn the_defaults_of_a_packs_file_come_as_a_patch_for_their_operation() {
+    let webhook = start(&["--pack", &format!("{PROJECT}/examples/pack/jobset.yaml")]);
+    let spec =
+        json!({"network": {"enableDNSHostnames": false}, "failurePolicy": {"rules": [{"action": "FailJobSet"}]}});
+    let sent =
+        json!({"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": {"name": "a"}, "spec": spec});
+    let response = ask(&webhook, "/mutate", &review(None, &sent));
+    let patch = BASE64_STANDARD.decode(response["patch"].as_str().unwrap()).unwrap();
+    let patch: Vec<Json> = serde_json::from_slice(&patch).unwrap();
+    let mut values: Vec<_> = patch.iter().map(|it| (it["path"].as_str().unwrap(), it["value"].clone())).collect();
+    values.sort_by_key(|(path, _)| *path);
+    let expected = [
+        ("/spec/failurePolicy/rules", json!([{"action": "FailJobSet", "name": "failurePolicyRule0"}])),
+        ("/spec/network/publishNotReadyAddresses", json!(true)),
+        ("/spec/startupPolicy", json!({"startupPolicyOrder": "AnyOrder"})),
+        ("/spec/successPolicy", json!({"operator": "All"})),
+    ];
+    assert_eq!(values, expected);
+    assert_eq!(ask(&webhook, "/mutate", &review(Some(&sent), &sent))["patch"], Json::Null);
 }
 
 #[test]

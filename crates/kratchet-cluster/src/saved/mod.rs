@@ -2,7 +2,7 @@
 
 mod secrets;
 pub mod slim;
-mod yaml;
+pub mod yaml;
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, ErrorKind, Read};

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use kratchet_core::{Cluster, Cursor};
+use kratchet_core::Cursor;
 use kratchet_syntax::Value;
 
+use super::file::WrittenKind;
+
 type Rules = Arc<dyn Fn(Cursor<'_>) + Send + Sync>;
-type Defaults = Arc<dyn Fn(&mut Value, &Cluster) + Send + Sync>;
+type Defaults = Arc<dyn Fn(&mut Value, Option<&Value>) + Send + Sync>;
 type ScaleRules = Arc<dyn Fn(Cursor<'_>, Option<&Value>) + Send + Sync>;
 
 /// The defaults and rules for one kind in one API version.
@@ -22,6 +24,8 @@ pub struct Hook {
     /// These two stand in for a CRD that is not known.
     pub(crate) is_namespaced: bool,
     pub(crate) has_status: bool,
+    /// What it was made of, if that is a pack's file.
+    pub(crate) written: Option<Arc<WrittenKind>>,
 }
 
 impl Hook {
@@ -36,11 +40,13 @@ impl Hook {
             scale_rules: None,
             is_namespaced: true,
             has_status: true,
+            written: None,
         }
     }
 
-    /// Changes the new object before the schema is checked, so its fields may have any type.
-    pub fn defaults(self, defaults: impl Fn(&mut Value, &Cluster) + Send + Sync + 'static) -> Self {
+    /// Changes the new object before the schema is checked, so its fields may have any type. An update also gives
+    /// the old object.
+    pub fn defaults(self, defaults: impl Fn(&mut Value, Option<&Value>) + Send + Sync + 'static) -> Self {
         Self { defaults: Some(Arc::new(defaults)), ..self }
     }
 

@@ -109,7 +109,7 @@ impl Pack {
     }
 
     fn is_from_file(&self) -> bool {
-        !self.rules.is_empty()
+        self.hooks.iter().any(|hook| hook.written.is_some())
     }
 
     pub fn gates(&self) -> &[&'static Gate] {

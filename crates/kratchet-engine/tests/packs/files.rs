@@ -240,7 +240,7 @@ fn a_file_that_is_no_pack_of_this_format_is_refused() {
         (String::new(), "the pack is empty"),
         ("[1, 2".into(), "p.yaml:"),
         (CRD.into(), "needs `packFormat: 1`"),
-        (good.replace("packFormat: 1", "packFormat: 2\nnovelty: 1"), "format 2 needs a newer one"),
+        (good.replace("packFormat: 1", "packFormat: 3\nnovelty: 1"), "format 3 needs a newer one"),
         (good.replace("/v1", "/v2"), "has no version v2; it has v1"),
         (good.replace("kind: Pool", "kind: Pol"), "did you mean \"Pool\"?"),
         (format!("{good}---\n{good}"), "a pack is one document"),

@@ -3,6 +3,7 @@
 
 mod cases;
 mod files;
+mod second_format;
 mod webhook;
 
 use kratchet_core::apply::client_side;

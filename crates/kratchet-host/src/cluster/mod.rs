@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, anyhow};
 pub use kratchet_cluster::Access;
-pub use kratchet_cluster::saved::Changes;
+pub use kratchet_cluster::saved::{Changes, yaml};
 use kratchet_cluster::{Connection, Discovery, Failure, Resource, saved};
 use kratchet_core::Release;
 use kratchet_engine::{Definitions, lists};

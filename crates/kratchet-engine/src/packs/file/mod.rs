@@ -1,27 +1,35 @@
 //! A pack's file. Every file of a format that an earlier release read has to keep its meaning.
 
 mod checks;
+mod default;
 mod embedded;
+mod export;
+mod kind;
+mod operations;
 mod path;
 mod reporter;
 mod rule;
+mod scope;
 mod source;
+mod types;
 
 use std::sync::Arc;
 
+use default::PathDefault;
+pub use export::{Export, ExportError};
+pub(crate) use kind::WrittenKind;
 use kratchet_catalog::Resource;
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
-use kratchet_core::{Cluster, Cursor, Model, Policy, Release, Rule, RuleRef, did_you_mean};
+use kratchet_core::{Cluster, Model, Policy, Release, Rule, RuleRef, did_you_mean};
 use kratchet_syntax::{Value, read};
 use path::Shape;
 pub use reporter::run_check;
 use rule::PathRule;
-use source::Source;
+use scope::Scope;
+use source::{PackFormat, Source};
 
 use super::{Hook, Pack, PackError};
 use crate::Definitions;
-
-const FORMAT: i64 = 1;
 
 const POLICIES: [(&str, Policy); 4] = [
     ("Never", Policy::Never),
@@ -80,18 +88,19 @@ struct Subject<'a> {
 impl<'a> Loader<'a> {
     fn pack(&mut self, top: &Value) -> Option<Pack> {
         let format = top.get("packFormat");
-        match format.as_int() {
-            Some(FORMAT) => {}
-            Some(later) if later > FORMAT => {
-                let message = format_args!("this kratchet reads packFormat {FORMAT}; format {later} needs a newer one");
+        self.source.format = match format.as_int() {
+            Some(1) => PackFormat::First,
+            Some(2) => PackFormat::Second,
+            Some(later @ 3..) => {
+                let message = format_args!("this kratchet reads packFormat 1 and 2; format {later} needs a newer one");
                 return self.source.fault(format.position, message).and(None);
             }
             _ => {
                 let position = format.position.or(top.position);
-                return self.source.fault(position, format_args!("a pack needs `packFormat: {FORMAT}`")).and(None);
+                return self.source.fault(position, "a pack needs `packFormat: 1` or `packFormat: 2`").and(None);
             }
-        }
-        self.source.fields(top, &["packFormat", "name", "kinds"]);
+        };
+        self.source.fields(top, &["packFormat", "name", "kinds"], &[]);
         let name = self.source.name(top, "name", &DNS_SUBDOMAIN);
         let hooks: Vec<Hook> = self.source.list(top, "kinds").iter().flat_map(|kind| self.kind(kind)).collect();
         Some(Pack { rules: std::mem::take(&mut self.rules), ..Pack::new(name?, hooks) })
@@ -99,17 +108,28 @@ impl<'a> Loader<'a> {
 
     /// A hook for each of its versions.
     fn kind(&mut self, entry: &Value) -> Vec<Hook> {
-        if !self.source.fields(entry, &["apiVersion", "kind", "rules"]) {
+        if !self.source.fields(entry, &["apiVersion", "kind", "rules"], &["variables", "defaults"]) {
             return Vec::new();
         }
         let (kind, api_versions) = (self.source.required_text(entry, "kind"), self.source.texts(entry, "apiVersion"));
-        let entries = self.source.list(entry, "rules");
+        let defaults = self.source.optional_list(entry, "defaults");
+        let entries = if defaults.is_empty() {
+            self.source.list(entry, "rules")
+        } else {
+            self.source.optional_list(entry, "rules")
+        };
         let rules: Vec<_> = entries.iter().filter_map(|entry| Some((entry, self.rule(entry)?))).collect();
         let mut hook = |api_version: &Value| {
             let Subject { shape, has_status } = self.subject(api_version, entry.get("kind"))?;
-            let rules =
-                rules.iter().filter_map(|(entry, rule)| PathRule::load(entry, rule.clone(), shape, &mut self.source));
-            Some(hook(api_version.str(), kind?, rules.collect(), has_status))
+            let source = &mut self.source;
+            let mut scope = Scope::load(entry, shape, source);
+            let defaults = defaults.iter().filter_map(|it| PathDefault::load(it, has_status, &mut scope, source));
+            let defaults = defaults.collect();
+            let rules = rules.iter().filter_map(|(it, rule)| PathRule::load(it, rule.clone(), &mut scope, source));
+            let rules = rules.collect();
+            let written =
+                WrittenKind { format: source.format, variables: scope.into_variables(), defaults, rules, has_status };
+            Some(written.into_hook(api_version.str(), kind?))
         };
         api_versions.iter().filter(|_| kind.is_some()).filter_map(&mut hook).collect()
     }
@@ -151,7 +171,8 @@ impl<'a> Loader<'a> {
     /// release can add one.
     fn rule(&mut self, entry: &Value) -> Option<RuleRef> {
         const KEYS: [&str; 9] = ["id", "path", "cel", "check", "message", "reason", "policy", "warning", "description"];
-        self.source.fields(entry, &KEYS).then_some(())?;
+        const LATER_KEYS: [&str; 4] = ["operations", "messageExpression", "fieldPath", "optionalOldSelf"];
+        self.source.fields(entry, &KEYS, &LATER_KEYS).then_some(())?;
         let policy = self.source.choice(entry, "policy", &POLICIES).unwrap_or(Policy::Never);
         let is_warning = self.source.flag(entry, "warning");
         let description = self.source.text(entry, "description").or(entry.get("message").as_str());
@@ -176,18 +197,4 @@ impl<'a> Loader<'a> {
         self.rules.push(rule.clone());
         Some(rule)
     }
-}
-
-/// A rule runs on the writes that can change its path.
-fn hook(api_version: &str, kind: &str, rules: Vec<PathRule>, has_status: Option<bool>) -> Hook {
-    let (of_status, others): (Vec<_>, Vec<_>) = rules.into_iter().partition(PathRule::is_about_status);
-    let status_rules = Arc::new(move |object: Cursor<'_>| of_status.iter().for_each(|rule| rule.run(object)));
-    let in_main_write = Arc::clone(&status_rules);
-    let hook = Hook::new(api_version, kind, move |object| {
-        others.iter().for_each(|rule| rule.run(object));
-        if !has_status.unwrap_or_else(|| object.member("status").is_unchanged()) {
-            in_main_write(object);
-        }
-    });
-    hook.status(move |object| status_rules(object))
 }

@@ -1,10 +1,12 @@
 //! The path of a rule, such as `spec.peers[*].ip` or `metadata.labels['example.com/tier']`.
 
 use kratchet_catalog::{Node, shapes};
-use kratchet_core::{Cursor, Layout, Merge, Release, Scalar, did_you_mean};
+use kratchet_core::{Cursor, Layout, Merge, Scalar, did_you_mean};
 use kratchet_crd::{Additional, Schema};
 use kratchet_syntax::{Step, Text, Value};
 use rustc_hash::FxHashMap;
+
+use super::source::Source;
 
 /// What a CRD or a descriptor says of a place.
 #[derive(Clone, Copy)]
@@ -24,15 +26,17 @@ pub(super) enum Sort {
     Object,
 }
 
-enum Move {
+#[derive(Clone)]
+pub(super) enum Move {
     Field(Text),
     Key(Text),
-    /// Every item or entry. Old items are matched by these keys, or else by index.
-    Each(Vec<Text>),
+    /// Every item or entry of what has this sort. Old items are matched by these keys, or else by index.
+    Each(Vec<Text>, Option<Sort>),
 }
 
 pub(super) struct RulePath {
-    moves: Vec<Move>,
+    pub text: String,
+    pub moves: Vec<Move>,
     /// It leads through a list whose items are known to have no identity.
     pub crosses_plain_list: bool,
 }
@@ -41,9 +45,15 @@ pub(super) struct RulePath {
 type Fault = (usize, String);
 
 impl RulePath {
-    /// Also gives the shape that it leads to.
-    pub fn parse<'a>(text: &str, mut shape: Shape<'a>) -> Result<(Self, Shape<'a>), Fault> {
-        let mut path = Self { moves: Vec::new(), crosses_plain_list: false };
+    /// Reads the path under this key, which may be missing. Also gives the shape that it leads to.
+    pub fn load<'a>(entry: &Value, key: &str, from: Shape<'a>, source: &mut Source<'_>) -> Option<(Self, Shape<'a>)> {
+        Self::parse(source.text(entry, key).unwrap_or_default(), from)
+            .map_err(|(offset, why)| source.fault(source.position_in(entry.get(key), offset), why))
+            .ok()
+    }
+
+    fn parse<'a>(text: &str, mut shape: Shape<'a>) -> Result<(Self, Shape<'a>), Fault> {
+        let mut path = Self { text: text.into(), moves: Vec::new(), crosses_plain_list: false };
         let mut rest = if text == "." { "" } else { text };
         while !rest.is_empty() {
             let offset = text.len() - rest.len();
@@ -51,8 +61,7 @@ impl RulePath {
             let syntax = || (offset, "a path is written like spec.peers[*].ip or metadata.labels['a/b']".to_owned());
             let step = next_move(&mut rest, offset == 0).ok_or_else(syntax)?;
             let (step, below) = shape.follow(step).map_err(|why| (offset, format!("{place} {why}")))?;
-            path.crosses_plain_list |=
-                shape.sort() == Some(Sort::List) && matches!(&step, Move::Each(keys) if keys.is_empty());
+            path.crosses_plain_list |= matches!(&step, Move::Each(keys, Some(Sort::List)) if keys.is_empty());
             path.moves.push(step);
             shape = below;
         }
@@ -60,19 +69,40 @@ impl RulePath {
     }
 
     pub fn starts_with(&self, field: &str) -> bool {
-        matches!(self.moves.first(), Some(Move::Field(name) | Move::Key(name)) if name == field)
+        self.moves.first().and_then(Move::name) == Some(field)
+    }
+
+    /// Where a path without `[*]` leads, whether or not there is a value.
+    pub fn follow<'a>(&'a self, start: Cursor<'a>) -> Cursor<'a> {
+        self.moves.iter().fold(start, |place, step| match step {
+            Move::Field(name) => place.member(name),
+            Move::Key(name) => place.key(name),
+            Move::Each(..) => place,
+        })
+    }
+
+    /// The shape of what holds the last step.
+    pub fn holder<'a>(&self, root: Shape<'a>) -> Shape<'a> {
+        let way = self.moves.split_last().map_or(&[][..], |(_, way)| way);
+        way.iter().fold(root, |shape, step| shape.follow(step.clone()).map_or(Shape::Unknown, |(_, below)| below))
     }
 
     /// Visits each value at this path that is there and not null.
-    pub fn visit(&self, object: Cursor<'_>, visit: &mut dyn FnMut(Cursor<'_>)) {
+    pub fn visit<'a>(&'a self, object: Cursor<'a>, visit: &mut dyn FnMut(Cursor<'a>)) {
         walk(&self.moves, object, visit);
+    }
+}
+
+impl Move {
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Field(name) | Self::Key(name) = self { Some(name) } else { None }
     }
 }
 
 fn next_move(rest: &mut &str, is_first: bool) -> Option<Move> {
     if let Some(after) = rest.strip_prefix("[*]") {
         *rest = after;
-        return Some(Move::Each(Vec::new()));
+        return Some(Move::Each(Vec::new(), None));
     }
     if let Some(quoted) = rest.strip_prefix("['") {
         let key;
@@ -85,7 +115,7 @@ fn next_move(rest: &mut &str, is_first: bool) -> Option<Move> {
     (!name.is_empty() && !name.contains([' ', '*', ']'])).then(|| Move::Field(name.into()))
 }
 
-fn walk<'a>(moves: &'a [Move], place: Cursor<'a>, visit: &mut dyn FnMut(Cursor<'_>)) {
+fn walk<'a>(moves: &'a [Move], place: Cursor<'a>, visit: &mut dyn FnMut(Cursor<'a>)) {
     if !place.is_set() || place.value().is_null() {
         return;
     }
@@ -93,10 +123,10 @@ fn walk<'a>(moves: &'a [Move], place: Cursor<'a>, visit: &mut dyn FnMut(Cursor<'
         None => visit(place),
         Some((Move::Field(name), rest)) => walk(rest, place.member(name), visit),
         Some((Move::Key(name), rest)) => walk(rest, place.key(name), visit),
-        Some((Move::Each(keys), rest)) if keys.is_empty() || place.is_create() => {
+        Some((Move::Each(keys, _), rest)) if keys.is_empty() || place.is_create() => {
             place.items().chain(place.entries().map(|(_, entry)| entry)).for_each(|it| walk(rest, it, visit));
         }
-        Some((Move::Each(keys), rest)) => {
+        Some((Move::Each(keys, _), rest)) => {
             let identity = |item: &'a Value| keys.iter().map(|key| item.get(key)).collect::<Vec<_>>();
             let old: FxHashMap<_, _> = place.old_value().items().iter().map(|item| (identity(item), item)).collect();
             for (index, item) in place.value().items().iter().enumerate() {
@@ -125,16 +155,6 @@ impl<'a> Shape<'a> {
             Merge::Scalar(Scalar::Any) | Merge::Untyped | Merge::Opaque => None,
             Merge::Fields | Merge::AtomicMap => Some(Sort::Object),
             Merge::AtomicList | Merge::Set | Merge::Keyed(_) => Some(Sort::List),
-        }
-    }
-
-    /// The type of `self`. It is dynamic where there is no schema of a CRD to check against.
-    pub fn cel(self) -> kratchet_cel::Schema {
-        match self {
-            Self::Custom(schema) if schema.is_visible_to_cel() && !schema.preserves_unknown_fields => {
-                schema.cel(Release::NEWEST).clone()
-            }
-            _ => kratchet_cel::Schema::of(kratchet_cel::Type::Dyn),
         }
     }
 
@@ -179,7 +199,7 @@ impl<'a> Shape<'a> {
         let (Move::Field(name) | Move::Key(name)) = &step else {
             let keys = if let Merge::Keyed(keys) = self.merge() { keys } else { Vec::new() };
             let below = self.contents().or(anything).ok_or("is no list or map, so [*] does not apply")?;
-            return Ok((Move::Each(keys.iter().map(|key| key.name.into()).collect()), below));
+            return Ok((Move::Each(keys.iter().map(|key| key.name.into()).collect(), self.sort()), below));
         };
         if self.sort() == Some(Sort::List) {
             return Err("is a list; write [*] after it".into());

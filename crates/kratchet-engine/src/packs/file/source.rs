@@ -10,11 +10,19 @@ pub(super) struct Source<'a> {
     origin: &'a str,
     document: Document<'a>,
     faults: Vec<(Position, String)>,
+    pub format: PackFormat,
+}
+
+/// The value of `packFormat`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PackFormat {
+    First,
+    Second,
 }
 
 impl<'a> Source<'a> {
     pub fn new(origin: &'a str, document: Document<'a>) -> Self {
-        Self { origin, document, faults: Vec::new() }
+        Self { origin, document, faults: Vec::new(), format: PackFormat::First }
     }
 
     /// Returns `None`, for the caller to pass on.
@@ -48,9 +56,15 @@ impl<'a> Source<'a> {
         self.faults.iter().map(located).collect()
     }
 
-    /// Refuses other keys than these. Tells whether the value is an object at all.
-    pub fn fields(&mut self, object: &Value, keys: &[&str]) -> bool {
+    /// Refuses other keys than these, of which the `later` ones came with the second format. Tells whether the value
+    /// is an object at all.
+    pub fn fields(&mut self, object: &Value, keys: &[&str], later: &[&str]) -> bool {
+        let keys = [keys, if self.format == PackFormat::First { &[] } else { later }].concat();
         for (key, value) in object.entries().filter(|(key, _)| !keys.contains(key)) {
+            if later.contains(&key) {
+                self.fault(value.position, format_args!("`{key}` needs `packFormat: 2`"));
+                continue;
+            }
             let hint = Some(did_you_mean(key, keys.iter().copied())).filter(|hint| !hint.is_empty());
             let hint = hint.unwrap_or_else(|| format!("; the keys here are {}", keys.join(", ")));
             self.fault(value.position, format_args!("there is no key `{key}`{hint}"));
@@ -88,6 +102,10 @@ impl<'a> Source<'a> {
         self.require(object, key)
             .and_then(|()| self.typed(object, key, "a list that is not empty", filled))
             .unwrap_or_default()
+    }
+
+    pub fn optional_list<'v>(&mut self, object: &'v Value, key: &str) -> &'v [Value] {
+        if object.has(key) { self.list(object, key) } else { &[] }
     }
 
     /// One string, or a list of them.
