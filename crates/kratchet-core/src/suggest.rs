@@ -17,12 +17,13 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     near(name, candidates).into_iter().min().map(|(_, candidate)| candidate)
 }
 
-/// Like [`closest`], if it has no rival: no other candidate is near, or it alone differs in nothing but case.
+/// Like [`closest`], if it has no rival: no other candidate is near, it alone differs in nothing but case, or it is
+/// one slip away and all others are three.
 pub fn only_close<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let mut near = near(name, candidates);
     near.sort_unstable();
     match near[..] {
-        [(_, only)] | [(0, only), (1.., _), ..] => Some(only),
+        [(_, only)] | [(0, only), (1.., _), ..] | [(1, only), (3.., _), ..] => Some(only),
         _ => None,
     }
 }

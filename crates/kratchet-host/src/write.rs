@@ -1,6 +1,7 @@
 //! The only writes to the work tree. Each replaces a whole file at once.
 
 use std::collections::BTreeMap;
+use std::fs::Metadata;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -23,9 +24,7 @@ impl Host {
 
     /// Gives a user's file another text, in the encoding that it has. Fails if it no longer reads as `before`.
     pub fn rewrite(&self, path: &Path, before: &str, after: &str) -> io::Result<()> {
-        let real = self.own_file(path)?;
-        let old = real.symlink_metadata()?;
-        replace::check(&old)?;
+        let (real, old) = self.own_file(path)?;
         let bytes = text::bytes(Disk.content(&real)?)?;
         if text::decode(bytes.clone()) != before {
             return Err(replace::changed_meanwhile());
@@ -37,13 +36,16 @@ impl Host {
     }
 
     /// A shell's `*` names links too, so unlike a read this follows none out of the tree.
-    fn own_file(&self, path: &Path) -> io::Result<PathBuf> {
+    fn own_file(&self, path: &Path) -> io::Result<(PathBuf, Metadata)> {
         let ((route, _), reach) = (self.locate(path)?, self.machine.grants.reach());
         let leads_out = |(link, real): &(PathBuf, PathBuf)| reach.fence(link).is_some_and(|it| !real.starts_with(it));
         match () {
             _ if route.links.iter().any(leads_out) => Err(io::Error::other("a link leads out of the tree to it")),
             _ if reach.source(&route.real).is_some() => Err(io::Error::other("it is a copy in the cache")),
-            _ => Ok(route.real),
+            _ => {
+                let metadata = route.real.symlink_metadata()?;
+                replace::check(&route.real, &metadata).map(|()| (route.real, metadata))
+            }
         }
     }
 }
@@ -54,6 +56,6 @@ impl Editable for Host {
     }
 
     fn check_replaceable(&self, file: &Path) -> io::Result<()> {
-        replace::check(&self.own_file(file)?.symlink_metadata()?)
+        self.own_file(file).map(drop)
     }
 }

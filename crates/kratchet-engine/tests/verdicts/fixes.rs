@@ -41,6 +41,8 @@ fn a_built_in_fault_has_a_fix_if_there_is_exactly_one() {
         ("hostnmae: a", Some(Fix::RenameKey("hostname".into()))),
         ("hostnmae: a, hostname: b", None),
         ("hostIPD: true", None),
+        ("serviceAccountNae: a", Some(Fix::RenameKey("serviceAccountName".into()))),
+        ("serviceAccountNa: a", None),
         ("restartPolicy: never", replace("Never")),
         ("restartPolicy: Sometimes", None),
         (&mode(644), Some(Fix::Octal(0o644))),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
 
-use rustix::fs::{XattrFlags, fsetxattr, getxattr, listxattr};
+use rustix::fs::{Access, XattrFlags, access, fsetxattr, getxattr, listxattr};
 
 use crate::interrupt;
 
@@ -13,18 +13,18 @@ use crate::interrupt;
 const LARGEST_ATTRIBUTE: usize = 64 << 10;
 
 /// A new file takes the old one's name, which would part it from its other names, and pass over its mode.
-pub fn check(old: &Metadata) -> io::Result<()> {
+pub fn check(real: &Path, old: &Metadata) -> io::Result<()> {
     match () {
         _ if !old.is_file() => Err(io::Error::other("it is not a plain file")),
         _ if old.nlink() > 1 => Err(io::Error::other("it has another hard link, which would keep the old text")),
-        _ if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        _ if access(real, Access::WRITE_OK).is_err() => Err(io::Error::other("you may not write to it")),
         _ => Ok(()),
     }
 }
 
 /// `real` is no link. `old` is from before the file was read, and `None` if there was none.
 pub fn replace(real: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<()> {
-    old.map(check).transpose()?;
+    old.map(|old| check(real, old)).transpose()?;
     let _whole = interrupt::hold_off();
     // No walk takes a draft for a manifest, should a kill leave one behind.
     let mut builder = tempfile::Builder::new();

@@ -88,21 +88,28 @@ fn is_template(files: &dyn Files, path: &Path, text: &str) -> bool {
 /// An overlay adds to names, so the objects of the longest name within this one count: a resource, and its patches.
 /// A patch with a `target` may have any name, and counts if the fault stands nowhere else.
 pub fn trace(documents: &[Written], built: &Value, step: &Step) -> Vec<(usize, Site)> {
-    let name = built.get("metadata").get("name").str();
-    let mut found = Vec::new();
-    for (number, document) in documents.iter().enumerate() {
-        let alike = document.objects.iter().enumerate().filter(|(_, it)| it.get("kind") == built.get("kind"));
-        for (object, written) in alike {
-            let Some(path) = same_fault(built, written, &step.path, &step.fix) else { continue };
-            let own_name = written.get("metadata").get("name").str();
-            let likeness = if name.contains(own_name) { own_name.len() } else { 0 };
-            found.push((likeness, number, Site { object, step: Step { path, fix: step.fix.clone() } }));
+    let (kind, name) = (built.get("kind"), name_of(built));
+    let objects = documents.iter().enumerate().flat_map(|(document, Written { objects, .. })| {
+        objects.iter().enumerate().map(move |(object, written)| (document, object, written))
+    });
+    let with_fault = |(document, object, written): (usize, usize, &Value)| {
+        let path = (written.get("kind") == kind).then(|| same_fault(built, written, &step.path, &step.fix))??;
+        Some((name_of(written).len(), document, Site { object, step: Step { path, fix: step.fix.clone() } }))
+    };
+    let namesakes = objects.clone().filter(|(_, _, written)| name.contains(name_of(written)));
+    let mut found: Vec<_> = namesakes.filter_map(with_fault).collect();
+    match found.iter().map(|(length, ..)| *length).max() {
+        Some(longest) => found.retain(|(length, ..)| *length == longest),
+        None => {
+            let mut others = objects.filter_map(with_fault);
+            found.extend(others.next().filter(|_| others.next().is_none()));
         }
     }
-    let best = found.iter().map(|(likeness, ..)| *likeness).max().unwrap_or_default();
-    let is_a_guess = best == 0 && found.len() > 1;
-    found.retain(|(likeness, ..)| *likeness == best && !is_a_guess);
-    found.into_iter().map(|(_, number, site)| (number, site)).collect()
+    found.into_iter().map(|(_, document, site)| (document, site)).collect()
+}
+
+fn name_of(object: &Value) -> &str {
+    object.get("metadata").get("name").str()
 }
 
 /// The path in `written` that has the fault which `built` has at `path`. A patch moves the items of a list.

@@ -27,7 +27,9 @@ pub struct Proof<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     Kind,
-    Decoding,
+    /// Server-side apply looks at types before it looks for unknown fields.
+    Types,
+    Fields,
     Validation,
     Cel,
     Admission,
@@ -118,7 +120,8 @@ impl Stage {
             _ if cause.plugin.is_some() => Self::Admission,
             _ if kratchet_crd::rules::OF_CEL.iter().any(|rule| cause.is_of(rule)) => Self::Cel,
             _ if is_only(&cause.path.0, "apiVersion") || is_only(&cause.path.0, "kind") => Self::Kind,
-            _ if is_unknown_field || cause.reason == Reason::TypeInvalid => Self::Decoding,
+            _ if cause.reason == Reason::TypeInvalid => Self::Types,
+            _ if is_unknown_field => Self::Fields,
             _ => Self::Validation,
         }
     }

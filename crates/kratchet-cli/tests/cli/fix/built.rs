@@ -32,6 +32,13 @@ fn a_fault_of_an_overlay_is_mended_where_it_is_written() {
         ("live/patch.yaml", patch),
     ];
     assert_mends(&files, "--kustomize live", 0);
+
+    let files = [
+        ("kustomization.yaml", "{resources: [a.yaml], patches: [{path: b.yaml, target: {kind: ConfigMap}}]}"),
+        ("a.yaml", &config_map("a")),
+        ("b.yaml", &(config_map("other") + SLIP)),
+    ];
+    assert_mends(&files, ".", 0);
 }
 
 #[test]

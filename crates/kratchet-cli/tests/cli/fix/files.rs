@@ -36,14 +36,15 @@ fn a_file_keeps_its_mode_and_its_links() {
     symlink("real.yaml", path("a/link.yaml")).unwrap();
     fs::hard_link(path("a/twin.yaml"), path("twin")).unwrap();
 
+    let is_root = fs::File::options().write(true).open(path("a/locked.yaml")).is_ok();
     let ran = sandbox.run("check --fix a");
     assert_eq!(
         ["a/real.yaml", "a/locked.yaml", "a/twin.yaml"].map(|it| text(&sandbox, it)),
-        [mended(), slip(), slip()]
+        [mended(), if is_root { mended() } else { slip() }, slip()]
     );
     assert_eq!(path("a/real.yaml").metadata().unwrap().permissions().mode() & 0o7777, 0o750);
     assert!(path("a/link.yaml").is_symlink());
-    assert!(ran.stderr.contains("locked.yaml is not mended, since it is read-only"), "{}", ran.stderr);
+    assert_eq!(ran.stderr.contains("locked.yaml is not mended, since you may not write"), !is_root, "{}", ran.stderr);
     assert!(ran.stderr.contains("twin.yaml is not mended, since it has another hard link"), "{}", ran.stderr);
     assert_eq!((ran.status, path("a").read_dir().unwrap().count()), (1, 4));
 }

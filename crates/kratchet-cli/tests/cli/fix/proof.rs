@@ -21,6 +21,14 @@ fn it_goes_on_until_nothing_more_can_be_mended() {
 }
 
 #[test]
+fn each_way_of_writing_leads_to_the_same_text() {
+    let spec = "subdomain: «1→\"1\"»\n  «priorty→priority»: «'0'→0»\n  dnsPolicy: «default→Default»";
+    for way in ["--server-side", "--client-side", "--replace"] {
+        assert_mends(&[("a.yaml", pod(spec))], &format!("{way} ."), 0);
+    }
+}
+
+#[test]
 fn a_fault_that_was_only_hidden_stops_no_fix() {
     assert_pod("nodeSelector: {a: «1→\"1\"»}\n  «hostnmae→hostname»: a\n  activeDeadlineSeconds: -1", 1);
 }
