@@ -51,6 +51,15 @@ pub fn judge(model: &dyn Model, new: &mut Value, write: Write<'_>, arrival: Arri
     run.finish()
 }
 
+/// Only the rules, for an object that all stages before them would leave as it is. No rule is forgiven for what the old
+/// object breaks.
+pub fn validate_prepared(model: &dyn Model, object: &Value, write: Write<'_>) -> Outcome {
+    let mut run = Run::new(write.cluster, object.get("apiVersion").str());
+    (run.subresource, run.hides_values) = (write.subresource, model.hides_values());
+    validate(model, run.cursor(object, write.old, model.hub_layout()));
+    run.finish()
+}
+
 /// Runs the rules of a validating webhook, with their policies.
 ///
 /// A finding's `field` is its real path, or the ancestor of it that the server would name.
@@ -149,23 +158,29 @@ fn carry_metadata(metadata: &mut Value, old: &Value) {
 }
 
 /// A stored object in hub form, as the server reads it from its database. Nothing is judged.
-pub fn load(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
+pub fn load(model: &dyn Model, stored: Value, cluster: &Cluster) -> Value {
+    load_and_check(model, stored, cluster).0
+}
+
+/// Like [`load`], and tells whether all its fields are known and have their types.
+pub fn load_and_check(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> (Value, bool) {
     stored.detach();
     load_detached(model, stored, cluster)
 }
 
-fn decode_stored(model: &dyn Model, stored: &mut Value, cluster: &Cluster) {
+fn decode_stored(model: &dyn Model, stored: &mut Value, cluster: &Cluster) -> bool {
     let mut run = Run::new(cluster, "");
     run.is_stored = true;
     model.decode(stored, None, &run);
+    run.cause_count() == 0
 }
 
-fn load_detached(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> Value {
-    decode_stored(model, &mut stored, cluster);
+fn load_detached(model: &dyn Model, mut stored: Value, cluster: &Cluster) -> (Value, bool) {
+    let is_well_typed = decode_stored(model, &mut stored, cluster);
     model.default(&mut stored, cluster);
     model.convert_to_hub(&mut stored, cluster);
     place_in_namespace(model, stored.child("metadata"));
-    stored
+    (stored, is_well_typed)
 }
 
 /// Like [`load`], for a custom resource that is stored in another version. Only that version's defaults apply.
@@ -185,5 +200,5 @@ pub fn create(model: &dyn Model, mut manifest: Value, cluster: &Cluster) -> (Val
     model.allocate(&mut manifest, cluster);
     manifest.child("metadata").set("resourceVersion", "1");
     model.convert_from_hub(&mut manifest, cluster);
-    (load_detached(model, manifest, cluster), outcome)
+    (load_detached(model, manifest, cluster).0, outcome)
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
+use crate::cursor::OldLists;
 use crate::{Arena, Cluster, Cursor, Finding, Layout, Outcome, Policy, Rule, RuleRef, Subresource};
 use kratchet_syntax::Value;
 
@@ -31,6 +32,7 @@ pub struct Run<'a> {
     /// Set while this run is itself a probe: failures are noted here and not kept, so that no check is cut short.
     pub(crate) broken_rules: Option<RefCell<Vec<RuleRef>>>,
     pub(crate) skips_shared_checks: Cell<bool>,
+    pub(crate) old_lists: OldLists,
     old_violations: OnceCell<Vec<RuleRef>>,
     outcome: RefCell<Outcome>,
     cause_count: Cell<usize>,
@@ -60,6 +62,7 @@ impl<'a> Run<'a> {
             probe: None,
             broken_rules: None,
             skips_shared_checks: Cell::new(false),
+            old_lists: OldLists::default(),
             old_violations: OnceCell::new(),
             outcome: RefCell::default(),
             cause_count: Cell::new(0),

@@ -87,11 +87,10 @@ impl World {
 
     /// Names a known CRD that an object without one may have meant.
     pub(crate) fn near_custom_kind(&self, group: &str, kind: &str) -> String {
-        let mut kinds: Vec<_> = self.definitions.kinds().collect();
-        kinds.sort_unstable();
-        let in_group = did_you_mean(kind, kinds.iter().filter(|it| it.0 == group).map(|it| it.1));
+        let kinds = || self.definitions.kinds();
+        let in_group = did_you_mean(kind, kinds().filter(|it| it.0 == group).map(|it| it.1));
         if in_group.is_empty() {
-            did_you_mean(group, kinds.iter().filter(|it| it.1 == kind).map(|it| it.0))
+            did_you_mean(group, kinds().filter(|it| it.1 == kind).map(|it| it.0))
         } else {
             in_group
         }

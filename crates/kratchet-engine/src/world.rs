@@ -6,6 +6,7 @@ use kratchet_core::{Cluster, Finding, Outcome, Reason, Rule, Subresource};
 use kratchet_syntax::{Path, Segment, Value};
 
 use crate::webhooks::Webhooks;
+use crate::writing::Children;
 use crate::{Admission, Context, Definitions, Way, limits};
 
 /// One cluster on one release. A clone shares what it holds, and so do threads.
@@ -68,7 +69,7 @@ impl World {
     /// The server's answer, and what becomes of the object's children.
     pub fn judge(&self, request: Request<'_>) -> Outcome {
         let mut outcome = self.despite_disputes(request, |world, request| {
-            let mut outcome = world.answer(request);
+            let mut outcome = world.answer(request, Children::Followed);
             world.assess_alone(&mut outcome);
             outcome
         });
@@ -81,7 +82,7 @@ impl World {
     }
 
     /// Without what follows from its claims.
-    pub(crate) fn answer(&self, request: Request<'_>) -> Outcome {
+    pub(crate) fn answer(&self, request: Request<'_>, children: Children) -> Outcome {
         let size_warning = match limits::size(&request.new) {
             Ok(warning) => warning,
             Err(cause) => return Outcome::denied(*cause),
@@ -90,7 +91,8 @@ impl World {
         let mut outcome = match self.resolve(&request.new) {
             Ok((model, notice)) => {
                 let is_scale = request.subresource == Subresource::Scale;
-                let mut outcome = if is_scale { self.scale(model, request) } else { self.write(model, request) };
+                let mut outcome =
+                    if is_scale { self.scale(model, request) } else { self.write(model, request, children) };
                 outcome.warnings.extend(notice.into_iter().chain(size_warning));
                 // What is denied stays so whatever went unchecked.
                 if outcome.causes.is_empty() { &mut outcome.doubts } else { &mut outcome.warnings }.extend(gaps);

@@ -38,6 +38,13 @@ pub enum Way {
     Replace,
 }
 
+/// Whether what a controller makes of an admitted object is sent too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Children {
+    Followed,
+    Left,
+}
+
 /// The fixed parts of one request.
 struct Writer<'a> {
     model: &'a dyn Model,
@@ -49,7 +56,7 @@ struct Writer<'a> {
 }
 
 impl World {
-    pub(crate) fn write(&self, model: &dyn Model, request: Request<'_>) -> Outcome {
+    pub(crate) fn write(&self, model: &dyn Model, request: Request<'_>, children: Children) -> Outcome {
         let Request { mut new, old, way, subresource } = request;
         old.inspect(|old| adopt_namespace(&mut new, old));
         if subresource == Subresource::Status && !(model.has_status(&self.cluster) && old.is_some()) {
@@ -61,7 +68,8 @@ impl World {
             let message = format!("cannot be written through /status, since {why}");
             return Outcome::denied(finding_at(&new, &["status"], &STATUS_WRITE, Reason::NotFound, message));
         }
-        let (is_custom, chain) = (self.custom(&new).is_some(), self.chain(model, &new).with_children());
+        let (is_custom, chain) = (self.custom(&new).is_some(), self.chain(model, &new));
+        let chain = if children == Children::Followed { chain.with_children() } else { chain };
         let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom, chain };
         match old.map(|old| self.recall(model, old, &new).map(|stored| writer.chain.as_created(stored, &new))) {
             None => writer.create(new),

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use crate::bundle::History;
 use crate::gitops::Variables;
 use crate::input;
 use crate::outside::Base;
 use crate::settings::{Chart, Patterns};
+use crate::subtrees::Subtrees;
 use crate::{Version, Workspace};
 
 /// What the caller asks to have checked.
@@ -127,7 +130,8 @@ impl Selection {
     pub fn fit_to(&mut self, base: &dyn Base, today: &Self) -> anyhow::Result<()> {
         let moves = Moves::since(base)?;
         (self.history, self.versions) = (History::Itself, today.versions.clone());
-        let is_new = |path: &&PathBuf| !self.paths.contains(path);
+        let earlier: FxHashSet<_> = self.paths.iter().collect();
+        let is_new = |path: &&PathBuf| !earlier.contains(path);
         let added: Vec<_> = today.paths.iter().filter(is_new).cloned().collect();
         self.paths.extend(added);
         self.repository_urls.extend(today.repository_urls.iter().cloned());
@@ -164,8 +168,8 @@ impl<'a> Moves<'a> {
 
     /// Those that the base had, and the earlier paths of manifests that were moved under them from elsewhere.
     pub fn earlier_paths(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
-        let resolved: Vec<_> = paths.iter().map(|path| self.base.resolve(path)).collect();
-        let is_under = |file: &Path| resolved.iter().any(|path| file.starts_with(path));
+        let subtrees = Subtrees::of(self.base, paths);
+        let is_under = |file: &Path| subtrees.contains_resolved(file);
         let moved_in = self.renames.iter().filter(|(from, to)| is_under(to) && !is_under(from));
         let moved_in = moved_in.filter(|(from, _)| input::may_be_manifest(from)).map(|(from, _)| self.shown(from));
         paths.iter().filter(|path| self.existed(path) && !self.base.is_ignored(path)).cloned().chain(moved_in).collect()

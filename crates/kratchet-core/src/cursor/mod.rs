@@ -2,10 +2,12 @@
 
 mod checks;
 mod expecting;
+mod old_lists;
 mod report;
 mod spelling;
 
 pub use checks::Unique;
+pub(crate) use old_lists::OldLists;
 use spelling::Spelling;
 
 use crate::{Cluster, Gate, Layout, Policy, Quantity, Rule, Run, Subresource};
@@ -246,18 +248,6 @@ impl<'a> Cursor<'a> {
     /// False on a create.
     pub fn is_unchanged(self) -> bool {
         self.0.old == Some(self.0.value)
-    }
-
-    pub(crate) fn is_in_old_list(self) -> bool {
-        fn is_under(old: &Value, steps: &[Step<'_>], wanted: &Value) -> bool {
-            match steps.split_last() {
-                None => old == wanted,
-                Some((Step::Field(name) | Step::Key(name), rest)) => is_under(old.get(name), rest, wanted),
-                Some((Step::Index(_), rest)) => old.items().iter().any(|item| is_under(item, rest, wanted)),
-            }
-        }
-        let steps: Vec<_> = self.steps_upward().collect();
-        self.object().0.old.is_some_and(|old| is_under(old, &steps, self.0.value))
     }
 
     fn steps_upward(self) -> impl Iterator<Item = Step<'a>> {

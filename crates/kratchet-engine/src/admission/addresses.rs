@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Attributes;
 use crate::context::SERVICE;
-use crate::{Context, Identity};
+use crate::{Identity, Layer};
 
 kratchet_core::rules! {
     /// No two Services of a cluster have the same node port or the same cluster IP.
@@ -34,12 +34,13 @@ pub(super) fn claim(service: &Value, request: &Attributes<'_>, outcome: &mut Out
         return;
     }
     let [is_wanted, was_had] = [&wanted, &had].map(|all| all.iter().map(|it| it.0).collect::<FxHashSet<_>>());
-    let Holders(holders) = request.context().memo.get_or_make(|| holders(request.context()));
+    let layers = || request.context().layers_with(|kind| kind == SERVICE).rev();
+    let holder_of = |address| layers().find_map(|layer| layer.memo.get_or_make(|| holders(layer)).0.get(&address));
     let is_self =
         |it: &Identity| it.namespace == request.namespace && it.name == service.get("metadata").get("name").str();
     let mut seen = FxHashSet::default();
     for (address, path, position) in wanted.into_iter().chain(had).filter(|it| seen.insert(it.0)) {
-        let holder = holders.get(&address);
+        let holder = holder_of(address);
         let is_held = was_had.contains(&address) || holder.is_some_and(is_self);
         let [amount, held] = [is_wanted.contains(&address), is_held].map(|flag| Quantity::from_int(flag.into()));
         let pool = match address {
@@ -52,8 +53,8 @@ pub(super) fn claim(service: &Value, request: &Attributes<'_>, outcome: &mut Out
     }
 }
 
-fn holders(context: &Context) -> Holders {
-    let services = context.entries().filter(|entry| entry.kind() == SERVICE);
+fn holders(layer: &Layer) -> Holders {
+    let services = layer.entries_of(|kind| kind == SERVICE);
     let held =
         services.flat_map(|it| addresses(&it.object).into_iter().map(|(address, ..)| (address, it.identity.clone())));
     Holders(held.collect())

@@ -87,6 +87,11 @@ impl Chain<'_> {
         STEPS.iter().any(|step| (step.handles)(&request) && (step.minds)(template, &request) && step.runs(&request))
     }
 
+    /// Whether a policy or a pack has rules for the kind, besides those of Kubernetes.
+    pub fn has_own_rules(&self) -> bool {
+        !self.target.hooks.all.is_empty() || self.has_policies() && policy::may_name(&self.creation())
+    }
+
     pub(super) fn creation(&self) -> Attributes<'_> {
         Attributes {
             world: self.world,

@@ -7,8 +7,7 @@ use crate::context::{Entry, Kind};
 
 /// The one that counts comes first: the newest, and of equally new ones the first by name.
 pub(super) fn defaults<'a>(context: &'a Context, kind: Kind<'_>, annotations: &[&str]) -> Vec<&'a Entry> {
-    let mut classes = context.list(kind, "");
-    classes.retain(|class| {
+    let mut classes = context.search(kind, "", &"default".into(), |class| {
         let own = class.object.get("metadata").get("annotations");
         annotations.iter().any(|name| own.get(name).str() == "true")
     });

@@ -1,11 +1,14 @@
 //! What a cluster would run on a request, and kratchet does not.
 
+use std::sync::Arc;
+
 use kratchet_syntax::{Map, Value};
+use rustc_hash::FxHashSet;
 
 use super::STEPS;
 use super::plugins::ON_BY_DEFAULT;
 use crate::context::{GATEKEEPER, KYVERNO, WEBHOOKS};
-use crate::{Pack, World};
+use crate::{Context, Pack, World};
 
 /// By name, so that the lists of several worlds can be merged. Each list is sorted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -37,10 +40,24 @@ impl NotRun {
         outline
     }
 
+    /// What any of these worlds leaves out.
+    pub fn in_all<'a>(worlds: impl Iterator<Item = &'a World>) -> Self {
+        let (mut all, mut met) = (Self::default(), FxHashSet::default());
+        for world in worlds.filter(|world| met.insert(world.sources_of_not_run())) {
+            all.append(world.not_run());
+        }
+        all.merge(Self::default());
+        all
+    }
+
+    fn append(&mut self, mut other: Self) {
+        self.lists_mut().into_iter().zip(other.lists_mut()).for_each(|(own, more)| own.append(more));
+    }
+
     /// Adds what another world leaves out.
-    pub fn merge(&mut self, mut other: Self) {
-        for (own, more) in self.lists_mut().into_iter().zip(other.lists_mut()) {
-            own.append(more);
+    pub fn merge(&mut self, other: Self) {
+        self.append(other);
+        for own in self.lists_mut() {
             own.sort();
             own.dedup();
         }
@@ -54,7 +71,7 @@ impl NotRun {
 impl World {
     pub fn not_run(&self) -> NotRun {
         let names = |is_wanted: &dyn Fn(&str) -> bool| {
-            self.context.identities().filter(|it| is_wanted(&it.group)).map(ToString::to_string).collect()
+            self.context.entries_of(|(group, _)| is_wanted(group)).map(|it| it.identity.to_string()).collect()
         };
         let is_lacking = |name: &&&str| !ON_BY_DEFAULT.contains(name) && STEPS.iter().all(|step| step.plugin != **name);
         let mut sorted = NotRun::default();
@@ -65,6 +82,20 @@ impl World {
             plugins: self.admission.enabled.iter().filter(is_lacking).map(ToString::to_string).collect(),
         });
         sorted
+    }
+
+    /// The addresses of all that [`not_run`](Self::not_run) hangs on. Worlds share most of that.
+    fn sources_of_not_run(&self) -> Vec<usize> {
+        let own = [
+            Arc::as_ptr(&self.definitions).addr(),
+            Arc::as_ptr(&self.webhooks).addr(),
+            Arc::as_ptr(&self.admission).addr(),
+        ];
+        self.context
+            .layers_with(|(group, kind)| Context::only_counts(group, kind))
+            .map(|it| Arc::as_ptr(it).addr())
+            .chain(own)
+            .collect()
     }
 
     fn webhooks_without_pack(&self) -> Vec<String> {

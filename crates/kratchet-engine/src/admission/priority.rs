@@ -82,7 +82,7 @@ fn resolve(pod: &mut Value, request: &Attributes<'_>, outcome: &mut Outcome) {
 }
 
 fn defaults<'a>(request: &Attributes<'a>) -> impl Iterator<Item = &'a Entry> {
-    request.context().list(PRIORITY_CLASS, "").into_iter().filter(|class| is_default(&class.object))
+    request.context().search(PRIORITY_CLASS, "", &"default".into(), |class| is_default(&class.object)).into_iter()
 }
 
 fn is_default(class: &Value) -> bool {

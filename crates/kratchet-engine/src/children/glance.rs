@@ -53,7 +53,8 @@ fn has_fit_names(set: &Value) -> bool {
         && (service.is_empty() || DNS_LABEL.accepts(service))
 }
 
-fn asks_more_of_pod(template: &Value) -> bool {
+/// Whether a pod that is made of this template is changed or validated in more ways than the template.
+pub(crate) fn asks_more_of_pod(template: &Value) -> bool {
     let has_keys = |it: &Value| it.has("matchLabelKeys") || it.has("mismatchLabelKeys");
     let is_padded = |it: &Value| it.get("image").str().trim().len() != it.get("image").len();
     template.get("metadata").has("finalizers")

@@ -12,6 +12,7 @@ mod stateful_set;
 
 pub(crate) use child::made_up_from;
 use child::{Child, Draw, Role};
+pub(crate) use glance::asks_more_of_pod;
 use kratchet_builtin::BuiltIn;
 use kratchet_core::{Finding, Outcome};
 use kratchet_syntax::Value;

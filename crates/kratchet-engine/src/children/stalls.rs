@@ -46,7 +46,8 @@ pub(crate) fn at_next_restart(world: &World, workload: &Value, is_faulty: bool) 
     let mut outcome = Outcome::default();
     if let Some(kind) = Workload::of(workload).filter(|kind| !kind.is_idle(workload)) {
         let namespace = workload.get("metadata").get("namespace").str();
-        let mut attempts = Family { world, namespace, is_faulty }.try_out(workload);
+        let family = Family { world, namespace, is_faulty };
+        let mut attempts = if family.may_be_refused(kind, workload) { family.try_out(workload) } else { Vec::new() };
         outcome.claims = claims_of(kind, workload, &mut attempts, |_| true);
         outcome.claims.iter_mut().for_each(|claim| claim.shortage = Shortage::Denies);
         attempts.into_iter().for_each(|attempt| outcome.append(attempt.outcome));

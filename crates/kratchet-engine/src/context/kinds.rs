@@ -70,8 +70,8 @@ impl super::Context {
 
     /// The groups and kinds that the policies here take as parameters, sorted.
     pub fn parameter_kinds(&self) -> Vec<(String, String)> {
-        let is_policy = |it: &&super::Entry| [VALIDATING_POLICY, MUTATING_POLICY].contains(&it.kind());
-        let wanted = self.entries().filter(is_policy).filter_map(|it| it.object.get("spec").get("paramKind").if_set());
+        let policies = self.entries_of(|kind| kind == VALIDATING_POLICY || kind == MUTATING_POLICY);
+        let wanted = policies.filter_map(|it| it.object.get("spec").get("paramKind").if_set());
         let mut kinds: Vec<_> =
             wanted.map(|it| (crate::identity::group_and_version(it).0.into(), it.get("kind").str().into())).collect();
         kinds.sort();

@@ -21,6 +21,8 @@ pub struct Layer {
     coverage: Coverage,
     /// The namespaces that a disputed object bears on. The empty name stands for all.
     disputes: FxHashSet<Text>,
+    /// For what is worked out from it once it is in a context. All contexts that have it share that.
+    pub(crate) memo: Memo,
 }
 
 /// The objects of one kind in one namespace.
@@ -115,8 +117,9 @@ impl Layer {
         self.kinds[self.place_of(kind)?].2.get(namespace)
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.kinds.iter().flat_map(|(_, _, shelves)| shelves.values()).flat_map(Shelf::values)
+    pub(crate) fn entries_of(&self, is_wanted: impl Fn(Kind<'_>) -> bool) -> impl Iterator<Item = &Entry> {
+        let kinds = self.kinds.iter().filter(move |(group, kind, _)| is_wanted((group, kind)));
+        kinds.flat_map(|(_, _, shelves)| shelves.values()).flat_map(Shelf::values)
     }
 
     pub(super) fn covers(&self, (group, kind): Kind<'_>) -> bool {
@@ -128,8 +131,12 @@ impl Layer {
         }
     }
 
+    pub(super) fn has_dispute(&self) -> bool {
+        !self.disputes.is_empty()
+    }
+
     pub(super) fn has_dispute_in(&self, namespace: &str) -> bool {
-        !self.disputes.is_empty() && (self.disputes.contains(namespace) || self.disputes.contains(""))
+        self.has_dispute() && (self.disputes.contains(namespace) || self.disputes.contains(""))
     }
 }
 

@@ -4,6 +4,7 @@ mod disputes;
 mod kinds;
 mod layer;
 mod memo;
+mod search;
 
 use std::sync::Arc;
 
@@ -107,7 +108,8 @@ impl Context {
 
     /// Whether [`list`](Self::list) has all that exist.
     pub(crate) fn is_complete(&self, kind: Kind<'_>, namespace: &str) -> bool {
-        self.is_covered(kind) && self.uppermost(kind, namespace).iter().all(|entry| self.believes(entry))
+        let believes_all = || self.uppermost(kind, namespace).iter().all(|entry| self.believes(entry));
+        self.is_covered(kind) && (!self.layers.iter().any(|layer| layer.has_dispute()) || believes_all())
     }
 
     /// One object as each layer has it, the uppermost first.
@@ -115,13 +117,17 @@ impl Context {
         self.layers.iter().filter_map(move |layer| layer.shelf(kind, namespace)?.get(name))
     }
 
-    /// Everything in every layer, in no order.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.layers.iter().flat_map(|layer| layer.entries())
+    /// The objects of some kinds in every layer, in no order.
+    pub(crate) fn entries_of(&self, is_wanted: impl Fn(Kind<'_>) -> bool + Copy) -> impl Iterator<Item = &Entry> {
+        self.layers.iter().flat_map(move |layer| layer.entries_of(is_wanted))
     }
 
-    pub(crate) fn identities(&self) -> impl Iterator<Item = &Identity> {
-        self.entries().map(|entry| &entry.identity)
+    /// The layers that have an object of some kinds, the uppermost first.
+    pub(crate) fn layers_with(
+        &self,
+        is_wanted: impl Fn(Kind<'_>) -> bool + Copy,
+    ) -> impl DoubleEndedIterator<Item = &Arc<Layer>> {
+        self.layers.iter().filter(move |layer| layer.entries_of(is_wanted).next().is_some())
     }
 
     fn uppermost(&self, kind: Kind<'_>, namespace: &str) -> Vec<&Entry> {

@@ -1,6 +1,6 @@
 //! Shares the files of one tree out among its bundles.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -10,6 +10,7 @@ use super::{BundleId, Capabilities, KINDS, Ruling, delivery};
 use crate::input::{self, Skipped, Source, Unreadable, Walk};
 use crate::outside::Tree;
 use crate::selection::Selection;
+use crate::subtrees::Subtrees;
 
 /// What a tree is read as.
 #[derive(Clone, Copy)]
@@ -89,36 +90,24 @@ fn share_folders(sources: &mut [Source]) {
 }
 
 impl Gathering<'_> {
-    /// Whether a path is one of these resolved folders, or lies in one.
-    pub fn is_under(tree: &dyn Tree, path: &Path, folders: &[PathBuf]) -> bool {
-        !folders.is_empty() && {
-            let path = tree.resolve(path);
-            folders.iter().any(|folder| path.starts_with(folder))
-        }
-    }
-
     /// Takes all that the walk met in these charts out of it, but for what the user named and Helm does not read.
     pub fn claim_charts(&mut self, charts: &[PathBuf]) {
         self.claim_output_of(charts);
-        let tree = self.tree;
-        let charts: Vec<_> = charts.iter().map(|chart| tree.resolve(chart)).collect();
+        let charts = Subtrees::of(self.tree, charts);
         let Walk { files, skipped, charts: met, .. } = &mut self.walk;
-        let is_claimed = |file: &mut input::File| {
-            !matches!(file.role, input::Role::Named) && Self::is_under(tree, &file.path, &charts)
-        };
+        let is_claimed =
+            |file: &mut input::File| !matches!(file.role, input::Role::Named) && charts.contains(&file.path);
         let omission = input::Omission::PartOfChart;
         skipped.extend(files.extract_if(.., is_claimed).map(|file| Skipped { path: file.path, line: None, omission }));
-        met.retain(|chart| !Self::is_under(tree, chart, &charts));
+        met.retain(|chart| !charts.contains(chart));
     }
 
     /// Takes out of the walk only the folders that these charts are rendered from.
     pub fn claim_output_of(&mut self, charts: &[PathBuf]) {
-        let tree = self.tree;
-        let parts = |chart: &PathBuf| ["templates", "crds", "charts"].map(|part| tree.resolve(chart).join(part));
-        let sent: Vec<_> = charts.iter().flat_map(parts).collect();
-        let is_rendered =
-            |it: &Skipped| it.omission == input::Omission::UnrenderedTemplates && Self::is_under(tree, &it.path, &sent);
+        let parts = |chart: &PathBuf| ["templates", "crds", "charts"].map(|part| chart.join(part));
+        let sent = Subtrees::of(self.tree, charts.iter().flat_map(parts));
+        let is_rendered = |it: &Skipped| it.omission == input::Omission::UnrenderedTemplates && sent.contains(&it.path);
         self.walk.skipped.retain(|it| !is_rendered(it));
-        self.walk.files.retain(|file| !Self::is_under(tree, &file.path, &sent));
+        self.walk.files.retain(|file| !sent.contains(&file.path));
     }
 }

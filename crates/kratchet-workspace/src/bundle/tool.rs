@@ -7,6 +7,7 @@ use kratchet_engine::{Identity, World};
 use kratchet_syntax::read::{Bookmark, Document};
 use kratchet_syntax::{Position, Text, Value};
 
+use super::Bundle;
 use crate::input::Source;
 use crate::settings::Write;
 
@@ -90,8 +91,9 @@ pub enum Sending {
 
 /// A verdict on a bundle as a whole, such as that it cannot be rendered. It stands at what declares the bundle.
 pub struct Ruling {
-    /// Its bundle is the one that is meant.
-    pub source: Arc<Source>,
+    /// Its bundle is the one that is meant. It has no text, since one file may have many rulings.
+    pub source: Source,
+    written_in: Arc<Source>,
     bookmark: Bookmark,
     pub position: Position,
     pub api_version: Text,
@@ -101,14 +103,22 @@ pub struct Ruling {
 
 impl Ruling {
     /// `declaration` is the value of `document`, a part of the source. It need not be a manifest.
-    pub fn at(source: Arc<Source>, document: Document<'_>, declaration: &Value, outcome: Outcome) -> Self {
-        let (bookmark, api_version) = (document.bookmark(&source.text), declaration.get("apiVersion").str().into());
+    pub fn at(written_in: Arc<Source>, document: Document<'_>, declaration: &Value, outcome: Outcome) -> Self {
+        let Source { name, text, role, bundle, .. } = &*written_in;
+        let source = Source::new(name.clone(), String::new(), role.clone(), bundle.clone());
+        let (bookmark, api_version) = (document.bookmark(text), declaration.get("apiVersion").str().into());
         let identity = Identity::of(declaration, "");
-        Self { source, bookmark, position: declaration.position, api_version, identity, outcome }
+        Self { source, written_in, bookmark, position: declaration.position, api_version, identity, outcome }
+    }
+
+    /// The same ruling on another bundle than the one that its document is in.
+    pub fn on(mut self, bundle: Arc<Bundle>) -> Self {
+        self.source.bundle = bundle;
+        self
     }
 
     pub fn document(&self) -> Document<'_> {
-        self.bookmark.open(&self.source.text)
+        self.bookmark.open(&self.written_in.text)
     }
 
     /// Why it is not known what the bundle sends, if so.

@@ -7,7 +7,7 @@ use kratchet_engine::Identity;
 use kratchet_syntax::{Position, Text, Value};
 
 use crate::bundle::Bundle;
-use crate::input::{Role, Source};
+use crate::input::{Outline, Role, Source};
 use crate::pairing::{Old, OldObjects};
 
 kratchet_core::rules! {
@@ -54,7 +54,7 @@ pub(crate) fn deletions(
 
 fn written_at<'a>(Identity { kind, name, .. }: &Identity, old: &'a Old) -> (&'a str, usize) {
     let Role::Rendered(rendering) = &old.sender.role else { return (&old.sender.file, old.line as usize) };
-    let traced = rendering.trace(kind, name, [format!("kind: {kind}").as_str()].into_iter());
+    let traced = rendering.templates.trace(kind, name, Outline::of(&format!("kind: {kind}")).upward_from(1));
     traced.map_or((&old.sender.file, 1), |(file, line, _)| (file, line))
 }
 

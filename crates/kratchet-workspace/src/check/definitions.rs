@@ -1,10 +1,12 @@
 //! The CRDs that count without `--crd`: those among the old objects and those among the inputs.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use kratchet_core::{Cluster, Releases, Subresource, Verdict};
 use kratchet_engine::{Definitions, Offer, Request, Tier, World};
 use kratchet_syntax::{Value, read};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::treatment::Treatments;
@@ -16,6 +18,9 @@ use crate::settings::Write;
 /// For each cluster that bundles name.
 pub type ByCluster = FxHashMap<Arc<str>, Arc<Definitions>>;
 
+/// CRDs by name.
+type Stored<'a> = FxHashMap<&'a str, &'a Old>;
+
 /// Adds them all. A cluster gets its own, and for other kinds those of the bundles that name no cluster.
 pub fn add(
     pieces: &[Piece<'_>],
@@ -24,24 +29,34 @@ pub fn add(
     treatments: &Treatments,
     known: &mut Definitions,
 ) -> ByCluster {
-    let add_for = |cluster: Option<&str>, pieces: &[Piece<'_>], definitions: &mut Definitions| {
-        let stored = old.definitions(cluster);
-        add_stored(&stored, definitions);
-        add_inputs(pieces, &stored, releases, treatments, definitions);
+    let add_for = |stored: &Stored<'_>, pieces: &[Piece<'_>], definitions: &mut Definitions| {
+        add_stored(stored, definitions);
+        add_inputs(pieces, stored, releases, treatments, definitions);
     };
-    let clusters: FxHashSet<_> = pieces.iter().filter_map(|piece| piece.source.bundle.destination()).collect();
-    let of_cluster = |cluster: &Arc<str>| {
-        let sent_to = |wanted| pieces.iter().filter(move |it| it.source.bundle.destination() == wanted).cloned();
+    let candidates: Vec<_> = crate::definitions::candidates(pieces).cloned().collect();
+    let mut by_destination = FxHashMap::<_, (Stored<'_>, Vec<_>)>::default();
+    for (name, old) in old.definitions() {
+        by_destination.entry(old.sender.bundle.destination()).or_default().0.insert(name, old);
+    }
+    for piece in &candidates {
+        by_destination.entry(piece.source.bundle.destination()).or_default().1.push(piece.clone());
+    }
+    let common = by_destination.remove(&None).unwrap_or_default();
+    let with_common = |(own_stored, own_pieces): &(Stored<'_>, Vec<Piece<'_>>)| {
+        let stored = common.0.iter().chain(own_stored).map(|(name, old)| (*name, *old)).collect();
         let mut definitions = known.clone();
-        add_for(Some(cluster), &Vec::from_iter(sent_to(None).chain(sent_to(Some(cluster)))), &mut definitions);
-        (cluster.clone(), Arc::new(definitions))
+        add_for(&stored, &Vec::from_iter(common.1.iter().chain(own_pieces).cloned()), &mut definitions);
+        Arc::new(definitions)
     };
-    let by_cluster = clusters.into_iter().map(of_cluster).collect();
-    add_for(None, pieces, known);
+    let without_own = LazyCell::new(|| with_common(&Default::default()));
+    let of_cluster = |cluster| by_destination.get(&Some(cluster)).map_or_else(|| Arc::clone(&without_own), with_common);
+    let clusters: FxHashSet<_> = pieces.iter().filter_map(|piece| piece.source.bundle.destination()).collect();
+    let by_cluster = clusters.into_iter().map(|cluster| (cluster.clone(), of_cluster(cluster))).collect();
+    add_for(&old.definitions().collect(), &candidates, known);
     by_cluster
 }
 
-fn add_stored(stored: &FxHashMap<&str, &Old>, definitions: &mut Definitions) {
+fn add_stored(stored: &Stored<'_>, definitions: &mut Definitions) {
     for old in stored.values() {
         let Some(outline) = read::documents(&old.json).next().and_then(|it| it.outline("versions")) else { continue };
         let json = old.json.clone();
@@ -54,7 +69,7 @@ fn add_stored(stored: &FxHashMap<&str, &Old>, definitions: &mut Definitions) {
 /// Whatever is wrong with a CRD among the inputs is told when it is judged in its turn.
 fn add_inputs(
     pieces: &[Piece<'_>],
-    old_definitions: &FxHashMap<&str, &Old>,
+    old_definitions: &Stored<'_>,
     clusters: &[Cluster],
     treatments: &Treatments,
     definitions: &mut Definitions,

@@ -1,6 +1,7 @@
 //! An object with its outcomes and its place.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use kratchet_core::{Finding, Outcome, Releases, Secrecy};
 use kratchet_engine::Identity;
@@ -10,7 +11,7 @@ use kratchet_syntax::{Position, Text};
 use crate::bundle::Ruling;
 use crate::change::{Deletion, Edits, FieldChange};
 use crate::fix::Mend;
-use crate::input::{Skipped, Source};
+use crate::input::{Line, Outline, Skipped, Source};
 
 /// What a document came to.
 #[expect(clippy::large_enum_variant, reason = "nearly every entry is the large one")]
@@ -68,6 +69,8 @@ pub struct Judged<'a> {
     /// Those of the change, if it is rendered and they have changed it.
     pub(super) edits: Option<&'a Edits>,
     pub(super) mends: Vec<Mend>,
+    /// Of a rendered document, from its first finding on.
+    pub(super) outline: OnceLock<Outline>,
 }
 
 impl<'a> Judged<'a> {
@@ -91,6 +94,7 @@ impl<'a> Judged<'a> {
             is_tolerated: false,
             edits: None,
             mends: Vec::new(),
+            outline: OnceLock::new(),
         }
     }
 
@@ -122,21 +126,24 @@ impl<'a> Judged<'a> {
     /// The file, line and column to edit. In rendered text that is a guess, and the file's start if there is none.
     pub fn written_at(&self, (line, column): (usize, usize)) -> (&'a str, usize, usize) {
         let Some(rendering) = self.source.rendering() else { return (&self.source.name, line, column) };
-        let lines = self.document.text.lines().take(1 + line - self.document.first_line);
         // An Application may stand at the ApplicationSet that makes it.
         let declaration = (self.operation == Operation::Render).then(|| self.document.parse().ok()).flatten();
         let declared = declaration.map(|it| Identity::of(&it.value, "")).filter(|it| !it.name.is_empty());
         let Identity { kind, name, .. } = declared.as_ref().unwrap_or(&self.identity);
-        rendering.trace(kind, name, lines).unwrap_or((&self.source.name, 1, 1))
+        rendering.templates.trace(kind, name, self.upward_from(line)).unwrap_or((&self.source.name, 1, 1))
     }
 
     /// The file, line and column of the edit that most likely brought a rendered line about.
     pub fn edited_at(&self, (line, _): (usize, usize)) -> Option<(&'a str, usize, usize)> {
-        let lines = self.document.text.lines().take(1 + line - self.document.first_line);
         match self.operation {
-            Operation::Render => self.edits?.cause_of_refusal(self.source, lines),
-            _ => self.edits?.cause_of(self.source, lines),
+            Operation::Render => self.edits?.cause_of_refusal(self.source, self.upward_from(line)),
+            _ => self.edits?.cause_of(self.source, self.upward_from(line).next()?),
         }
+    }
+
+    fn upward_from(&self, line: usize) -> impl Iterator<Item = &Line> {
+        let outline = self.outline.get_or_init(|| Outline::of(self.document.text));
+        outline.upward_from(1 + line - self.document.first_line)
     }
 
     /// The proven edits for one of its findings, in a check [`with_mends`](super::Check::with_mends).

@@ -10,7 +10,7 @@ kratchet_core::rules! {
     OLD_TIE = "ambiguous-old-object";
 }
 
-/// `old_objects` are those of the partners.
+/// `old_objects` are those of the partners, and need not have repeats.
 pub fn against_partners<'o>(
     new: Value,
     old_objects: &'o [Value],
@@ -19,7 +19,7 @@ pub fn against_partners<'o>(
 ) -> Outcome {
     let guessed = partners.guess.as_deref().map(|guess| (guess, new.clone()));
     let outcome = match old_objects {
-        [] | [_] => judge(new, old_objects.first()),
+        [] | [_] if partners.old.len() <= 1 => judge(new, old_objects.first()),
         tied => after_tie(tied.iter().map(|old| judge(new.clone(), Some(old))).collect(), &partners.old, new.position),
     };
     match guessed {

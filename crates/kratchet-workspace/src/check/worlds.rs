@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::definitions::ByCluster;
 use crate::Notices;
 use crate::bundle::Bundle;
-use crate::context::{Bundles, ContextKinds, Found, Rivals, Shares, Snapshot};
+use crate::context::{Bundles, ContextKinds, Found, Rivals, Shares, Snapshot, keep_labels_of_others};
 use crate::input::{Piece, Source};
 use crate::pairing::{OldObjects, Origin};
 
@@ -70,7 +70,7 @@ impl Worlds {
             old.object().inspect(|policy| _ = kinds.learn_from(policy));
         }
         let mut found = kinds.find(pieces, &newest, namespace);
-        found.iter_mut().for_each(|it| it.keep_labels_of_others(held.old, held.has_base, &newest));
+        keep_labels_of_others(&mut found, held.old, held.has_base, &newest);
         let mut errors = Vec::new();
         for world in &mut worlds.bare {
             errors.clear();
@@ -111,9 +111,7 @@ impl Worlds {
     }
 
     pub fn not_run(&self) -> NotRun {
-        let mut all = NotRun::default();
-        self.bare.iter().chain(self.shares.all()).for_each(|world| all.merge(world.not_run()));
-        all
+        NotRun::in_all(self.bare.iter().chain(self.shares.all()))
     }
 
     fn rivals(&self, pieces: &[Piece<'_>]) -> &Rivals {

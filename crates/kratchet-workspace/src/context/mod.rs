@@ -11,6 +11,7 @@ mod rivals;
 mod saved;
 mod shares;
 mod snapshot;
+mod strangers;
 
 pub use admission::AdmissionOptions;
 pub use capture::Need;
@@ -19,6 +20,7 @@ pub use index::Index;
 use kratchet_engine::{Context, ContextError, Identity, Layer, NotRun, World};
 use kratchet_syntax::Value;
 use memchr::memmem::Finder;
+pub(crate) use namespaces::keep_labels_of_others;
 pub use parameters::Parameters;
 use rayon::prelude::*;
 pub use reader::Capture;

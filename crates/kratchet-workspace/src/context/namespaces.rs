@@ -3,35 +3,43 @@
 use kratchet_core::Subresource;
 use kratchet_core::apply::client_side::LAST_APPLIED;
 use kratchet_engine::{Request, Way, World};
-use kratchet_syntax::Value;
+use kratchet_syntax::{Text, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Found;
-use crate::pairing::OldObjects;
+use crate::pairing::{Old, OldObjects};
 
-impl Found<'_> {
+/// What is known of a Namespace that is stored.
+struct Past {
+    stored: Value,
+    /// The labels of its old manifests.
+    sent: FxHashSet<Text>,
+}
+
+pub(crate) fn keep_labels_of_others(found: &mut [Found<'_>], old: &OldObjects, has_base: bool, world: &World) {
+    let (mut pasts, world) =
+        (FxHashMap::default(), world.clone().with_admission(world.admission().clone().returning_objects()));
+    for Found { identity, object, .. } in found.iter_mut().filter(|it| it.identity.is_namespace()) {
+        let past = pasts.entry(identity.clone()).or_insert_with(|| Past::of(old.namesakes(identity), has_base));
+        let Some(Past { stored, sent }) = &*past else { continue };
+        let request =
+            Request { new: object.clone(), old: Some(stored), way: Way::AnyApply, subresource: Subresource::None };
+        let applied = world.judge(request).admitted;
+        for (key, value) in applied.iter().flat_map(|it| labels(it).entries()).filter(|(key, _)| !sent.contains(*key)) {
+            object.child("metadata").child("labels").default(key, value.clone());
+        }
+    }
+}
+
+impl Past {
     /// Where nothing tells who wrote a label that the manifest lacks, the change may be the one that removes it.
-    pub(crate) fn keep_labels_of_others(&mut self, old: &OldObjects, has_base: bool, world: &World) {
-        if !self.identity.is_namespace() {
-            return;
-        }
-        let editions = |is_stored| {
-            old.namesakes(&self.identity)
-                .iter()
-                .filter(move |it| it.is_stored() == is_stored)
-                .filter_map(|it| it.object())
-        };
-        let Some(stored) = editions(true).next_back() else { return };
+    fn of(namesakes: &[Old], has_base: bool) -> Option<Self> {
+        let editions =
+            |is_stored| namesakes.iter().filter(move |it| it.is_stored() == is_stored).filter_map(Old::object);
+        let stored = editions(true).next_back()?;
         let earlier: Vec<_> = editions(false).collect();
-        if !has_base && earlier.is_empty() && !tells_its_writers(&stored) {
-            return;
-        }
-        let world = world.clone().with_admission(world.admission().clone().returning_objects());
-        let (new, old) = (self.object.clone(), Some(&stored));
-        let applied = world.judge(Request { new, old, way: Way::AnyApply, subresource: Subresource::None }).admitted;
-        let was_sent = |key: &str| earlier.iter().any(|it| labels(it).has(key));
-        for (key, value) in applied.iter().flat_map(|it| labels(it).entries()).filter(|(key, _)| !was_sent(key)) {
-            self.object.child("metadata").child("labels").default(key, value.clone());
-        }
+        let sent = earlier.iter().flat_map(|it| labels(it).entries()).map(|(key, _)| key.into()).collect();
+        (has_base || !earlier.is_empty() || tells_its_writers(&stored)).then_some(Self { stored, sent })
     }
 }
 

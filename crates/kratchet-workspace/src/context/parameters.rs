@@ -2,12 +2,18 @@
 
 use kratchet_core::selector;
 use kratchet_engine::Identity;
-use kratchet_syntax::Value;
+use kratchet_syntax::{Text, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::live::is_secret;
 
+/// Each reference is also filed under this namespace, for the objects that are in none.
+const ANYWHERE: &str = "*";
+
 pub struct Parameters {
     pub(super) references: Vec<Reference>,
+    /// The numbers of those that have this namespace and name.
+    by_place: FxHashMap<(Text, Text), Vec<usize>>,
 }
 
 /// A binding's `paramRef`, with its policy's `paramKind`.
@@ -33,10 +39,13 @@ impl Parameters {
     /// By the policies and bindings among these objects.
     pub fn of<'a>(objects: impl Iterator<Item = &'a Value>) -> Self {
         let objects: Vec<_> = objects.filter(|it| is_policy_or_binding(it)).collect();
-        let mut references = Vec::new();
+        let (mut references, mut by_policy) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        objects
+            .iter()
+            .map(|it| it.get("spec"))
+            .for_each(|it| by_policy.entry(it.get("policyName")).or_default().push(it));
         for (policy, wanted) in objects.iter().filter_map(|it| Some((it, kind_taken_by(it)?))) {
-            let is_its = |spec: &&Value| spec.get("policyName") == policy.get("metadata").get("name");
-            let bindings = objects.iter().map(|it| it.get("spec")).filter(is_its);
+            let bindings = by_policy.get(policy.get("metadata").get("name")).into_iter().flatten();
             for reference in bindings.filter_map(|spec| spec.get("paramRef").if_set()) {
                 let (namespace, name) = (reference.get("namespace").str().into(), reference.get("name").str().into());
                 references.push(Reference {
@@ -46,20 +55,27 @@ impl Parameters {
                 });
             }
         }
-        Self { references }
+        let mut by_place = FxHashMap::<_, Vec<_>>::default();
+        for (number, Reference { target, .. }) in references.iter().enumerate() {
+            for namespace in [target.namespace.as_str(), ANYWHERE] {
+                by_place.entry((namespace.into(), target.name.clone())).or_default().push(number);
+            }
+        }
+        Self { references, by_place }
     }
 
     pub fn kinds(&self) -> Vec<&str> {
-        self.references.iter().map(|it| it.target.kind.as_str()).collect()
+        Vec::from_iter(self.references.iter().map(|it| it.target.kind.as_str()).collect::<FxHashSet<_>>())
     }
 
     pub fn include(&self, object: &Value) -> bool {
         let own = Identity::of(object, "");
-        self.references.iter().any(|Reference { target, selector, .. }| {
+        let namespaces: &[&str] = if own.namespace.is_empty() { &[ANYWHERE] } else { &[&own.namespace, ""] };
+        let places = namespaces.iter().flat_map(|&it| [(it.into(), own.name.clone()), (it.into(), Text::default())]);
+        let mut near = places.filter_map(|place| self.by_place.get(&place)).flatten().map(|it| &self.references[*it]);
+        near.any(|Reference { target, selector, .. }| {
             let is_selected = || selector::matches(selector, object.get("metadata").get("labels")) != Some(false);
-            (&target.group, &target.kind) == (&own.group, &own.kind)
-                && (target.namespace.is_empty() || own.namespace.is_empty() || target.namespace == own.namespace)
-                && if target.name.is_empty() { is_selected() } else { target.name == own.name }
+            (&target.group, &target.kind) == (&own.group, &own.kind) && (!target.name.is_empty() || is_selected())
         })
     }
 }

@@ -3,14 +3,13 @@
 //! Bundles that send the same object are *rivals*, as the overlays for dev and prod are. So are those that send a
 //! workload or a Service of one name, in whichever namespace.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use kratchet_engine::Identity;
 use kratchet_syntax::Value;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::bundle::{Bundle, BundleId};
 use crate::input::{Piece, Source};
@@ -23,7 +22,7 @@ pub type Bundles = IndexMap<BundleId, Arc<Bundle>, FxBuildHasher>;
 #[derive(Default)]
 pub struct Rivals {
     /// Each has at least two bundles, in order.
-    groups: Vec<Vec<usize>>,
+    pub(super) groups: Vec<Vec<usize>>,
     /// For each bundle, the groups that it is in.
     groups_of: FxHashMap<usize, Vec<usize>>,
 }
@@ -46,7 +45,10 @@ impl Rivals {
         sent.dedup();
 
         let shared = sent.chunk_by(|left, right| left.0 == right.0).filter(|senders| senders.len() > 1);
-        let mut groups: Vec<Vec<_>> = shared.map(|senders| senders.iter().map(|it| it.1).collect()).collect();
+        Self::in_groups(shared.map(|senders| senders.iter().map(|it| it.1).collect()).collect())
+    }
+
+    pub(super) fn in_groups(mut groups: Vec<Vec<usize>>) -> Self {
         groups.sort_unstable();
         groups.dedup();
         let mut groups_of = FxHashMap::<_, Vec<_>>::default();
@@ -60,29 +62,8 @@ impl Rivals {
         self.groups_of.contains_key(&bundle)
     }
 
-    /// Some may come twice.
-    pub fn of(&self, bundle: usize) -> impl Iterator<Item = usize> {
-        let groups = self.groups_of.get(&bundle).into_iter().flatten();
-        groups.flat_map(|group| &self.groups[*group]).copied().filter(move |other| *other != bundle)
-    }
-
-    /// The bundles that are taken to be for another cluster than this one's: its rivals, those of a group of rivals
-    /// that lie farther from it than another of them, and those of `others` that lie nearer to one of its rivals.
-    pub fn strangers_to(&self, bundle: usize, others: &[usize], bundles: &Bundles) -> FxHashSet<usize> {
-        let nearness = |left: usize, right: usize| nearness(&bundles[left].place, &bundles[right].place);
-        let rivals: FxHashSet<_> = self.of(bundle).collect();
-        let mut strangers = rivals.clone();
-        for group in self.groups.iter().filter(|group| group.binary_search(&bundle).is_err()) {
-            let nearest = group.iter().map(|member| nearness(bundle, *member)).max();
-            strangers.extend(group.iter().filter(|member| Some(nearness(bundle, **member)) < nearest));
-        }
-        for other in others.iter().copied().filter(|other| *other != bundle) {
-            let own = nearness(other, bundle);
-            if !strangers.contains(&other) && rivals.iter().any(|rival| nearness(other, *rival) > own) {
-                strangers.insert(other);
-            }
-        }
-        strangers
+    pub(super) fn groups_of(&self, bundle: usize) -> &[usize] {
+        self.groups_of.get(&bundle).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -92,10 +73,4 @@ fn key(identity: Identity) -> Identity {
     } else {
         identity
     }
-}
-
-/// How many parts two paths share at the start, and anywhere: `apps/prod` is near to `platform/prod`.
-fn nearness(path: &Path, other: &Path) -> (usize, usize) {
-    let at_start = path.iter().zip(other).take_while(|(left, right)| left == right).count();
-    (at_start, other.iter().filter(|part| path.iter().any(|own| own == *part)).count())
 }

@@ -1,14 +1,17 @@
 //! Which of the inputs' context counts for which bundle.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use kratchet_engine::{Layer, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+use kratchet_engine::{Identity, Layer, World};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Found;
 use super::rivals::{Bundles, Rivals};
-use crate::bundle::BundleId;
+use super::strangers::Strangers;
+use crate::bundle::{Bundle, BundleId};
 
 /// The worlds in which each bundle is judged, one for each release.
 #[derive(Default)]
@@ -22,9 +25,15 @@ pub struct Shares {
 struct View {
     cluster: Option<Arc<str>>,
     /// Those that have context, or rival one that has, and are for another cluster.
-    strangers: Vec<usize>,
-    /// The bundle itself, if its context could be disputed.
-    own: Option<usize>,
+    strangers: FixedBitSet,
+}
+
+impl View {
+    fn seen_among(&self, bundles: &FixedBitSet) -> FixedBitSet {
+        let mut seen = bundles.clone();
+        seen.difference_with(&self.strangers);
+        seen
+    }
 }
 
 impl Shares {
@@ -35,31 +44,38 @@ impl Shares {
         rivals: &Rivals,
         worlds_of: impl Fn(Option<&str>) -> &'w [World],
     ) -> Self {
-        let mut objects = IndexMap::<usize, Vec<&Found<'_>>>::new();
+        let mut objects = FxHashMap::<usize, Vec<&Found<'_>>>::default();
         for object in found {
             let sender = bundles.get_index_of(&object.source.bundle.id);
             sender.into_iter().for_each(|sender| objects.entry(sender).or_default().push(object));
         }
-        let senders: Vec<_> = objects.keys().copied().collect();
-        let matters =
-            |bundle: &usize| objects.contains_key(bundle) || rivals.of(*bundle).any(|it| objects.contains_key(&it));
-        let that_matter: FxHashSet<_> = (0..bundles.len()).filter(matters).collect();
+        let senders: FixedBitSet = objects.keys().copied().collect();
+        let strangers = Strangers::new(rivals, bundles.values().map(|bundle| bundle.place.as_path()));
+        let mut that_matter = senders.clone();
+        strangers.groups.iter().filter(|group| !group.is_disjoint(&senders)).for_each(|it| that_matter.union_with(it));
 
-        let (mut views, mut by_bundle) = (IndexMap::<View, ()>::new(), FxHashMap::default());
-        for (number, (id, bundle)) in bundles.iter().enumerate() {
-            let strangers = bundle.cluster.is_none().then(|| rivals.strangers_to(number, &senders, bundles));
-            let mut strangers = Vec::from_iter(strangers.unwrap_or_default().intersection(&that_matter).copied());
-            strangers.sort_unstable();
-            let own = (rivals.has_any(number) && objects.contains_key(&number)).then_some(number);
-            by_bundle
-                .insert(id.clone(), views.insert_full(View { cluster: bundle.cluster.clone(), strangers, own }, ()).0);
+        let (mut views, mut by_bundle) = (IndexSet::<View, FxBuildHasher>::default(), FxHashMap::default());
+        strangers.for_each(&senders, |number, mut strangers| {
+            let Bundle { id, cluster, .. } = &*bundles[number];
+            strangers.intersect_with(&that_matter);
+            let strangers = if cluster.is_none() { strangers } else { FixedBitSet::new() };
+            by_bundle.insert(id.clone(), views.insert_full(View { cluster: cluster.clone(), strangers }).0);
+        });
+
+        let mut uncommon = FixedBitSet::new();
+        views.iter().for_each(|view| uncommon.union_with(&view.strangers));
+        let mut by_cluster = FxHashMap::<_, Senders>::default();
+        for sender in senders.ones() {
+            let Senders { common, particular, .. } = by_cluster.entry(&bundles[sender].cluster).or_default();
+            if uncommon.contains(sender) { particular.grow_and_insert(sender) } else { common.push(sender) }
         }
-
-        let mut layers =
-            Layers { objects: &objects, bundles, rivals, common: FxHashMap::default(), uncommon: FxHashSet::default() };
-        layers.uncommon.extend(views.keys().flat_map(|view| &view.strangers));
-        let worlds = views.keys().map(|view| layers.worlds(view, worlds_of(view.cluster.as_deref()))).collect();
-        Self { worlds, by_bundle }
+        let sent = objects.iter().flat_map(|(sender, all)| all.iter().map(|it| (*sender, &it.identity))).collect();
+        let layers = Layers { objects: &objects, sent, rivals, groups: &strangers.groups };
+        let worlds = |view: &View| {
+            let bare = worlds_of(view.cluster.as_deref());
+            by_cluster.get(&view.cluster).map_or_else(|| bare.to_vec(), |senders| layers.worlds(view, senders, bare))
+        };
+        Self { worlds: views.iter().map(worlds).collect(), by_bundle }
     }
 
     pub fn of(&self, bundle: &BundleId) -> Option<&[World]> {
@@ -71,55 +87,53 @@ impl Shares {
     }
 }
 
+/// The bundles of one cluster that have context.
+#[derive(Default)]
+struct Senders {
+    /// Those that are strangers to no other.
+    common: Vec<usize>,
+    /// What those have, for each release. Its policies are compiled once.
+    layers: OnceCell<Vec<Arc<Layer>>>,
+    particular: FixedBitSet,
+}
+
 struct Layers<'a> {
-    objects: &'a IndexMap<usize, Vec<&'a Found<'a>>>,
-    bundles: &'a Bundles,
+    objects: &'a FxHashMap<usize, Vec<&'a Found<'a>>>,
+    /// Each of those objects with its sender.
+    sent: FxHashSet<(usize, &'a Identity)>,
     rivals: &'a Rivals,
-    /// The bundles that are strangers to some other.
-    uncommon: FxHashSet<usize>,
-    /// What all others have, for each cluster and release. Its policies are compiled once.
-    common: FxHashMap<Option<Arc<str>>, Vec<Arc<Layer>>>,
+    groups: &'a [FixedBitSet],
 }
 
 impl Layers<'_> {
-    fn worlds(&mut self, view: &View, bare: &[World]) -> Vec<World> {
-        let is_stranger = |bundle: &usize| view.strangers.binary_search(bundle).is_ok();
-        let of_cluster = self.objects.keys().copied().filter(|it| self.bundles[*it].cluster == view.cluster);
-        let (particular, common): (Vec<_>, Vec<_>) = of_cluster.partition(|it| self.uncommon.contains(it));
-        let particular: Vec<_> = particular.into_iter().filter(|it| !is_stranger(it)).collect();
-        if !self.common.contains_key(&view.cluster) {
-            let layers = bare.iter().map(|world| Arc::new(self.layer(&common, view, world))).collect();
-            self.common.insert(view.cluster.clone(), layers);
-        }
+    fn worlds(&self, view: &View, senders: &Senders, bare: &[World]) -> Vec<World> {
+        let common = |world: &World| Arc::new(self.layer(&senders.common, view, world));
+        let common = senders.layers.get_or_init(|| bare.iter().map(common).collect());
+        let particular = Vec::from_iter(view.seen_among(&senders.particular).ones());
         let with_context = |(world, common): (&World, &Arc<Layer>)| {
             let context = world.context().with(common.clone()).with(self.layer(&particular, view, world));
             world.clone().with_context(context)
         };
-        bare.iter().zip(self.common.get(&view.cluster).into_iter().flatten()).map(with_context).collect()
+        bare.iter().zip(common).map(with_context).collect()
     }
 
-    /// The view's own objects go in last, so that they count.
     fn layer(&self, senders: &[usize], view: &View, world: &World) -> Layer {
-        let (own, others): (Vec<usize>, Vec<_>) = senders.iter().partition(|it| Some(**it) == view.own);
-        let mut layer = Layer::default();
-        for group in [others, own] {
-            let objects = || group.iter().flat_map(|sender| self.objects[sender].iter().map(move |it| (*sender, *it)));
-            let mut editions = FxHashMap::<_, FxHashSet<_>>::default();
-            objects().for_each(|(_, it)| _ = editions.entry(&it.identity).or_default().insert(&it.object));
-            for (sender, object) in objects() {
-                let is_disputed =
-                    editions[&object.identity].len() > 1 || self.is_lacked_by_a_rival(sender, object, view);
-                let _ = object.add_to(&mut layer, world, is_disputed);
-            }
+        let objects = || senders.iter().flat_map(|sender| self.objects[sender].iter().map(move |it| (*sender, *it)));
+        let mut editions = FxHashMap::<_, FxHashSet<_>>::default();
+        objects().for_each(|(_, it)| _ = editions.entry(&it.identity).or_default().insert(&it.object));
+        let (mut layer, mut lacks) = (Layer::default(), FxHashMap::default());
+        for (sender, object) in objects() {
+            let identity = &object.identity;
+            // Then it is there or not, as one rival or the other is deployed.
+            let is_lacked_in = |group: &usize| {
+                let lacks_it = |rival: usize| !self.sent.contains(&(rival, identity));
+                *lacks
+                    .entry((*group, identity))
+                    .or_insert_with(|| view.seen_among(&self.groups[*group]).ones().any(lacks_it))
+            };
+            let is_disputed = editions[identity].len() > 1 || self.rivals.groups_of(sender).iter().any(is_lacked_in);
+            let _ = object.add_to(&mut layer, world, is_disputed);
         }
         layer
-    }
-
-    /// Then it is there or not, as one or the other is deployed.
-    fn is_lacked_by_a_rival(&self, sender: usize, object: &Found<'_>, view: &View) -> bool {
-        let has_it = |rival: usize| {
-            self.objects.get(&rival).is_some_and(|all| all.iter().any(|it| it.identity == object.identity))
-        };
-        self.rivals.of(sender).any(|rival| view.strangers.binary_search(&rival).is_err() && !has_it(rival))
     }
 }

@@ -2,6 +2,7 @@
 
 mod listed;
 mod manifest;
+mod outline;
 mod piece;
 mod rendering;
 mod source;
@@ -10,9 +11,9 @@ mod walk;
 pub use listed::Built;
 pub(crate) use listed::is_read_otherwise_by_kustomize;
 pub(crate) use manifest::{is_settings_of_a_tool, misspelled_metadata};
+pub(crate) use outline::{Line, Outline};
 pub use piece::{Item, Piece, pieces};
-pub(crate) use rendering::{Line, outline};
-pub use rendering::{Rendering, Template};
+pub use rendering::{Rendering, Template, Templates};
 pub(crate) use source::read_files;
 pub use source::{Role, Source, read_all};
 pub use walk::{File, Omission, Skipped, Unreadable, Walk, is_kustomization, may_be_manifest};

@@ -1,19 +1,31 @@
 //! What a program's output was made from, and a guess at the line of a template that a rendered line came from.
 
 use std::hash::BuildHasher;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use kratchet_core::Releases;
-use rustc_hash::FxBuildHasher;
+use kratchet_syntax::Text;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Line, Outline};
+use crate::lexicon::Lexicon;
 
 pub struct Rendering {
     /// For messages.
     pub program: &'static str,
     /// A chart may render differently for each release.
     pub releases: Releases,
-    /// The files that the text may have come from, the likeliest first.
-    pub templates: Vec<Template>,
+    pub templates: Templates,
     /// They are manifests and patches, with no code in them.
     pub has_plain_inputs: bool,
+}
+
+/// The files that a text may have come from, the likeliest first.
+#[derive(Default)]
+pub struct Templates {
+    all: Vec<Template>,
+    /// Made for the first finding.
+    index: OnceLock<Index>,
 }
 
 pub struct Template {
@@ -21,76 +33,113 @@ pub struct Template {
     pub text: String,
 }
 
-/// A line without what a renderer changes: indentation, a list's dash, quotes.
-#[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
-    pub number: usize,
-    pub column: usize,
-    pub key: &'a str,
-    pub value: &'a str,
-    /// It is a list's item with no key, whose text stands in `key`.
-    pub is_bare: bool,
-    /// A hash of its key and of those that it stands under.
-    pub path: u64,
+/// What a rendered line may have in common with the line that it came from.
+#[derive(Hash)]
+enum Clue<'a> {
+    PathAndValue(u64, &'a str),
+    KeyAndValue(&'a str, &'a str),
+    Path(u64),
+    Key(&'a str),
 }
 
-impl<'a> Line<'a> {
-    pub fn text(&self) -> &'a str {
-        if self.is_bare { self.key } else { self.value }
+/// Stands for each name that has a variable in it.
+const VARIABLE: &str = "${";
+
+/// A template's number, with a line and a column.
+type Place = (usize, usize, usize);
+
+/// Its lists are in the order of the templates.
+#[derive(Default)]
+struct Index {
+    /// By the hash of a clue, the lines that alone have it in their template.
+    places: FxHashMap<u64, Vec<Place>>,
+    /// The value of each `name`, with its templates.
+    names: Lexicon,
+    /// Whether a template mentions a kind, as far as that has been asked.
+    mentions: Mutex<FxHashMap<(usize, Text), bool>>,
+}
+
+impl FromIterator<Template> for Templates {
+    fn from_iter<I: IntoIterator<Item = Template>>(templates: I) -> Self {
+        Self { all: templates.into_iter().collect(), index: OnceLock::new() }
     }
 }
 
-impl Rendering {
-    /// The file, line and column at which the last of the `rendered` lines was written: the only line of a template
-    /// that is like it, or else the place of the nearest key above it, as for what an `include` brings. Of several
-    /// templates only those count that mention the object's kind and name.
-    pub fn trace<'r>(
+impl std::ops::Deref for Templates {
+    type Target = [Template];
+
+    fn deref(&self) -> &[Template] {
+        &self.all
+    }
+}
+
+impl Templates {
+    /// The file, line and column at which a rendered line was written: the only line of a template that is like it,
+    /// or else the place of the nearest key above it, as for what an `include` brings. Of several templates only those
+    /// count that mention the object's kind and name. `upward` is that line, and then those that it stands under.
+    pub(crate) fn trace<'r>(
         &self,
         kind: &str,
         name: &str,
-        rendered: impl Iterator<Item = &'r str>,
+        mut upward: impl Iterator<Item = &'r Line>,
     ) -> Option<(&str, usize, usize)> {
-        let is_about_object = |template: &Template, lines: &[Line<'_>]| {
-            // Kustomize adds prefixes and suffixes to a name, and Flux puts in variables.
-            let may_be = |written: &str| !written.is_empty() && (name.contains(written) || written.contains("${"));
-            let is_name = |line: &Line<'_>| line.key == "name" && may_be(line.value);
-            self.templates.len() == 1 || (template.text.contains(kind) && lines.iter().any(is_name))
+        let index = self.index.get_or_init(|| Index::of(self));
+        // Kustomize adds prefixes and suffixes to a name, and Flux puts in variables.
+        let mut named = index.names.parts_of(name, 1);
+        named.push(index.names.get(VARIABLE));
+        let mentions_kind = |&(template, ..): &Place| {
+            let mut mentions = index.mentions.lock().unwrap_or_else(PoisonError::into_inner);
+            *mentions.entry((template, kind.into())).or_insert_with(|| self[template].text.contains(kind))
         };
-        let outlines = self.templates.iter().map(|template| (template, outline(template.text.lines()).0));
-        let outlines: Vec<_> = outlines.filter(|(template, lines)| is_about_object(template, lines)).collect();
-        let search = |is_match: &dyn Fn(&Line<'_>) -> bool| {
-            outlines.iter().find_map(|(template, lines)| {
-                let mut found = lines.iter().filter(|line| is_match(line));
-                let line = found.next().filter(|_| found.next().is_none())?;
-                Some((template.name.as_str(), line.number, line.column))
-            })
+        let search = |clue: Clue<'_>| match index.places.get(&FxBuildHasher.hash_one(clue))? {
+            places if self.len() == 1 => places.first().copied(),
+            places => named.iter().filter_map(|templates| among(places, templates).find(mentions_kind)).min(),
         };
-        let (_, open) = outline(rendered);
-        let (wanted, above) = open.split_last()?;
-        search(&|line| (line.path, line.value) == (wanted.path, wanted.value))
-            .or_else(|| search(&|line| (line.key, line.value) == (wanted.key, wanted.value)))
-            .or_else(|| search(&|line| line.path == wanted.path))
-            .or_else(|| search(&|line| line.key == wanted.key))
-            .or_else(|| above.iter().rev().find_map(|parent| search(&|line| line.path == parent.path)))
+        let mut clues = clues_of(upward.next()?).into_iter().chain(upward.map(|parent| Clue::Path(parent.path)));
+        clues.find_map(search).map(|(template, line, column)| (self[template].name.as_str(), line, column))
     }
 }
 
-/// The lines that hold YAML, and the last of them after those that it stands under.
-pub(crate) fn outline<'a>(texts: impl Iterator<Item = &'a str>) -> (Vec<Line<'a>>, Vec<Line<'a>>) {
-    let (mut lines, mut open) = (Vec::new(), Vec::<Line<'a>>::new());
-    for (text, number) in texts.zip(1..) {
-        let content = text.trim_start_matches([' ', '-']);
-        if content.is_empty() || content.starts_with('#') || content.starts_with("{{") {
-            continue;
+impl Index {
+    fn of(templates: &[Template]) -> Self {
+        let mut index = Self::default();
+        for (number, template) in templates.iter().enumerate() {
+            let mut only = FxHashMap::default();
+            for line in &Outline::of(&template.text).0 {
+                for clue in clues_of(line) {
+                    let place = (number, line.number, line.column);
+                    only.entry(FxBuildHasher.hash_one(clue)).and_modify(|it| *it = None).or_insert(Some(place));
+                }
+                let name = if line.value.contains(VARIABLE) { VARIABLE } else { &line.value };
+                if line.key == "name" && index.names.get(name).last() != Some(&number) {
+                    index.names.add(name, number);
+                }
+            }
+            only.into_iter().for_each(|(clue, place)| index.places.entry(clue).or_default().extend(place));
         }
-        let (column, (key, value)) = (1 + text.len() - content.len(), content.split_once(':').unwrap_or((content, "")));
-        let [key, value] = [key, value].map(|it| it.trim_matches([' ', '"', '\'']));
-        open.truncate(open.partition_point(|parent| parent.column < column));
-        let path = FxBuildHasher.hash_one((open.last().map(|parent| parent.path), key));
-        open.push(Line { number, column, key, value, is_bare: !content.contains(':'), path });
-        lines.extend(open.last());
+        index
     }
-    (lines, open)
+}
+
+/// The surest first.
+fn clues_of(Line { path, key, value, .. }: &Line) -> [Clue<'_>; 4] {
+    [Clue::PathAndValue(*path, value), Clue::KeyAndValue(key, value), Clue::Path(*path), Clue::Key(key)]
+}
+
+/// The places that lie in these templates. Each list skips ahead to the other's next entry.
+fn among(mut places: &[Place], mut templates: &[usize]) -> impl Iterator<Item = Place> {
+    std::iter::from_fn(move || {
+        loop {
+            let wanted = *templates.first()?;
+            places = &places[places.partition_point(|place| place.0 < wanted)..];
+            let next = *places.first()?;
+            if next.0 == wanted {
+                templates = &templates[1..];
+                return Some(next);
+            }
+            templates = &templates[templates.partition_point(|template| *template < next.0)..];
+        }
+    })
 }
 
 #[cfg(test)]
@@ -101,12 +150,27 @@ mod tests {
     fn tells_equal_lines_apart_by_their_parents_and_falls_back_on_a_parent() {
         let text = "metadata:\n  labels:\n    app: web\nspec:\n{{- if .Values.on }}\n  selector:\n    app: web\n    \
                     {{- include \"more\" . | nindent 4 }}\n{{- end }}";
-        let templates = vec![Template { name: "web.yaml".into(), text: text.into() }];
-        let rendering = Rendering { program: "helm", releases: Releases::ALL, templates, has_plain_inputs: false };
-        let trace = |rendered: &str| rendering.trace("Service", "web", rendered.lines()).map(|(_, line, _)| line);
+        let templates = Templates::from_iter([Template { name: "web.yaml".into(), text: text.into() }]);
+        let trace = |rendered: &str| {
+            templates.trace("Service", "web", Outline::of(rendered).upward_from(usize::MAX)).map(|(_, line, _)| line)
+        };
         assert_eq!(trace("metadata:\n  labels:\n    app: web"), Some(3));
         assert_eq!(trace("spec:\n  selector:\n    app: web"), Some(7));
         assert_eq!(trace("spec:\n  selector:\n    app: web\n    tier: front"), Some(6));
         assert_eq!(trace("status: {}"), None);
+    }
+
+    #[test]
+    fn of_several_templates_takes_the_first_with_the_kind_and_a_part_of_the_name() {
+        let template = |(file, kind, name): (&str, &str, &str)| Template {
+            name: file.into(),
+            text: format!("kind: {kind}\nmetadata:\n  name: {name}\nspec:\n  port: 0"),
+        };
+        let all = [("a", "Pod", "web"), ("b", "Service", "db"), ("c", "Service", "web"), ("d", "Service", "prod-web")];
+        let (templates, rendered) = (Templates::from_iter(all.map(template)), Outline::of("spec:\n  port: 0"));
+        let trace = |kind, name| templates.trace(kind, name, rendered.upward_from(2));
+        assert_eq!(trace("Service", "prod-web"), Some(("c", 5, 3)));
+        assert_eq!(trace("Service", "db-1"), Some(("b", 5, 3)));
+        assert_eq!(trace("Pod", "db"), None);
     }
 }

@@ -198,16 +198,9 @@ impl OldObjects {
         self.held.iter().flat_map(|(identity, namesakes)| namesakes.iter().map(move |old| (identity, old)))
     }
 
-    /// The CustomResourceDefinitions, by name. For a cluster they are its own, or else those that name none.
-    pub fn definitions(&self, cluster: Option<&str>) -> FxHashMap<&str, &Old> {
-        let crds = self.held.iter().filter(|(identity, _)| identity.is_definition());
-        let editions = crds.filter_map(|(identity, namesakes)| {
-            let sent_to =
-                |wanted| namesakes.iter().rfind(|old| old.sender.bundle.destination().map(|it| &**it) == wanted);
-            let edition = if cluster.is_some() { sent_to(cluster).or_else(|| sent_to(None)) } else { namesakes.last() };
-            Some((identity.name.as_str(), edition?))
-        });
-        editions.collect()
+    /// The CustomResourceDefinitions with their names. Of namesakes the one that counts comes last.
+    pub fn definitions(&self) -> impl Iterator<Item = (&str, &Old)> {
+        self.all().filter(|(identity, _)| identity.is_definition()).map(|(identity, old)| (identity.name.as_str(), old))
     }
 
     /// The number of the slot in which a source of today lies, if that had old objects.

@@ -8,7 +8,9 @@ use std::sync::{Arc, OnceLock};
 use kratchet_engine::Identity;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Old, Origin, Pairing, Partners, place_of};
+use super::{Old, Origin, Pairing, Partners, Sender, place_of};
+use crate::bundle::Bundle;
+use crate::crowd::{Cohort, Crowd, Trait};
 use crate::input::{Role, Source};
 
 /// For each identity of the old objects, all that send it today.
@@ -23,7 +25,9 @@ struct Namesakes<'a> {
     kept: FxHashSet<u32>,
     /// The inputs whose slot did not have it.
     newcomers: Vec<Newcomer<'a>>,
-    left: OnceLock<Vec<Left>>,
+    /// By the address of their source.
+    first_newcomers: FxHashMap<usize, usize>,
+    left: OnceLock<(Vec<Left>, Crowd)>,
 }
 
 /// An old object that has left its slot.
@@ -31,8 +35,8 @@ struct Left {
     /// Among its namesakes.
     index: usize,
     content: Option<u64>,
-    /// How near its nearest newcomers are, and how many they are.
-    nearest: (Option<Nearness>, usize),
+    /// How near its nearest newcomers are, and whether they are several.
+    nearest: (Option<Nearness>, bool),
 }
 
 struct Newcomer<'a> {
@@ -42,7 +46,7 @@ struct Newcomer<'a> {
 }
 
 /// The greater, the likelier an heir.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Nearness {
     is_same_bundle: bool,
     is_same_place: bool,
@@ -67,6 +71,7 @@ impl<'a> Senders<'a> {
                     Some(slot) => drop(namesakes.kept.insert(slot)),
                     None => {
                         let content = FxBuildHasher.hash_one(&object);
+                        namesakes.first_newcomers.entry(address(source)).or_insert(namesakes.newcomers.len());
                         namesakes.newcomers.push(Newcomer { source, place: place_of(source), content });
                     }
                 }
@@ -77,40 +82,81 @@ impl<'a> Senders<'a> {
 
     pub fn partners<'o>(&self, identity: &Identity, source: &Source, old: &'o [Old]) -> Partners<'o> {
         let Some(namesakes) = self.0.get(identity) else { return Partners::default() };
-        let Some(own) = namesakes.newcomers.iter().find(|it| std::ptr::eq(it.source, source)) else {
+        let Some(own) = namesakes.first_newcomers.get(&address(source)).map(|it| &namesakes.newcomers[*it]) else {
             return Partners::default();
         };
-        let claims = namesakes.left.get_or_init(|| namesakes.that_left(old, &self.1)).iter().filter_map(|left| {
-            let (old, (best, rivals)) = (&old[left.index], left.nearest);
+        let (left, crowd) = namesakes.left.get_or_init(|| namesakes.that_left(old, &self.1));
+        let nearness_as_heir = |left: &Left| {
+            let (old, (best, _)) = (&old[left.index], left.nearest);
             let nearness = own.nearness(old, left.content);
             let is_heir = old.sender.origin != Origin::Base || (Some(nearness) == best && own.may_meet(old, &self.1));
-            is_heir.then_some((nearness, old, old.sender.origin == Origin::Base && rivals > 1))
-        });
-        let mut claims: Vec<_> = claims.collect();
-        let best = claims.iter().map(|(nearness, ..)| *nearness).max();
-        claims.retain(|(nearness, ..)| Some(*nearness) == best);
-        let shared = claims.iter().find(|(_, _, is_shared)| *is_shared);
-        let guess = shared.map(|(_, old, _)| format!("the one in {} has moved to several places", old.sender.file));
-        Partners { old: claims.into_iter().map(|(_, old, _)| old).collect(), guess }
+            is_heir.then_some(nearness)
+        };
+        let (_, nearest) = nearest(crowd, &own.traits(), |member| nearness_as_heir(&left[member]));
+        let mut claims: Vec<_> = nearest.iter().flat_map(Cohort::members).map(|member| &left[member]).collect();
+        claims.sort_by_key(|left| left.index);
+        let shared = claims.iter().find(|left| old[left.index].sender.origin == Origin::Base && left.nearest.1);
+        let guess =
+            shared.map(|left| format!("the one in {} has moved to several places", old[left.index].sender.file));
+        Partners { old: claims.into_iter().map(|left| &old[left.index]).collect(), guess }
     }
 }
 
+fn address(source: &Source) -> usize {
+    std::ptr::from_ref(source).addr()
+}
+
+/// All that [`Nearness`] and [`Newcomer::may_meet`] compare.
+fn traits(bundle: &Bundle, place: &Path, content: Option<u64>) -> Vec<Trait> {
+    let whole = [Trait::of(&bundle.id), Trait::of(bundle.destination()), Trait::of(content)];
+    whole.into_iter().chain(Trait::of_parts(place)).collect()
+}
+
+/// The members that are nearest to something with these traits, and how near. One without a nearness is never among them.
+fn nearest<'c>(
+    crowd: &'c Crowd,
+    traits: &[Trait],
+    nearness: impl Fn(usize) -> Option<Nearness>,
+) -> (Option<Nearness>, Vec<Cohort<'c>>) {
+    let mut cohorts = crowd.cohorts(traits);
+    let best = cohorts.iter().filter_map(|cohort| nearness(cohort.first)).max();
+    cohorts.retain(|cohort| best.is_some() && nearness(cohort.first) == best);
+    (best, cohorts)
+}
+
 impl Namesakes<'_> {
-    fn that_left(&self, old: &[Old], clusters: &Clusters<'_>) -> Vec<Left> {
+    fn that_left(&self, old: &[Old], clusters: &Clusters<'_>) -> (Vec<Left>, Crowd) {
+        let has_destination = |member: usize| self.newcomers[member].source.bundle.destination().is_some();
+        let newcomers = Crowd::of(&Vec::from_iter(self.newcomers.iter().map(Newcomer::traits)), has_destination);
         let has_left = |(_, old): &(usize, &Old)| !self.kept.contains(&old.sender.slot) || old.is_stored();
         let describe = |(index, old): (usize, &Old)| {
-            let is_from_base = old.sender.origin == Origin::Base;
-            let content = old.object().filter(|_| is_from_base).map(|object| FxBuildHasher.hash_one(&object));
-            let heirs = self.newcomers.iter().filter(|newcomer| newcomer.may_meet(old, clusters));
-            let all: Vec<_> = heirs.map(|newcomer| newcomer.nearness(old, content)).collect();
-            let best = all.iter().max().copied();
-            Left { index, content, nearest: (best, all.iter().filter(|it| Some(**it) == best).count()) }
+            let Sender { bundle, place, origin, .. } = &*old.sender;
+            let content =
+                (*origin == Origin::Base).then(|| old.object()).flatten().map(|it| FxBuildHasher.hash_one(&it));
+            let nearness = |member: usize| {
+                let newcomer = &self.newcomers[member];
+                newcomer.may_meet(old, clusters).then(|| newcomer.nearness(old, content))
+            };
+            let traits = traits(bundle, place, content);
+            let (best, heirs) = nearest(&newcomers, &traits, nearness);
+            (Left { index, content, nearest: (best, heirs.iter().map(Cohort::size).sum::<usize>() > 1) }, traits)
         };
-        old.iter().enumerate().filter(has_left).map(describe).collect()
+        let (left, traits): (Vec<_>, Vec<_>) = old.iter().enumerate().filter(has_left).map(describe).unzip();
+        let sort_of = |member: usize| {
+            let Sender { bundle, origin, .. } = &*old[left[member].index].sender;
+            let is_in_todays_cluster = bundle.destination().is_some_and(|it| clusters.contains(it));
+            (*origin == Origin::Base).then_some((left[member].nearest.0, is_in_todays_cluster))
+        };
+        let crowd = Crowd::of(&traits, sort_of);
+        (left, crowd)
     }
 }
 
 impl Newcomer<'_> {
+    fn traits(&self) -> Vec<Trait> {
+        traits(&self.source.bundle, &self.place, Some(self.content))
+    }
+
     /// No object moves between clusters, but a cluster that is gone may have been renamed.
     fn may_meet(&self, old: &Old, clusters: &Clusters<'_>) -> bool {
         let both = self.source.bundle.destination().zip(old.sender.bundle.destination());

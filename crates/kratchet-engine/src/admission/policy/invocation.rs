@@ -32,7 +32,7 @@ pub(super) fn invocations<'a>(
     outcome: &mut Outcome,
 ) -> Vec<Invocation<'a>> {
     let (candidate, mut invocations) = (Candidate::of(object, request), Vec::new());
-    for bound in index.candidates(candidate.resource) {
+    for bound in index.candidates(&candidate) {
         let policy = &*bound.policy;
         let Some(of_policy) = policy.criteria.matches(&candidate) else { continue };
         let speaker = |binding: &'a Binding, is_sure: bool| Speaker {
@@ -45,7 +45,7 @@ pub(super) fn invocations<'a>(
         if let Some((trouble, binding)) = parameters::trouble_with_kind(policy, request).zip(bound.bindings.first()) {
             speaker(binding, true).trouble(trouble, object, outcome);
         }
-        for binding in &bound.bindings {
+        for binding in bound.candidates(&candidate) {
             let Some(of_binding) = binding.criteria.matches(&candidate) else { continue };
             let speaker = speaker(binding, of_binding.is_sure);
             let Some(programs) = policy.programs(request.cluster()) else {

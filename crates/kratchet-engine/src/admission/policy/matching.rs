@@ -3,6 +3,7 @@
 use kratchet_core::selector;
 use kratchet_syntax::{Text, Value};
 
+use super::shortlist::{Demand, demand_of};
 use super::subject::subresource_name;
 use super::versions::Version;
 use crate::admission::Attributes;
@@ -32,14 +33,14 @@ struct Rule {
 
 /// What criteria are held against.
 pub(super) struct Candidate<'a, 'o> {
-    request: &'a Attributes<'a>,
+    pub request: &'a Attributes<'a>,
     pub resource: &'a str,
     name: &'o str,
     labels: &'o Value,
-    namespace: Namespace<'o>,
+    pub namespace: Namespace<'o>,
 }
 
-enum Namespace<'o> {
+pub(super) enum Namespace<'o> {
     /// A cluster-scoped object passes every namespace selector.
     None,
     Labelled(&'o Value),
@@ -82,6 +83,10 @@ impl Criteria {
             namespaces: selector("namespaceSelector"),
             objects: selector("objectSelector"),
         }
+    }
+
+    pub fn demand(&self) -> Demand<'_> {
+        demand_of(self.namespaces.as_ref()?)
     }
 
     /// The resources that the rules name, without their subresources.

@@ -14,6 +14,7 @@ mod parameters;
 mod patch;
 mod reading;
 mod scale;
+mod shortlist;
 mod speaker;
 mod stored;
 mod subject;
@@ -65,6 +66,12 @@ impl Chain<'_> {
     pub fn has_policies(&self) -> bool {
         [VALIDATING_BINDING, MUTATING_BINDING].into_iter().any(|kind| self.world.context.has_any(kind, ""))
     }
+}
+
+/// Whether a bound policy names the resource of a request, or all resources.
+pub(super) fn may_name(request: &Attributes<'_>) -> bool {
+    let index::Indexes { validating, mutating } = index::Indexes::of(request.context());
+    validating.has_any_for(request.resource()) || mutating.has_any_for(request.resource())
 }
 
 /// Whether the lack of annotations could account for a denial.

@@ -72,7 +72,13 @@ pub(super) fn collect<'a>(
             let lookup = context.get(kind, namespace, name.str());
             (Vec::from_iter(lookup.found()), matches!(lookup, Lookup::Missing))
         }
-        None => (selected(context.list(kind, namespace), reference), context.is_complete(kind, namespace)),
+        None => {
+            let selector = reference.get("selector");
+            (
+                context.search(kind, namespace, selector, |it| is_selected(it, selector)),
+                context.is_complete(kind, namespace),
+            )
+        }
     };
     if !entries.is_empty() {
         return entries.into_iter().map(|entry| seen(entry, version, request)).collect();
@@ -90,10 +96,8 @@ pub(super) fn collect<'a>(
     }
 }
 
-fn selected<'a>(mut entries: Vec<&'a Entry>, reference: &Value) -> Vec<&'a Entry> {
-    let labels = |entry: &'a Entry| entry.object.get("metadata").get("labels");
-    entries.retain(|entry| selector::matches(reference.get("selector"), labels(entry)) == Some(true));
-    entries
+fn is_selected(entry: &Entry, selector: &Value) -> bool {
+    selector::matches(selector, entry.object.get("metadata").get("labels")) == Some(true)
 }
 
 fn seen<'a>(entry: &'a Entry, version: Version<'_>, request: &Attributes<'a>) -> Result<Parameter<'a>, Trouble> {

@@ -167,8 +167,12 @@ fn managed_namespace(declared: &Declared, bundle: &Arc<Bundle>) -> Option<Source
     let mut metadata = policy.get("managedNamespaceMetadata").if_set()?.clone();
     metadata.set("name", bundle.namespace.as_deref()?);
     let object = Value::from([("apiVersion", "v1".into()), ("kind", "Namespace".into()), ("metadata", metadata)]);
-    let rendering =
-        Rendering { program: "Argo CD", releases: Releases::ALL, templates: Vec::new(), has_plain_inputs: false };
+    let rendering = Rendering {
+        program: "Argo CD",
+        releases: Releases::ALL,
+        templates: Default::default(),
+        has_plain_inputs: false,
+    };
     Some(Source::new(
         declared.source.name.clone(),
         object.to_string(),

@@ -27,8 +27,8 @@ pub fn read_ahead(gathering: &mut Gathering<'_>) {
     unread.for_each(|file| file.text = tree.read(&file.path).ok());
 }
 
-fn copy(source: &Source, bundle: Arc<Bundle>) -> Arc<Source> {
-    Arc::new(Source::new(source.name.clone(), source.text.clone(), source.role.clone(), bundle))
+fn copy(source: &Source) -> Arc<Source> {
+    Arc::new(Source::new(source.name.clone(), source.text.clone(), source.role.clone(), source.bundle.clone()))
 }
 
 impl Declared {
@@ -37,7 +37,7 @@ impl Declared {
         if !source.role.is_sent() || !kinds.iter().any(|kind| source.text.contains(kind)) {
             return Vec::new();
         }
-        let (sources, key, mut found) = ([copy(source, source.bundle.clone())], Finder::new("kind"), Vec::new());
+        let (sources, key, mut found) = ([copy(source)], Finder::new("kind"), Vec::new());
         for piece in input::pieces(&sources).iter().filter(|it| it.words_after(&key).any(|it| kinds.contains(&it))) {
             piece.read(|item| {
                 if let Item::Object { document, value, .. } = item
@@ -103,14 +103,14 @@ impl Declared {
     }
 
     pub fn ruling(&self, bundle: &Bundle, remark: Remark) -> Ruling {
-        let source = copy(&self.source, Arc::new(bundle.clone()));
         let field = match &remark {
             Remark::Missing { name, .. } => self.place_of(name),
             Remark::Deadlock(_) | Remark::Awaits(_) => self.spec().get("dependsOn").position,
             _ => self.value.position,
         };
         let outcome = remark.outcome(field.or(self.value.position));
-        Ruling::at(source.clone(), self.bookmark.open(&source.text), &self.value, outcome)
+        let document = self.bookmark.open(&self.source.text);
+        Ruling::at(self.source.clone(), document, &self.value, outcome).on(Arc::new(bundle.clone()))
     }
 
     /// Where its spec has this text. One that an ApplicationSet makes has it from the path in that set's template.

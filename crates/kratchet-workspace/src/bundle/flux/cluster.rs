@@ -1,6 +1,6 @@
 //! Follows the Kustomizations of one root, level by level.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -40,7 +40,7 @@ pub struct Cluster<'a> {
     met: IndexMap<String, (Declared, Bundle)>,
     unbuilt: Vec<Job>,
     /// Resolved.
-    built_folders: FxHashSet<PathBuf>,
+    pub built_folders: FxHashSet<PathBuf>,
 }
 
 struct Job {
@@ -63,10 +63,6 @@ impl<'a> Cluster<'a> {
                 self.enqueue(object, self.name.clone(), &[]);
             }
         }
-    }
-
-    pub fn has_built_around(&self, file: &Path) -> bool {
-        self.repository.tree.resolve(file).ancestors().any(|folder| self.built_folders.contains(folder))
     }
 
     /// A Kustomization waits for its source and its variables for as long as another may still bring them.

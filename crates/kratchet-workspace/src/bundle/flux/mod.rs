@@ -15,18 +15,21 @@ mod tool;
 mod values;
 mod variables;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use cluster::{Cluster, Standing};
 use indexmap::IndexMap;
 use kratchet_syntax::Value;
 use objects::Objects;
+use path_clean::PathClean;
 pub(super) use releases::{gather as gather_releases, is_release};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Gathering;
 use super::delivery::{Claim, Declared, Repositories, Repository, Seed, Seeds, read_ahead, text};
+use crate::input::{File, Source};
+use crate::subtrees::Subtrees;
 
 /// In the groups of all of Flux's kinds, and of its operator's.
 const MARK: &str = "fluxcd.";
@@ -66,27 +69,25 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
     loop {
         clusters.values_mut().for_each(|cluster| cluster.follow(&mut claim, gathering));
         // A kustomization that does not list a file below it is not asked to send it.
-        let is_passed_over = |file: &Path| clusters.values().any(|cluster| cluster.has_built_around(file));
-        let round = seeds.next_round(&objects::KINDS, |file| claim.has(tree, file) || is_passed_over(file));
+        let passed_over = Subtrees::of(tree, clusters.values().flat_map(|cluster| &cluster.built_folders));
+        let round = seeds.next_round(&objects::KINDS, |file| claim.has(tree, file) || passed_over.contains(file));
         if round.is_empty() {
             break;
         }
         let has_bootstrap = clusters.values().any(|it| it.standing == Standing::Bootstrapped)
             || round.iter().any(|seed| seed.own_target(tree).is_some());
+        let folders = by_folder(&gathering.walk.files);
         for seed in round {
             let repository = repositories.around(&seed.file);
             let (name, standing) = cluster_of(&seed, repository, has_bootstrap);
             let new = || Cluster::new(name.clone(), repository, &anywhere, standing);
             let cluster = clusters.entry(name.clone()).or_insert_with(new);
-            match &seed.made {
-                Some(_) => cluster.start_at(seed.declared.clone()),
-                None => {
-                    if read_folders.insert((name.clone(), seed.folder())) {
-                        cluster.start_at(declared_beside(&seed, gathering));
-                    }
-                    cluster.start_at(seed.declared.clone());
-                }
+            if seed.made.is_none() && read_folders.insert((name.clone(), seed.folder())) {
+                cluster.start_at(
+                    folders.get(&seed.folder()).into_iter().flatten().flat_map(|it| referable_in(it)).collect(),
+                );
             }
+            cluster.start_at(seed.declared.clone());
             sown.push((seed, name));
         }
     }
@@ -144,14 +145,16 @@ fn cluster_of(seed: &Seed, repository: Repository<'_>, has_bootstrap: bool) -> (
     (by_custom.unwrap_or(&folder).to_string_lossy().into(), standing)
 }
 
-/// What a file's Kustomizations may refer to in its folder.
-fn declared_beside(seed: &Seed, gathering: &Gathering<'_>) -> Vec<Declared> {
-    use path_clean::PathClean;
-    let folder = seed.folder();
-    let neighbours = gathering.walk.files.iter().filter(|file| file.path.with_file_name(".").clean() == folder);
-    let source = |file: &crate::input::File| {
-        Some(crate::input::Source::loose(file.path.to_string_lossy().into(), file.text.clone()?, file.role.clone()))
-    };
-    let beside = neighbours.filter_map(source).flat_map(|source| Declared::in_source(&source, &objects::KINDS));
-    beside.filter(|it| !is_kustomization(it)).collect()
+fn by_folder(files: &[File]) -> FxHashMap<PathBuf, Vec<&File>> {
+    let mut folders = FxHashMap::<_, Vec<_>>::default();
+    files.iter().for_each(|file| folders.entry(file.path.with_file_name(".").clean()).or_default().push(file));
+    folders
+}
+
+/// What the Kustomizations beside a file may refer to in it.
+fn referable_in(File { path, role, text }: &File) -> Vec<Declared> {
+    let source = Source::loose(path.to_string_lossy().into(), text.clone().unwrap_or_default(), role.clone());
+    let mut declared = Declared::in_source(&source, &objects::KINDS);
+    declared.retain(|it| !is_kustomization(it));
+    declared
 }

@@ -1,5 +1,6 @@
 //! The objects that Kustomizations and HelmReleases refer to.
 
+use indexmap::IndexMap;
 use kratchet_syntax::Value;
 use rustc_hash::FxHashMap;
 
@@ -22,7 +23,14 @@ pub const KINDS: [&str; 11] = [
 
 /// By kind and name. An ArtifactGenerator stands for the ExternalArtifacts that it makes.
 #[derive(Default)]
-pub struct Objects(FxHashMap<(String, String), Vec<Declared>>);
+pub struct Objects(FxHashMap<(String, String), Namesakes>);
+
+/// By namespace. `None` where several differ.
+type Namesakes = IndexMap<String, Option<Declared>>;
+
+fn are_alike(left: &Declared, right: &Declared) -> bool {
+    ["spec", "data"].iter().all(|key| left.value.get(key) == right.value.get(key))
+}
 
 impl Objects {
     /// Unlike a ConfigMap, a source means the same in whichever cluster it is found.
@@ -43,14 +51,16 @@ impl Objects {
             kind => vec![(kind, object.name())],
         };
         for (kind, name) in keys {
-            self.0.entry((kind.into(), name.into())).or_default().push(object.clone());
+            let namesakes = self.0.entry((kind.into(), name.into())).or_default();
+            let first = namesakes.entry(object.namespace().into()).or_insert_with(|| Some(object.clone()));
+            first.take_if(|first| !are_alike(first, object));
         }
     }
 
     /// Puts it in the place of its namesakes.
     pub fn replace(&mut self, object: &Declared) {
         if let Some(namesakes) = self.0.get_mut(&(object.kind().into(), object.name().into())) {
-            namesakes.retain(|it| it.namespace() != object.namespace());
+            namesakes.swap_remove(object.namespace());
         }
         self.add(object);
     }
@@ -59,13 +69,14 @@ impl Objects {
     pub fn find(&self, reference: &Value, namespace: &str) -> Option<&Declared> {
         let namespace = text(reference, "namespace").unwrap_or(namespace);
         let namesakes = self.0.get(&(reference.get("kind").str().into(), reference.get("name").str().into()))?;
-        let mut found: Vec<_> = namesakes.iter().filter(|it| it.namespace() == namespace).collect();
-        if found.is_empty() {
-            found.extend(namesakes.iter().filter(|it| namespace.is_empty() || it.namespace().is_empty()));
+        match namesakes.get(namespace).or_else(|| namesakes.get("")) {
+            Some(found) => found.as_ref(),
+            None if namespace.is_empty() => {
+                let first = namesakes.first()?.1.as_ref()?;
+                namesakes.values().all(|it| it.as_ref().is_some_and(|it| are_alike(it, first))).then_some(first)
+            }
+            None => None,
         }
-        let first = *found.first()?;
-        let is_alike = |it: &&Declared| ["spec", "data"].iter().all(|key| it.value.get(key) == first.value.get(key));
-        found.iter().all(is_alike).then_some(first)
     }
 }
 

@@ -17,7 +17,7 @@ pub fn installs_strict_controller(text: &str) -> Option<bool> {
 }
 
 pub fn of_unset(name: &str, source: &Source, is_strict: bool) -> Remark {
-    let mut templates = source.rendering().into_iter().flat_map(|it| &it.templates);
+    let mut templates = source.rendering().into_iter().flat_map(|it| it.templates.iter());
     let file = templates.find(|it| it.text.contains(&format!("${{{name}"))).map_or(&source.name, |it| &it.name);
     let fault = format!("has no value for ${{{name}}} in {file}");
     let remedy = format!("set it, give it a default, or write $${{{name}}}");

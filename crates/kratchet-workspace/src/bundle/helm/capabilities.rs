@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use crate::bundle::{Bundle, Gathering};
 use crate::definitions;
+use crate::subtrees::Subtrees;
 
 /// Every cluster serves these, though they hold no kind that is stored.
 const REVIEWS: [&str; 2] = ["authentication.k8s.io/v1", "authorization.k8s.io/v1"];
@@ -61,8 +62,8 @@ impl Around {
             |release: Release| gathering.selection.versions.iter().find(|it| it.release == release).map(|it| it.patch);
         bare.iter_mut().for_each(|it| it.patch = patch_of(it.cluster.release).unwrap_or(0));
 
-        let charts: Vec<_> = charts.iter().map(|chart| tree.resolve(chart)).collect();
-        let files = gathering.walk.files.par_iter().filter(|file| !Gathering::is_under(tree, &file.path, &charts));
+        let charts = Subtrees::of(tree, charts);
+        let files = gathering.walk.files.par_iter().filter(|file| !charts.contains(&file.path));
         let in_files = files.filter_map(|file| match &file.text {
             Some(text) => Some((None, served_in(text))),
             None => Some((None, served_in(&std::io::read_to_string(tree.open(&file.path).ok()?).ok()?))),

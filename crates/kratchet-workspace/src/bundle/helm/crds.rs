@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_engine::{Definitions, Identity};
 use kratchet_syntax::{Path, Segment, Value, read};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capabilities::{Capabilities, served_by, type_of};
 use super::history::Occasion;
@@ -40,7 +40,7 @@ pub fn late_kinds(
         cluster.with(&Vec::from_iter(held.filter(|it| it.0.is_definition()).flat_map(|it| served_by(&it.1.value))));
     let skips_files = occasion.last_release().is_some() && release.manner.settings().crds_on_upgrade == CrdPolicy::Skip;
     let crds = || objects.iter().filter(|(identity, _)| identity.is_definition()).map(|(_, crd)| crd);
-    let in_time: Vec<_> =
+    let in_time: FxHashSet<_> =
         crds().filter(|it| it.is_crd_file && !skips_files).flat_map(|it| served_by(&it.value)).collect();
     let kinds = crds().flat_map(|crd| served_by(&crd.value).into_iter().map(|kind| (kind, crd.is_crd_file)));
     kinds.filter(|(kind, _)| !cluster.api_versions.contains(kind) && !in_time.contains(kind)).collect()

@@ -3,6 +3,7 @@
 use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_engine::Identity;
 use kratchet_syntax::{Path, Segment, Value};
+use rustc_hash::FxHashMap;
 
 use super::output::{Object, Objects};
 
@@ -81,18 +82,61 @@ const GUARDS: [(&str, &str); 4] = [
     ("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding"),
 ];
 
-/// The plugins for which the release brings an object only after this hook.
-pub fn later_guards(
-    hook: &Object,
+/// When Helm sends those objects of a release that the cluster does not have yet.
+pub struct Schedule<'a> {
     phase: Phase,
-    release: &Objects,
-    is_there: impl Fn(&Identity) -> bool,
-) -> Vec<&'static str> {
-    let Some(own_turn) = turn(hook, phase).filter(|_| Hook::of(&hook.value).is_some()) else { return Vec::new() };
-    let comes_later = |kind: &str| {
-        release.iter().any(|(it, object)| it.kind == kind && turn(object, phase) > Some(own_turn) && !is_there(it))
-    };
-    GUARDS.into_iter().filter(|(_, kind)| comes_later(kind)).map(|(plugin, _)| plugin).collect()
+    /// By kind, namespace and name. `None` for what is there already, or is not sent.
+    turns: FxHashMap<(&'a str, &'a str, &'a str), Option<Turn<'a>>>,
+    last_of_kind: FxHashMap<&'a str, Option<Turn<'a>>>,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn of(release: &'a Objects, phase: Phase, is_there: impl Fn(&Identity) -> bool) -> Self {
+        let mut schedule = Self { phase, turns: FxHashMap::default(), last_of_kind: FxHashMap::default() };
+        for (identity, object) in release {
+            let Identity { kind, namespace, name, .. } = identity;
+            let turn = turn(object, phase).filter(|_| !is_there(identity));
+            schedule.turns.entry(key(kind, namespace, name)).or_insert(turn);
+            let last = schedule.last_of_kind.entry(kind).or_default();
+            *last = turn.max(*last);
+        }
+        schedule
+    }
+
+    fn turn_of_hook<'h>(&self, hook: &'h Object) -> Option<Turn<'h>> {
+        turn(hook, self.phase).filter(|_| Hook::of(&hook.value).is_some())
+    }
+
+    /// The plugins for which the release brings an object only after this hook.
+    pub fn later_guards(&self, hook: &Object) -> Vec<&'static str> {
+        let Some(own_turn) = self.turn_of_hook(hook) else { return Vec::new() };
+        let comes_later = |kind: &str| self.last_of_kind.get(kind).is_some_and(|last| *last > Some(own_turn));
+        GUARDS.into_iter().filter(|(_, kind)| comes_later(kind)).map(|(plugin, _)| plugin).collect()
+    }
+
+    /// What a hook waits for in vain. With each comes whether the server refuses the hook itself for it.
+    pub fn unmet_needs(&self, identity: &Identity, hook: &Object) -> Vec<(Finding, bool)> {
+        let Some(own_turn) = self.turn_of_hook(hook) else { return Vec::new() };
+        let unmet = |Need { kind, path, name }: Need<'_>| {
+            (*self.turns.get(&key(kind, &identity.namespace, name.str()))? > Some(own_turn)).then_some(())?;
+            let message = format!(
+                "names the {kind} {}, which Helm makes only after this hook; make that a hook of a lower weight",
+                name.str()
+            );
+            let is_refused =
+                kind == "Namespace" || identity.kind == "Pod" && (is_global(kind) || kind == "ServiceAccount");
+            Some((Finding::new(&TOO_EARLY, Reason::NotFound, Path(path), name.position, message), is_refused))
+        };
+        needs_of(&hook.value).into_iter().filter_map(unmet).collect()
+    }
+}
+
+fn is_global(kind: &str) -> bool {
+    matches!(kind, "Namespace" | "PriorityClass" | "RuntimeClass")
+}
+
+fn key<'a>(kind: &'a str, namespace: &'a str, name: &'a str) -> (&'a str, &'a str, &'a str) {
+    (kind, if is_global(kind) { "" } else { namespace }, name)
 }
 
 /// What such a plugin finds may come from another of its objects, so it stays as a warning.
@@ -112,31 +156,6 @@ struct Need<'a> {
     kind: &'static str,
     path: Vec<Segment>,
     name: &'a Value,
-}
-
-/// What a hook waits for in vain. With each comes whether the server refuses the hook itself for it.
-pub fn unmet_needs(
-    (identity, hook): (&Identity, &Object),
-    phase: Phase,
-    release: &Objects,
-    is_there: impl Fn(&Identity) -> bool,
-) -> Vec<(Finding, bool)> {
-    let Some(own_turn) = turn(hook, phase).filter(|_| Hook::of(&hook.value).is_some()) else { return Vec::new() };
-    let unmet = |Need { kind, path, name }: Need<'_>| {
-        let is_global = matches!(kind, "Namespace" | "PriorityClass" | "RuntimeClass");
-        let is_meant = |it: &Identity| {
-            it.kind == kind && it.name == name.str() && (is_global || it.namespace == identity.namespace)
-        };
-        let (needed, object) = release.iter().find(|(it, _)| is_meant(it))?;
-        (turn(object, phase)? > own_turn && !is_there(needed)).then_some(())?;
-        let message = format!(
-            "names the {kind} {}, which Helm makes only after this hook; make that a hook of a lower weight",
-            needed.name
-        );
-        let is_refused = kind == "Namespace" || identity.kind == "Pod" && (is_global || kind == "ServiceAccount");
-        Some((Finding::new(&TOO_EARLY, Reason::NotFound, Path(path), name.position, message), is_refused))
-    };
-    needs_of(&hook.value).into_iter().filter_map(unmet).collect()
 }
 
 /// The places in a pod's spec that name an object. `*` is any item of a list.

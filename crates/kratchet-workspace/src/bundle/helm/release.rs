@@ -144,8 +144,6 @@ impl Declaration {
     }
 
     pub(super) fn ruling(&self, bundle: Arc<Bundle>, outcome: Outcome) -> Ruling {
-        let Source { name, text, role, .. } = &*self.source;
-        let source = Arc::new(Source::new(name.clone(), text.clone(), role.clone(), bundle));
-        Ruling::at(source.clone(), self.bookmark.open(&source.text), &self.value, outcome)
+        Ruling::at(self.source.clone(), self.bookmark.open(&self.source.text), &self.value, outcome).on(bundle)
     }
 }

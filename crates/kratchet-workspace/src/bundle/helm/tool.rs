@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capabilities::Capabilities;
 use super::history::Occasion;
-use super::hooks::{self, Hook, Phase};
+use super::hooks::{self, Hook, Phase, Schedule};
 use super::output::{Object, Objects};
 use super::reinstall::is_kept;
 use super::run::Run;
@@ -90,9 +90,10 @@ impl Helm {
             ("ServiceAccount", "default") => true,
             _ => last.is_some_and(|last| last.may_have(needed)),
         };
+        let schedule = Schedule::of(objects, phases[0], is_there);
         for (identity, object) in objects {
             let mut outcome = Outcome::default();
-            for (finding, is_refused) in hooks::unmet_needs((identity, object), phases[0], objects, is_there) {
+            for (finding, is_refused) in schedule.unmet_needs(identity, object) {
                 if is_refused { &mut outcome.causes } else { &mut outcome.stalls }.push(finding);
             }
             if let Some((finding, is_sure)) = crds::too_late(&object.value, &late_kinds).filter(|_| object.is_managed())
@@ -105,7 +106,7 @@ impl Helm {
             }
             let left_over = helm.left_over(object, last.and_then(|last| last.by_install.get(identity)));
             outcome.warnings.extend(aggregated_rules(&object.value).into_iter().chain(left_over));
-            let later_guards = hooks::later_guards(object, phases[0], objects, is_there);
+            let later_guards = schedule.later_guards(object);
             helm.order.insert(identity.clone(), Place { outcome, later_guards, twice: object.twice });
         }
         helm

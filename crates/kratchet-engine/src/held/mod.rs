@@ -1,14 +1,18 @@
 //! A stored object that is read once, so that many writes to it can be judged.
 
+mod glance;
+
+use kratchet_builtin::BuiltIn;
 use kratchet_catalog::Resource;
 use kratchet_core::apply::server_side::{self, Scrutiny};
-use kratchet_core::{Finding, Model, Outcome, Shortage, Subresource, Supply};
+use kratchet_core::{Finding, Model, Outcome, Shortage, Subresource, Supply, pipeline};
 use kratchet_crd::{Definition, Version};
 use kratchet_syntax::Value;
 
 use crate::identity::group_and_version;
 use crate::kinds::is_served;
 use crate::stored::{Stored, is_stored};
+use crate::writing::Children;
 use crate::{Request, Way, World, children};
 
 /// An object in the engine's cluster. No manager owns any of its fields.
@@ -18,6 +22,8 @@ pub struct Held<'a> {
     stored: Stored<'static>,
     /// Where it differs from the hub form.
     converted: Option<Value>,
+    /// It is of a built-in kind, and decoding is known to find no fault in it.
+    is_well_typed: bool,
 }
 
 impl World {
@@ -40,8 +46,14 @@ impl World {
     /// `form` has the `apiVersion` and `kind` of the model.
     fn hold_as<'a>(&'a self, model: &'a dyn Model, object: &Value, form: &Value) -> Result<Held<'a>, Vec<Finding>> {
         let recall = |object| self.recall(model, object, form).map_err(|doubt| vec![*doubt]);
+        let built_in = BuiltIn::find(object.get("apiVersion").str(), object.get("kind").str());
         let stamped;
-        let hub_form = if is_stored(object) {
+        let mut is_well_typed = false;
+        let hub_form = if is_stored(object) && built_in.is_some() && std::ptr::eq(object, form) {
+            let loaded;
+            (loaded, is_well_typed) = pipeline::load_and_check(model, object.clone(), &self.cluster);
+            loaded
+        } else if is_stored(object) {
             recall(object)?.hub_form
         } else {
             let mut whole = object.clone();
@@ -56,7 +68,7 @@ impl World {
         let stored = Stored::new(hub_form, Value::absent(), None);
         let is_hub = stored.hub_form.get("apiVersion") == form.get("apiVersion");
         let converted = (!is_hub).then(|| stored.served_form(model, &self.cluster).into_owned());
-        Ok(Held { world: self, model, stored, converted })
+        Ok(Held { world: self, model, stored, converted, is_well_typed })
     }
 
     /// The served versions of the object's kind, the most lasting first.
@@ -107,7 +119,8 @@ impl<'a> Held<'a> {
     /// Whether server-side apply can read it by its schema, so that applying it is as good as a PUT.
     pub fn is_mergeable(&self) -> bool {
         let (layout, cluster) = (self.model.layout(), &self.world.cluster);
-        server_side::obstacles(layout, self.served(), Scrutiny::KeysAndTypes, cluster).is_empty()
+        let scrutiny = if self.is_well_typed { Scrutiny::Keys } else { Scrutiny::KeysAndTypes };
+        server_side::obstacles(layout, self.served(), scrutiny, cluster).is_empty()
     }
 
     /// Judges a write of `new`, which is in the version of [`served`](Self::served).
@@ -120,15 +133,14 @@ impl<'a> Held<'a> {
     /// Judges a create of `manifest` after the object was deleted, as in a restore.
     pub fn recreate(&self, manifest: Value) -> Outcome {
         let request = Request { new: manifest, old: None, way: Way::Replace, subresource: Subresource::None };
-        let mut outcome = self.world.answer(request);
-        outcome.stalls.clear();
+        let mut outcome = self.world.answer(request, Children::Left);
         outcome.claims.retain(|claim| claim.shortage == Shortage::Denies);
         self.in_own_place(outcome)
     }
 
     /// The answers to its controller, were that to make its children anew. The paths are the object's own.
     ///
-    /// A ReplicaSet is validated only if its Deployment `is_faulty`, since the same rules hold for both.
+    /// Unless a create of it `is_faulty`, its children are built only where more could be asked of them.
     pub fn children(&self, is_faulty: bool) -> Outcome {
         self.in_own_place(children::at_next_restart(self.world, self.served(), is_faulty))
     }
