@@ -24,8 +24,13 @@ impl Edit {
     /// The changed object, unless the path leads nowhere.
     pub fn applied_to(&self, object: &Value) -> Option<Value> {
         let mut changed = object.clone();
+        self.apply(&mut changed).map(|()| changed)
+    }
+
+    /// `None` if the path leads nowhere.
+    pub fn apply(&self, object: &mut Value) -> Option<()> {
         let (last, way) = self.path.0.split_last()?;
-        let parent = way.iter().try_fold(&mut changed, |value, segment| match segment {
+        let parent = way.iter().try_fold(object, |value, segment| match segment {
             Segment::Field(name) | Segment::Key(name) => value.get_mut(name),
             Segment::Index(index) => value.as_list_mut()?.get_mut(*index),
         })?;
@@ -37,7 +42,7 @@ impl Edit {
             (ViewMut::List(items), Segment::Index(index), None) if *index < items.len() => drop(items.remove(*index)),
             _ => return None,
         }
-        Some(changed)
+        Some(())
     }
 }
 

@@ -104,10 +104,14 @@ fn drop_fields(value: &mut Value) -> bool {
 
 #[cold]
 fn unknown_field(schema: &Schema, map: &Map, name: &str, position: Position, trail: &Trail<'_>) -> Finding {
-    let known: Vec<_> = schema.properties.keys().map(Text::as_str).collect();
+    /// Each unknown field would be compared with all of them, so a wider object gets no hint.
+    const MOST_COMPARED: usize = 500;
+    let is_narrow = schema.properties.len() <= MOST_COMPARED;
+    let fields = || schema.properties.iter().take_while(|_| is_narrow);
+    let known: Vec<_> = fields().map(|(name, _)| name.as_str()).collect();
     let mut hint = did_you_mean(name, known.iter().copied());
     let has_it = |field: &Schema| field.items.as_deref().unwrap_or(field).properties.contains_key(name);
-    if let Some((home, _)) = schema.properties.iter().find(|(_, field)| hint.is_empty() && has_it(field)) {
+    if let Some((home, _)) = fields().find(|(_, field)| hint.is_empty() && has_it(field)) {
         hint = format!("; does it belong under {home:?}?");
     }
     let message = format_args!("is not in the CRD's schema{hint}");

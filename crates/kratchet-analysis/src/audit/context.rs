@@ -25,18 +25,22 @@ pub struct StoredContext {
 impl StoredContext {
     /// Adds the CRDs on the way. Parameters take another pass, if there are any. A later dump counts before an earlier.
     pub fn of_dumps(dumps: &[&Dump<'_>], coverage: Coverage, proposal: &Proposal, known: &mut Definitions) -> Self {
-        let batches = || dumps.iter().flat_map(|it| it.batches()).map(|it| Vec::from_iter(it.into_iter().flatten()));
         let kinds = Context::STORED_KINDS.iter().filter(|(group, kind)| Context::reads(group, kind));
         let (kinds, mut objects) = (Vec::from_iter(kinds.map(|it| it.1)), Vec::new());
-        for chunks in batches() {
-            stored_crds::add(&chunks, known);
-            objects.extend(find(&chunks, &kinds, &is_context));
+        for dump in dumps {
+            let found = dump.digest(|batch| {
+                let chunks = readable(batch);
+                stored_crds::add(&chunks, known);
+                find(&chunks, &kinds, &is_context)
+            });
+            objects.extend(found.flatten());
         }
         let parameters = Parameters::of(objects.iter().map(|(object, _)| object).chain(proposal.objects()));
         let kinds = parameters.kinds();
         if !kinds.is_empty() {
             let is_wanted = |object: &Value| !is_context(object) && parameters.include(object);
-            objects.extend(batches().flat_map(|chunks| find(&chunks, &kinds, &is_wanted)));
+            let found = dumps.iter().flat_map(|dump| dump.digest(|batch| find(&readable(batch), &kinds, &is_wanted)));
+            objects.extend(found.flatten());
         }
         Self { objects, coverage }
     }
@@ -90,6 +94,10 @@ fn without_namespaces(mut coverage: Coverage) -> Coverage {
 pub fn is_context(object: &Value) -> bool {
     let Identity { group, kind, .. } = Identity::of(object, "");
     Context::reads(&group, &kind)
+}
+
+fn readable(batch: Vec<anyhow::Result<Chunk>>) -> Vec<Chunk> {
+    batch.into_iter().flatten().collect()
 }
 
 /// Parses only what names one of the kinds.

@@ -79,7 +79,22 @@ impl<'a> Dump<'a> {
         Self { tree, files }
     }
 
-    pub fn batches(&self) -> impl Iterator<Item = Vec<anyhow::Result<Chunk>>> + Send {
+    /// Hands on each batch while the next is read.
+    pub fn digest<T: Send>(
+        &self,
+        mut digest: impl FnMut(Vec<anyhow::Result<Chunk>>) -> T + Send,
+    ) -> impl Iterator<Item = T> {
+        let mut batches = self.batches();
+        let mut next = batches.next();
+        std::iter::from_fn(move || {
+            let batch = next.take()?;
+            let (following, result) = rayon::join(|| batches.next(), || digest(batch));
+            next = following;
+            Some(result)
+        })
+    }
+
+    fn batches(&self) -> impl Iterator<Item = Vec<anyhow::Result<Chunk>>> + Send {
         let mut chunks = self.files.iter().flat_map(|file| self.chunks(file));
         std::iter::from_fn(move || {
             let (mut batch, mut size) = (Vec::new(), 0);
@@ -96,7 +111,7 @@ impl<'a> Dump<'a> {
     /// What cannot be read of it. This parses all of it.
     pub fn faults(&self) -> Vec<anyhow::Error> {
         let faults_of = |chunk: anyhow::Result<Chunk>| chunk.map_or_else(|error| vec![error], |chunk| chunk.faults());
-        self.batches().flat_map(|batch| batch.into_par_iter().flat_map_iter(faults_of).collect::<Vec<_>>()).collect()
+        self.digest(|batch| batch.into_par_iter().flat_map_iter(faults_of).collect::<Vec<_>>()).flatten().collect()
     }
 
     fn chunks(&self, file: &File) -> impl Iterator<Item = anyhow::Result<Chunk>> + Send {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use context::StoredContext;
-use dump::{Chunk, Dump};
+use dump::Dump;
 use examine::{Examined, Examiner};
 use kratchet_core::Releases;
 use kratchet_engine::{Coverage, Identity, World};
@@ -167,13 +167,7 @@ impl<'a> Audit<'a> {
         if let Some(survey) = &self.survey {
             survey.examine(&examiner, &mut hand_on)?;
         }
-        let mut batches = self.dump.batches();
-        let mut next: Option<Vec<anyhow::Result<Chunk>>> = batches.next();
-        while let Some(batch) = next {
-            let examined;
-            (next, examined) = rayon::join(|| batches.next(), || examiner.batch(batch));
-            hand_on(examined)?;
-        }
+        self.dump.digest(|batch| examiner.batch(batch)).try_for_each(hand_on)?;
         let skipped = if summary.skipped > 0 { format!("; skipped {}", summary.skipped) } else { String::new() };
         ensure!(summary.objects > 0 || summary.unreadable > 0, "found no object to audit{skipped}");
         Ok(summary)

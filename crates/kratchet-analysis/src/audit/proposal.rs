@@ -14,6 +14,8 @@ use kratchet_workspace::input::{self, Item, Source};
 use kratchet_workspace::outside::Files;
 use kratchet_workspace::{Notices, counted};
 
+use rustc_hash::FxHashMap;
+
 use super::context::{StoredContext, is_context};
 
 pub struct Proposal {
@@ -73,11 +75,12 @@ impl Proposal {
     /// `world` has no context yet.
     pub fn layer(&self, world: &World, stored: &StoredContext, faults: &mut BTreeSet<String>) -> Layer {
         let world = world.clone().with_admission(world.admission().clone().returning_objects());
-        let mut layer = Layer::default();
+        let identified = stored.objects().map(|object| (Identity::of(object, ""), object));
+        let (mut layer, namespaces) = (Layer::default(), identified.filter(|it| it.0.is_namespace()).collect());
         for manifest in &self.manifests {
             let origin = &manifest.place(Position::NONE);
             let source = kratchet_engine::Source { origin, default_namespace: &self.namespace, ..Default::default() };
-            let added = as_applied(&manifest.object, &world, stored).and_then(|it| layer.add(&world, &it, source));
+            let added = as_applied(&manifest.object, &world, &namespaces).and_then(|it| layer.add(&world, &it, source));
             faults.extend(added.err().map(|it| format!("cannot use {}: {it}", manifest.place(it.position))));
         }
         layer
@@ -89,10 +92,9 @@ fn applying<'a>(manifest: &Value, old: Option<&'a Value>) -> Request<'a> {
 }
 
 /// A Namespace keeps the labels and annotations that others gave it. Any other manifest replaces what is stored.
-fn as_applied(manifest: &Value, world: &World, stored: &StoredContext) -> Result<Value, ContextError> {
+fn as_applied(manifest: &Value, world: &World, stored: &FxHashMap<Identity, &Value>) -> Result<Value, ContextError> {
     let identity = world.identify(manifest, "");
-    let old = identity.is_namespace().then(|| stored.objects().rfind(|it| Identity::of(it, "") == identity)).flatten();
-    let mut old = old.cloned();
+    let mut old = stored.get(&identity).copied().cloned();
     old.iter_mut().for_each(|old| old.child("metadata").default("resourceVersion", "1"));
 
     let outcome = world.judge(applying(manifest, old.as_ref()));

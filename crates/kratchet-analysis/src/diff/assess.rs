@@ -25,10 +25,13 @@ impl Search<'_> {
             Outlook::Safe => Assessment::Safe,
             Outlook::Notice(effect) => Assessment::Notice(effect),
             Outlook::Doubt(doubt) => Assessment::Unproven(doubt),
-            Outlook::Values(sign, values) => match self.by_values(path, *sign, values) {
-                None if self.was_a_rule(path, change.id) => Assessment::Safe,
-                proof => judged(proof, NO_WITNESS),
-            },
+            Outlook::Values(sign, values) => {
+                let shared = (change.id == "required").then(|| self.by_omission(path)).flatten();
+                match shared.or_else(|| self.by_values(path, *sign, values)) {
+                    None if self.was_a_rule(path, change.id) => Assessment::Safe,
+                    proof => judged(proof, NO_WITNESS),
+                }
+            }
             Outlook::Junctors => judged(self.by_junctors(path), NO_WITNESS),
             Outlook::Meaning(trigger, doubt) => judged(self.by_meaning(path, *trigger), doubt),
             Outlook::Default(effect) if self.kept_rules_pass(path) => Assessment::Notice(effect),

@@ -14,6 +14,7 @@ mod pattern;
 mod proof;
 mod prover;
 mod ratchet;
+mod required;
 mod rewrites;
 mod rules;
 mod schema;

@@ -22,6 +22,9 @@ pub(super) struct Goal<'a> {
 }
 
 impl Search<'_> {
+    /// A witness that other changes refuse for more than this is left as it is.
+    pub const MOST_OTHER_CAUSES: usize = 16;
+
     /// `found` is accepted by the old edition.
     pub fn prove(&self, found: Value, goal: Goal<'_>) -> Option<Proof> {
         let witness = self.purified(self.old, found, goal);
@@ -50,7 +53,7 @@ impl Search<'_> {
     pub fn purified(&self, source: &Generator<'_>, found: Value, goal: Goal<'_>) -> Value {
         let small = source.shrink(found, goal.is_hit);
         let others = |object: &Value| self.new.refusals(object).iter().filter(|it| !(goal.is_own)(it)).count();
-        if others(&small) == 0 {
+        if !(1..=Self::MOST_OTHER_CAUSES).contains(&others(&small)) {
             return small;
         }
         let keep = |object: &Value| (goal.is_hit)(object) && source.accepts(object);

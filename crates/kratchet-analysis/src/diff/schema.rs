@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
-use kratchet_core::{Reason, Release};
+use kratchet_core::Release;
 use kratchet_crd::{Additional, ListType, Schema, Version, rules};
 use kratchet_syntax::{Segment, Value};
 use rustc_hash::FxHashSet;
 
 use super::change::{Change, Node, Outlook, Sign, Trigger, describe};
 use super::pattern::{ITEM, entry};
+use super::required::MISSING;
 use super::rules::uses_old;
 use crate::witness::{sample, seems_to_fit};
 
@@ -193,10 +194,10 @@ impl<'a> Walk<'a> {
         for (index, name) in new.schema.required.iter().enumerate().filter(|(_, it)| !before.contains(it)) {
             let is_filled = new.schema.is_implicit(name) && self.path.is_empty()
                 || new.schema.properties.get(name).is_some_and(|field| field.default.is_some());
-            let sign = Sign::of(const { &[&rules::FIELDS] }).with(Reason::Required);
+
             let (message, outlook) = match is_filled {
                 true => ("the field is now required, and the server fills it in", Outlook::Safe),
-                false => ("the field is now required", Outlook::Values(sign, vec![None])),
+                false => ("the field is now required", Outlook::Values(MISSING, vec![None])),
             };
             self.path.push(Segment::Field(name.clone()));
             self.note("required", message.into(), written.items().get(index).unwrap_or(written), outlook);

@@ -9,6 +9,7 @@ use super::change::{Sign, Trigger};
 use super::pattern::{agrees, places};
 use super::proof::Goal;
 use super::prover::Prover;
+use super::required::Omissions;
 use super::rules::is_same;
 use crate::witness::{
     Exploration, Generator, Hints, is_cause_of, is_of_rule, put, result, sample, schema_at, sized_map, value_at,
@@ -27,13 +28,23 @@ pub(super) struct Search<'a> {
     pub prover: Prover<'a>,
     /// Proves that the new edition still has what an old rule asked for.
     pub converse: Prover<'a>,
+    pub omissions: Omissions,
 }
 
 impl<'a> Search<'a> {
     pub fn new(old: &'a Generator<'a>, new: &'a Generator<'a>, objects: Vec<Value>, has_all_rules: bool) -> Self {
         let refused = objects.iter().filter(|object| !new.accepts(object)).cloned().collect();
         let prover = Prover::new(old.schema(), new.schema(), &new.world.cluster);
-        Self { old, new, objects, refused, has_all_rules, converse: prover.reversed(), prover }
+        Self {
+            old,
+            new,
+            objects,
+            refused,
+            has_all_rules,
+            converse: prover.reversed(),
+            prover,
+            omissions: Omissions::default(),
+        }
     }
 
     pub fn release(&self) -> Release {
@@ -204,7 +215,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn is_signed(cause: &Finding, path: &[Segment], sign: Sign) -> bool {
+pub(super) fn is_signed(cause: &Finding, path: &[Segment], sign: Sign) -> bool {
     (sign.rules.is_empty() || sign.rules.contains(&&*cause.rule))
         && sign.reason.is_none_or(|reason| reason == cause.reason)
         && cause.path.0.len().checked_sub(path.len()).is_some_and(|below| below <= sign.reach)

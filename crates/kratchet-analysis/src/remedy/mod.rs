@@ -4,6 +4,7 @@ mod advice;
 mod demands;
 mod guesses;
 mod patch;
+mod precedents;
 mod search;
 mod spellings;
 

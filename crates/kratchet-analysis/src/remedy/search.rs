@@ -1,13 +1,14 @@
-//! Removes an object's faults one at a time, each by the mildest edit that the engine takes.
+//! Removes an object's faults from the last to the first, each by the mildest edit that the engine takes.
 
 use kratchet_core::{Finding, Outcome, Subresource};
 use kratchet_engine::{Held, Way};
 use kratchet_syntax::{Segment, Value};
 
 use super::guesses::guesses;
+use super::precedents::Precedents;
 use super::{Change, Patch, Step};
 use crate::edit::shared_steps;
-use crate::trial::{Clients, Operations, Trial, is_same_fault, real_causes};
+use crate::trial::{Clients, Faults, Operations, Trial, real_causes};
 use crate::witness::value_at;
 
 /// How many values the search may pass to the engine in all, and the bounds on how many objects that makes.
@@ -15,12 +16,17 @@ const VALUES: usize = 200_000;
 const TRIES: (usize, usize) = (8, 400);
 /// How often in a row an edit may trade one fault for another, as when it lets the CEL rules run.
 const TRADES: usize = 3;
+/// Up to this many faults each is mended on its own.
+const FEW: usize = 4;
 
 pub(super) struct Search<'a> {
     held: &'a Held<'a>,
     clients: &'a Clients,
     goal: Operations,
     tries_left: usize,
+    precedents: Precedents,
+    /// How many faults the next leap may mend.
+    stride: usize,
     /// Some edit of a faulty value mended it, and was refused as a change.
     pub met_immutable: bool,
 }
@@ -37,7 +43,8 @@ struct State {
 
 impl<'a> Search<'a> {
     pub fn new(held: &'a Held<'a>, clients: &'a Clients) -> Self {
-        Self { held, clients, goal: Operations::default(), tries_left: 0, met_immutable: false }
+        let (goal, precedents) = Default::default();
+        Self { held, clients, goal, tries_left: 0, precedents, stride: TRIES.1, met_immutable: false }
     }
 
     /// A patch after which none of these operations is refused.
@@ -60,11 +67,18 @@ impl<'a> Search<'a> {
     fn descend(&mut self, state: State, trades_left: usize) -> Option<State> {
         // The last fault first, so that removing an item leaves the indexes of the other faults as they are.
         let Some(fault) = state.faults.iter().max_by_key(|fault| &fault.path) else { return Some(state) };
-        let mut trades = Vec::new();
-        for change in guesses(self.held, &state.object, fault) {
+        if let Some(next) = self.leap(&state) {
+            return self.descend(next, TRADES);
+        }
+        let (mut trades, guesses) = (Vec::new(), guesses(self.held, &state.object, fault));
+        for (number, change) in guesses.iter().enumerate() {
             self.tries_left = self.tries_left.checked_sub(1)?;
-            match self.after(&state, change, fault) {
-                Some(next) if next.faults.len() < state.faults.len() => return self.descend(next, TRADES),
+            let is_at_fault = shared_steps(&change.edit.path.0, &fault.path.0) == fault.path.0.len();
+            match self.after(&state, [change], is_at_fault) {
+                Some(next) if next.faults.len() < state.faults.len() => {
+                    self.precedents.add(fault, &guesses[..=number]);
+                    return self.descend(next, TRADES);
+                }
                 Some(next)
                     if trades.len() < TRADES
                         && !next.faults.iter().any(|it| it.path == fault.path && it.rule == fault.rule) =>
@@ -78,20 +92,46 @@ impl<'a> Search<'a> {
         trades.into_iter().find_map(|next| self.descend(next, trades_left))
     }
 
-    /// `None` if the change is refused for more than the faults that remain.
-    fn after(&mut self, state: &State, mut change: Change, target: &Finding) -> Option<State> {
-        let is_at_fault = shared_steps(&change.edit.path.0, &target.path.0) == target.path.0.len();
-        let object = change.edit.applied_to(&state.object)?;
-        change.before = value_at(&state.object, &change.edit.path.0).if_set().cloned();
+    /// Mends many faults at once, each as one like it was mended. Their milder guesses are tried together too, and count.
+    fn leap(&mut self, state: &State) -> Option<State> {
+        let (held, mut tries_left) = ((state.faults.len() > FEW).then_some(self.held)?, self.tries_left);
+        let plans = self.precedents.plans(&state.faults, |fault| guesses(held, &state.object, fault));
+        let is_affordable =
+            |plan: &Vec<Change>| tries_left.checked_sub(plan.len()).map(|rest| tries_left = rest).is_some();
+        let plans: Vec<_> = plans.take(self.stride).take_while(is_affordable).collect();
+        let rounds = plans.iter().map(Vec::len).max().filter(|_| plans.len() > 1)?;
+        self.stride = 2.max(plans.len() / 2);
+        for round in 1..rounds {
+            let milder = plans.iter().filter(|plan| plan.len() > round).map(|plan| &plan[round - 1]);
+            self.after(state, milder, false).is_none_or(|next| next.faults.len() >= state.faults.len()).then_some(())?;
+        }
+        let next = self.after(state, plans.iter().filter_map(|plan| plan.last()), false)?;
+        (next.faults.len() + plans.len() <= state.faults.len()).then_some(())?;
+        (self.stride, self.tries_left) = (2 * plans.len(), tries_left);
+        Some(next)
+    }
+
+    /// `None` if the changes are refused for more than the faults that remain.
+    fn after<'c>(
+        &mut self,
+        state: &State,
+        more: impl IntoIterator<Item = &'c Change>,
+        is_at_fault: bool,
+    ) -> Option<State> {
+        let (mut object, mut changes) = (state.object.clone(), state.changes.clone());
+        for change in more {
+            changes.push(Change { before: value_at(&object, &change.edit.path.0).if_set().cloned(), ..change.clone() });
+            change.edit.apply(&mut object)?;
+        }
         let changed = self.held.world.hold(&object).ok()?;
         let trial = Trial::of_held(&changed).with_write_back(&changed, self.clients);
         let faults = self.faults(&trial);
-        let changes: Vec<_> = state.changes.iter().cloned().chain([change]).collect();
+
         let route = match self.route(&object, &changes) {
             Ok(route) => Some(route),
             Err(refusal) => {
-                let remains = |cause: &Finding| faults.iter().any(|fault| is_same_fault(fault, cause));
-                if faults.is_empty() || !real_causes(&refusal).all(remains) {
+                let remaining = Faults::of(&faults);
+                if faults.is_empty() || !real_causes(&refusal).all(|cause| remaining.has(cause)) {
                     self.met_immutable |= is_at_fault && faults.len() < state.faults.len() && refusal.doubts.is_empty();
                     return None;
                 }

@@ -5,11 +5,12 @@ mod unrelated;
 mod write_back;
 
 use kratchet_core::apply::server_side;
-use kratchet_core::{Finding, Outcome, Subresource};
+use kratchet_core::{Finding, Outcome, Reason, Subresource};
 use kratchet_crd::rules;
 use kratchet_engine::{Held, Way, World};
 use kratchet_syntax::{Path, Value};
 pub(crate) use manifest::kind_of;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unrelated::Part;
 pub use write_back::Clients;
 
@@ -111,33 +112,40 @@ impl Trial {
     }
 
     pub fn of_held(held: &Held<'_>) -> Self {
-        let (mut trial, object) = (Self::default(), held.served());
-        if let Some(manifest) = manifest::to_recreate(object) {
-            trial.record(Operation::Create, held.recreate(manifest));
-        }
+        let mut trial = Self::default();
+        let recreation = manifest::to_recreate(held.served()).map(|manifest| held.recreate(manifest));
+        let takes_updates = recreation.as_ref().is_some_and(|outcome| held.takes_updates_at_a_glance(outcome));
+        trial.record(Operation::Create, recreation.unwrap_or_default());
         trial.record(Operation::Pods, held.children(!trial.causes.is_empty()));
+        if takes_updates && trial.is_clean() && held.is_mergeable() {
+            debug_assert_eq!(Self::default().with_updates(held), trial, "the glance has missed this");
+            return trial;
+        }
+        trial.with_updates(held)
+    }
 
+    fn with_updates(mut self, held: &Held<'_>) -> Self {
+        let object = held.served();
         let mut relabelled = object.clone();
         manifest::touch_metadata(&mut relabelled);
-        let mut forgiven = trial.record(Operation::Metadata, held.update(relabelled, Way::Replace, Subresource::None));
-        if trial.blocked().contains(Operation::Metadata) || !held.is_mergeable() {
+        let mut forgiven = self.record(Operation::Metadata, held.update(relabelled, Way::Replace, Subresource::None));
+        if self.blocked().contains(Operation::Metadata) || !held.is_mergeable() {
             let manifest = manifest::to_apply(object, held.has_status());
             let mut outcome = held.update(manifest, Way::ServerSide, Subresource::None);
             // A wrong type stands in the manifest and in the stored object alike.
-            let mut places = rustc_hash::FxHashSet::default();
+            let mut places = FxHashSet::default();
             outcome.causes.retain(|cause| *cause.rule != server_side::TYPES || places.insert(cause.path.clone()));
-            trial.record(Operation::Apply, outcome);
+            self.record(Operation::Apply, outcome);
         }
         if held.has_status() {
             let outcome = held.update(object.clone(), Way::Replace, Subresource::Status);
-            forgiven.extend(trial.record(Operation::Status, outcome));
+            forgiven.extend(self.record(Operation::Status, outcome));
         }
-
         // Without a fault, all that can refuse an edit is the edit itself.
-        if !trial.causes.is_empty() || !forgiven.is_empty() {
-            trial.try_edits(held, &forgiven);
+        if !self.causes.is_empty() || !forgiven.is_empty() {
+            self.try_edits(held, &forgiven);
         }
-        trial
+        self
     }
 
     fn try_edits(&mut self, held: &Held<'_>, forgiven: &[Finding]) {
@@ -169,7 +177,7 @@ impl Trial {
         let blocks = Operations::from_iter([operation]);
         if !outcome.causes.is_empty() {
             let key = |it: &Finding| (it.rule.id.clone(), it.path.to_string(), it.message.clone());
-            let known: rustc_hash::FxHashMap<_, _> = self.causes.iter().map(|it| key(&it.finding)).zip(0..).collect();
+            let known: FxHashMap<_, _> = self.causes.iter().map(|it| key(&it.finding)).zip(0..).collect();
             for finding in outcome.causes.into_iter().filter(|finding| !finding.is_of(&rules::CEL_SKIPPED)) {
                 match known.get(&key(&finding)).and_then(|index: &usize| self.causes.get_mut(*index)) {
                     Some(cause) => cause.blocks = cause.blocks.or(blocks),
@@ -183,9 +191,17 @@ impl Trial {
     }
 }
 
-/// Whether two findings are about one fault, whatever they say of its value.
-pub(crate) fn is_same_fault(left: &Finding, right: &Finding) -> bool {
-    left.rule == right.rule && left.reason == right.reason && left.path == right.path
+/// Tells whether a finding is about one of some faults, whatever they say of its value.
+pub(crate) struct Faults<'a>(FxHashSet<(&'a str, Reason, &'a Path)>);
+
+impl<'a> Faults<'a> {
+    pub fn of(findings: &'a [Finding]) -> Self {
+        Self(findings.iter().map(|it| (&*it.rule.id, it.reason, &it.path)).collect())
+    }
+
+    pub fn has(&self, finding: &Finding) -> bool {
+        self.0.contains(&(&finding.rule.id, finding.reason, &finding.path))
+    }
 }
 
 /// The causes that say what is wrong.

@@ -1,11 +1,13 @@
 //! Searches for an edit that has nothing to do with an object's faults, to see whether these refuse it.
 
+use std::cell::LazyCell;
+
 use kratchet_core::{Finding, Outcome, Subresource};
 use kratchet_crd::Schema;
 use kratchet_engine::{Held, Way};
 use kratchet_syntax::{Path, Segment, Value, View};
 
-use super::{is_same_fault, real_causes};
+use super::{Faults, real_causes};
 use crate::edit::{Edit, child_path, places, shared_steps};
 use crate::witness::{sample, schema_at, value_at};
 
@@ -36,14 +38,14 @@ impl Part {
 pub(super) fn refusal(held: &Held<'_>, part: Part, faults: &[Finding], stuck: &[Finding]) -> Vec<Finding> {
     let is_separate = part == Part::Status && held.has_status();
     let subresource = if is_separate { Subresource::Status } else { Subresource::None };
-    let is_known = |finding: &Finding| faults.iter().any(|fault| is_same_fault(fault, finding));
+    let known = Faults::of(faults);
     let judge = |object| held.update(object, Way::Replace, subresource);
-    let unchanged = judge(held.served().clone());
+    let unchanged = LazyCell::new(|| judge(held.served().clone()));
     let candidates = edits(held, part, faults);
     for object in candidates.iter().take(TRIES).filter_map(|edit| edit.applied_to(held.served())) {
         let outcome = judge(object);
         let is_repair = outcome.causes.is_empty() && faults_in(&outcome) < faults_in(&unchanged);
-        if !is_repair && real_causes(&outcome).all(is_known) {
+        if !is_repair && real_causes(&outcome).all(|cause| known.has(cause)) {
             return outcome.causes;
         }
     }
@@ -115,7 +117,7 @@ pub(super) fn frozen_lists(held: &Held<'_>, forgiven: &[Finding]) -> Vec<Path> {
             let is_status = held.has_status() && list.first().and_then(Segment::name) == Some("status");
             let subresource = if is_status { Subresource::Status } else { Subresource::None };
             let causes = longer.map(|it| held.update(it, Way::Replace, subresource).causes).unwrap_or_default();
-            causes.iter().any(|cause| is_same_fault(cause, fault))
+            Faults::of(&causes).has(fault)
         };
         if !lists.iter().any(|list| fault.path.0.starts_with(&list.0)) {
             lists.extend(holders.find(is_frozen).map(|list| Path(list.to_vec())));
