@@ -17,7 +17,7 @@ use clap::Parser;
 enum Task {
     /// Time kratchet in turns with kubeconform, and fail where it misses a target
     Bench(bench::Options),
-    /// Time long lists, many keys, apply and the witness search at two sizes, and fail where cost is not linear
+    /// Time each kind of work at two sizes, and fail where cost is not linear
     Scaling(bench::scaling::Options),
     /// Put a bounded load on kratchet serve, and fail where it misses a target
     Load(load::Options),

@@ -1,4 +1,4 @@
-//! The wall time and peak memory of whole processes.
+//! The time and peak memory of whole processes.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -16,22 +16,27 @@ pub struct Job {
     folder: PathBuf,
     variables: Vec<(&'static str, OsString)>,
     highest_status: i32,
+    is_quiet: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Timing {
     pub seconds: f64,
+    /// Of all its threads and children.
+    pub processor_seconds: f64,
     pub megabytes: f64,
 }
 
 impl Job {
     pub fn new(program: &Path) -> Self {
+        let (arguments, variables) = Default::default();
         Self {
             program: program.to_owned(),
-            arguments: Vec::new(),
+            arguments,
             folder: ".".into(),
-            variables: Vec::new(),
+            variables,
             highest_status: 0,
+            is_quiet: false,
         }
     }
 
@@ -53,16 +58,33 @@ impl Job {
         Self { highest_status: 1, ..self }
     }
 
-    fn time(&self) -> Result<Timing> {
+    /// Drops its standard error too.
+    pub fn quiet(self) -> Self {
+        Self { is_quiet: true, ..self }
+    }
+
+    /// Its standard output, and then its standard error.
+    pub fn output(&self) -> Result<String> {
+        let output = self.command().output().with_context(|| format!("cannot start {}", self.program.display()))?;
+        Ok(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())
+    }
+
+    fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).current_dir(&self.folder).envs(self.variables.iter().cloned());
+        command.args(&self.arguments).current_dir(&self.folder).envs(self.variables.clone());
+        command
+    }
+
+    fn time(&self) -> Result<Timing> {
         let start = Instant::now();
-        let child = command.stdout(Stdio::null()).spawn();
+        let errors = if self.is_quiet { Stdio::null() } else { Stdio::inherit() };
+        let child = self.command().stdout(Stdio::null()).stderr(errors).spawn();
         let usage = child.with_context(|| format!("cannot start {}", self.program.display()))?.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
         let has_worked = usage.status.code().is_some_and(|code| code <= self.highest_status);
         ensure!(has_worked, "{self:?} ended with {}, so its time means nothing", usage.status);
-        Ok(Timing { seconds, megabytes: usage.rusage.maxrss as f64 / 1e6 })
+        let processor_seconds = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();
+        Ok(Timing { seconds, processor_seconds, megabytes: usage.rusage.maxrss as f64 / 1e6 })
     }
 }
 
@@ -76,9 +98,12 @@ pub fn in_turns<const N: usize>(jobs: [&Job; N], rounds: u16) -> Result<[Timing;
         }
     }
     Ok(samples.map(|mut samples| {
-        samples.sort_by(|left, right| left.seconds.total_cmp(&right.seconds));
         let megabytes = samples.iter().map(|sample| sample.megabytes).fold(0.0, f64::max);
-        Timing { megabytes, ..samples[samples.len() / 2] }
+        let mut median = |figure: fn(&Timing) -> f64| {
+            samples.sort_by(|left, right| figure(left).total_cmp(&figure(right)));
+            figure(&samples[samples.len() / 2])
+        };
+        Timing { seconds: median(|it| it.seconds), processor_seconds: median(|it| it.processor_seconds), megabytes }
     }))
 }
 
