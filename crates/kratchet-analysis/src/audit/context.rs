@@ -103,9 +103,8 @@ fn readable(batch: Vec<anyhow::Result<Chunk>>) -> Vec<Chunk> {
 /// Parses only what names one of the kinds.
 fn find(chunks: &[Chunk], kinds: &[&str], is_wanted: &(dyn Fn(&Value) -> bool + Sync)) -> Vec<(Value, String)> {
     let key = Finder::new("kind");
-    let may_hold_one = |piece: &&Piece<'_>| {
-        piece.words_after(&key).any(|word| kinds.contains(&word.strip_suffix("List").unwrap_or(word)))
-    };
+    let is_named = |word: &str| kinds.contains(&word.strip_suffix("List").unwrap_or(word));
+    let may_hold_one = |piece: &&Piece<'_>| piece.words_after(&key).any(is_named);
     let in_piece = |chunk: &Chunk, piece: &Piece<'_>| {
         let mut found = Vec::new();
         piece.read(|item| match item {
@@ -126,5 +125,6 @@ fn find(chunks: &[Chunk], kinds: &[&str], is_wanted: &(dyn Fn(&Value) -> bool + 
         let pieces = input::pieces(std::slice::from_ref(&chunk.source));
         pieces.par_iter().filter(may_hold_one).flat_map_iter(|piece| in_piece(chunk, piece)).collect()
     };
-    chunks.par_iter().flat_map_iter(in_chunk).collect()
+    let is_worth_cutting = |chunk: &&Chunk| input::words_after(&chunk.source.text, &key).any(is_named);
+    chunks.par_iter().filter(is_worth_cutting).flat_map_iter(in_chunk).collect()
 }

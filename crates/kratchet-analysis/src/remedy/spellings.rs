@@ -1,5 +1,6 @@
 //! Values that are made from a faulty one.
 
+use kratchet_builtin::shared::ip::Network;
 use kratchet_core::net;
 use kratchet_crd::{Bound, Schema, Type};
 use kratchet_syntax::{Value, View};
@@ -44,6 +45,8 @@ pub(super) fn nearest(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
         return [inside, (inside / step).floor() * step, (inside / step).ceil() * step].map(Value::from).into();
     }
     let Some(text) = value.as_str() else { return Vec::new() };
+    // To drop a range may open a NetworkPolicy to all.
+    let range = Network::parse(text).map(|network| network.to_string());
     let most = schema.and_then(|schema| usize::try_from(schema.length.max?).ok());
     let plain = |text: &str, kept: &[char]| {
         let replace = |it: char| if it.is_ascii_alphanumeric() || kept.contains(&it) { it } else { '-' };
@@ -54,7 +57,7 @@ pub(super) fn nearest(value: &Value, schema: Option<&Schema>) -> Vec<Value> {
     let lower = text.to_lowercase();
     let cut = text.chars().take(most.unwrap_or(usize::MAX)).collect();
     let texts = [cut, plain(text, &['.', '_']), lower.clone(), plain(&lower, &['.']), plain(&lower, &[])];
-    texts.into_iter().filter(|text| !text.is_empty()).map(Value::from).collect()
+    range.into_iter().chain(texts).filter(|text| !text.is_empty()).map(Value::from).collect()
 }
 
 fn is_symbol(character: char) -> bool {

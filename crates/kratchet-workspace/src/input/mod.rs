@@ -12,7 +12,7 @@ pub use listed::Built;
 pub(crate) use listed::is_read_otherwise_by_kustomize;
 pub(crate) use manifest::{is_settings_of_a_tool, misspelled_metadata};
 pub(crate) use outline::{Line, Outline};
-pub use piece::{Item, Piece, pieces};
+pub use piece::{Item, Piece, pieces, words_after};
 pub use rendering::{Rendering, Template, Templates};
 pub(crate) use source::read_files;
 pub use source::{Role, Source, read_all};

@@ -118,14 +118,7 @@ impl<'a> Piece<'a> {
 
     /// The word that stands after each mention of a key, and the kind of the list that it was cut from.
     pub fn words_after(&self, key: &Finder<'_>) -> impl Iterator<Item = &str> {
-        let text = self.document.text;
-        let word_at = move |start: usize| {
-            let rest = text[start..].trim_start_matches([' ', '\t', '\r', '\n', ':', '"', '\'']);
-            &rest[..rest.find(|it: char| !it.is_ascii_alphanumeric()).unwrap_or(rest.len())]
-        };
-        let is_key = move |end: &usize| text[*end..].starts_with([':', '"', '\'', ' ']);
-        let ends = key.find_iter(text.as_bytes()).map(|start| start + key.needle().len());
-        ends.filter(is_key).map(word_at).chain([self.list_kind()])
+        words_after(self.document.text, key).chain([self.list_kind()])
     }
 
     pub(crate) fn is_cut_from_list(&self) -> bool {
@@ -166,6 +159,17 @@ impl<'a> Piece<'a> {
         let value = items.and_then(|items| items.get(*index)).ok_or(error)?.clone();
         Ok((self.document.as_part_of(&list.whole), Parsed { value, dropped: Vec::new(), objection: None }))
     }
+}
+
+/// The word that stands after each mention of a key.
+pub fn words_after<'t>(text: &'t str, key: &Finder<'_>) -> impl Iterator<Item = &'t str> {
+    let word_at = move |start: usize| {
+        let rest = text[start..].trim_start_matches([' ', '\t', '\r', '\n', ':', '"', '\'']);
+        &rest[..rest.find(|it: char| !it.is_ascii_alphanumeric()).unwrap_or(rest.len())]
+    };
+    let is_key = move |end: &usize| text[*end..].starts_with([':', '"', '\'', ' ']);
+    let ends = key.find_iter(text.as_bytes()).map(|start| start + key.needle().len());
+    ends.filter(is_key).map(word_at)
 }
 
 /// What makes kubectl refuse a `List` as a whole.

@@ -62,10 +62,12 @@ pub fn widget(group: &str, name: &str, spec: Json) -> Json {
     object(&format!("{group}/v1"), "Widget", name, json!({"spec": spec}))
 }
 
-/// It denies each pod, and takes ConfigMaps as parameters if it `has_parameters`.
+/// It denies the pods that are named `n0`, or are in that namespace,
+/// and takes ConfigMaps as parameters if it `has_parameters`.
 pub fn policy(name: &str, has_parameters: bool) -> Json {
     let rule = json!({"apiGroups": [""], "apiVersions": ["v1"], "operations": ["*"], "resources": ["pods"]});
-    let mut spec = json!({"matchConstraints": {"resourceRules": [rule]}, "validations": [{"expression": "false"}]});
+    let validation = json!({"expression": "!('n0' in [object.metadata.name, object.metadata.namespace])"});
+    let mut spec = json!({"matchConstraints": {"resourceRules": [rule]}, "validations": [validation]});
     if has_parameters {
         spec["paramKind"] = json!({"apiVersion": "v1", "kind": "ConfigMap"});
     }

@@ -54,7 +54,7 @@ pub(super) const WORK: &[Work] = &[
     },
     Work {
         name: "faults in one object",
-        usual_size: 100,
+        usual_size: 300,
         write: faulty_keys,
         command: "check new.json",
         sign: "20 denied",

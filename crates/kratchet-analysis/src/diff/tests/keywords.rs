@@ -97,3 +97,18 @@ fn a_change_that_looks_looser_breaks_through_its_surroundings() {
         (&single, json!({"properties": {"b": {"type": "integer", "default": 1}}}), r#"field-added breaking {"a":1}"#),
     ]);
 }
+
+#[test]
+fn many_newly_required_fields_share_a_witness_and_keep_their_own_causes() {
+    let names: Vec<_> = (0..40).map(|number| format!("field{number}")).collect();
+    let fields: serde_json::Value = names.iter().map(|name| (name.clone(), json!({"type": "string"}))).collect();
+    let old = json!({"type": "object", "properties": fields});
+    let new = super::patched(&old, &json!({"required": names}));
+    let differences = super::between(&super::crd(&old), &super::crd(&new));
+    assert_eq!(super::briefs(&differences), ["required breaking {}"; 40].join("; "));
+    for difference in &differences {
+        let proof = difference.proof().unwrap();
+        assert_eq!(proof.cause.as_ref().unwrap().path.to_string(), difference.field);
+        assert!(proof.has_other_causes);
+    }
+}

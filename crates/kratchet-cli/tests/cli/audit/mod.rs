@@ -208,3 +208,35 @@ fn a_pack_finds_what_its_webhook_traps() {
     assert_eq!(blocked(&lines[0]), "spec apply metadata");
     assert!(lines[0]["commands"][0].as_str().unwrap().contains("--subresource=status"), "{}", lines[0]);
 }
+
+#[test]
+fn each_of_many_like_faults_gets_its_own_mildest_edit() {
+    let ranges =
+        |host| (0..60).map(move |it| if it == 17 { "nonsense".into() } else { format!("10.0.{it}.{host}/24") });
+    let peers: Value = ranges(1).map(|cidr| json!({"ipBlock": {"cidr": cidr}})).collect();
+    let spec = json!({"podSelector": {}, "ingress": [{"from": peers}]});
+    let mut policy = object("networking.k8s.io/v1", "NetworkPolicy", "web", json!({}));
+    policy["spec"] = spec;
+    let sandbox = Sandbox::with(&[("dump.json", list([policy]).as_str())]);
+    let lines = sandbox.run("audit dump.json --feature-gates StrictIPCIDRValidation=true -o jsonl").lines();
+    let edit = |(index, cidr): (usize, String)| match index {
+        17 => json!({"op": "remove", "path": "/spec/ingress/0/from/17"}),
+        _ => json!({"op": "replace", "path": format!("/spec/ingress/0/from/{index}/ipBlock/cidr"), "value": cidr}),
+    };
+    let expected: Value = Vec::from_iter(ranges(0)).into_iter().enumerate().rev().map(edit).collect();
+    assert_eq!(lines[0]["patch"], expected);
+}
+
+#[test]
+fn a_stored_object_that_could_be_created_is_still_tried_for_its_status_and_its_types() {
+    let stored = |name: &str, replicas: i32| {
+        let mut deployment = workload("Deployment", name, json!({}));
+        (deployment["metadata"]["resourceVersion"], deployment["status"]) = ("1".into(), json!({"replicas": replicas}));
+        deployment
+    };
+    let mut mistyped = stored("mistyped", 1);
+    mistyped["metadata"]["uid"] = 7.into();
+    let lines = audit([stored("healthy", 1), stored("negative", -1), mistyped], "-o jsonl").lines();
+    assert_eq!(lines.iter().map(|line| &line["name"]).collect::<Vec<_>>(), ["negative", "mistyped"]);
+    assert_eq!(blocked(&lines[0]), "status");
+}

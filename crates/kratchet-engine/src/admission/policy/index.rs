@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use kratchet_builtin::BuiltIn;
 use kratchet_syntax::Text;
 use rustc_hash::FxHashMap;
 
@@ -46,8 +47,11 @@ impl Bound {
 
     /// A kind of parameter that is not known fails a policy whatever its bindings match.
     fn demand(&self) -> Demand<'_> {
+        let kind = self.policy.spec.get("paramKind");
+        let may_fail =
+            self.policy.has_params && BuiltIn::find(kind.get("apiVersion").str(), kind.get("kind").str()).is_none();
         let of_bindings = || self.bindings.iter().map(|it| it.criteria.demand()).collect::<Option<Vec<_>>>();
-        self.policy.criteria.demand().or_else(|| Some(of_bindings().filter(|_| !self.policy.has_params)?.concat()))
+        self.policy.criteria.demand().or_else(|| Some(of_bindings().filter(|_| !may_fail)?.concat()))
     }
 }
 
