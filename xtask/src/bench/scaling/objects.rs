@@ -47,7 +47,7 @@ pub(super) const WORK: &[Work] = &[
     },
     Work {
         name: "faults that the old list has",
-        usual_size: 300,
+        usual_size: 1000,
         write: kept_faults,
         command: "check new.json --old old.json --replace",
         sign: "with forgiven faults",
