@@ -68,9 +68,11 @@ impl Repository {
     /// Compares a commit with the work tree, and runs none of the filters that the tree's attributes name.
     fn compare(&self, commit: &str, words: &[&str]) -> Result<Vec<u8>, Failure> {
         let mut git = wary_git(&self.top);
+        // `-c` would end the key at an `=` in a filter's name.
+        git.env("KRATCHET_NOTHING", "");
         for filter in self.filters() {
-            for setting in ["clean=", "smudge=", "process=", "required=false"] {
-                git.arg("-c").arg(format!("filter.{filter}.{setting}"));
+            for key in ["clean", "smudge", "process", "required"] {
+                git.arg(format!("--config-env=filter.{filter}.{key}=KRATCHET_NOTHING"));
             }
         }
         git.args(["diff-index", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "-z"]);
