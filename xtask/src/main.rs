@@ -25,6 +25,8 @@ enum Task {
     BenchAudit(bench::audit::Options),
     /// Time `check --changed` on one raised version among 70 releases, and fail where it misses its target
     BenchChanged(bench::changed::Options),
+    /// Time keystrokes in `kratchet lsp` in a repository of 5,000 objects, and fail where it misses a target
+    BenchLsp(bench::lsp::Options),
     /// Generate the shapes, kinds and feature gates in crates/kratchet-catalog/data
     Descriptors(descriptors::Options),
     /// Pack the binary, its completions and its man pages into an archive
@@ -44,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         Task::Load(options) => load::run(&options),
         Task::BenchAudit(options) => bench::audit::run(&options),
         Task::BenchChanged(options) => bench::changed::run(&options),
+        Task::BenchLsp(options) => bench::lsp::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
         Task::Dist(options) => dist::run(&options),
         Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),

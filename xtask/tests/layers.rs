@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each crate with the others that it may depend on directly, besides those of the first two.
-const LAYERS: [(&str, &[&str]); 16] = [
+const LAYERS: [(&str, &[&str]); 17] = [
     ("syntax", &[]),
     ("core", &[]),
     ("pattern", &[]),
@@ -21,11 +21,12 @@ const LAYERS: [(&str, &[&str]); 16] = [
     ("analysis", &["workspace", "engine", "builtin", "crd", "cel", "pattern", "catalog", "go"]),
     ("cluster", &[]),
     ("host", &["analysis", "workspace", "cluster", "engine", "go"]),
-    ("cli", &["host", "analysis", "workspace", "webhook", "engine", "go"]),
+    ("lsp", &["host", "workspace", "engine", "builtin", "catalog"]),
+    ("cli", &["lsp", "host", "analysis", "workspace", "webhook", "engine", "go"]),
 ];
 
 /// These reach a disk, a program or the network, or print.
-const WITH_IO: [&str; 4] = ["cluster", "host", "webhook", "cli"];
+const WITH_IO: [&str; 5] = ["cluster", "host", "webhook", "lsp", "cli"];
 
 fn folder_of(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates").join(format!("kratchet-{name}").trim_end_matches('-'))

@@ -31,6 +31,7 @@ mod storagemigration;
 #[cfg(test)]
 mod testing;
 
+pub use apiextensions::rule_costs;
 pub use certificates::certificate_expiry;
 pub use kind::{BuiltIn, Kind};
 pub use resource::ADMIN_ACCESS;

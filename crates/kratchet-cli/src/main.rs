@@ -7,6 +7,7 @@ mod diff;
 mod export;
 mod flags;
 mod lifted;
+mod lsp;
 mod manuals;
 mod notices;
 mod report;
@@ -44,6 +45,8 @@ enum Command {
     Serve(Box<serve::Arguments>),
     #[command(after_help = "Example: kratchet export pack.yaml --crd crds/ --kubernetes-version 1.34 > policies.yaml")]
     Export(export::Arguments),
+    #[command(after_help = "Example: kratchet lsp --base origin/main --kubernetes-version 1.34")]
+    Lsp(lsp::Arguments),
     #[command(after_help = "Example: kratchet rules --output jsonl")]
     Rules(rules::ListArguments),
     #[command(after_help = "Example: kratchet explain workload-selector-immutable")]
@@ -79,8 +82,8 @@ impl Status {
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    // The webhook drains on Ctrl-C.
-    if !matches!(command, Command::Serve(_)) {
+    // The webhook drains on Ctrl-C, and the language server leaves nothing behind.
+    if !matches!(command, Command::Serve(_) | Command::Lsp(_)) {
         kratchet_host::interrupt::watch(|| notices::tell("error", "interrupted, so the report is incomplete"));
     }
     let result = match command {
@@ -93,6 +96,7 @@ fn main() -> ExitCode {
         Command::Lifted(arguments) => lifted::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
+        Command::Lsp(arguments) => lsp::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
         Command::Completions(arguments) => manuals::completions(&arguments),

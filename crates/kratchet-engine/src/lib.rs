@@ -69,4 +69,4 @@ pub use packs::{Hook, Pack, PackError};
 pub use webhooks::Review;
 use world::finding_at;
 pub use world::{Request, World};
-pub use writing::{LAST_APPLIED_SIZE, Way};
+pub use writing::{LAST_APPLIED_SIZE, OLD_MANIFEST, Way};

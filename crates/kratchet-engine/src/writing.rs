@@ -18,7 +18,7 @@ kratchet_core::rules! {
     /// Server-side apply refuses `managedFields`, and the `uid` of an object that does not exist.
     APPLY_METADATA = "apply-metadata";
     /// The old manifest fails as a create, so it may never have been applied, and then this write is a create.
-    OLD_MANIFEST = "old-manifest-invalid".warning();
+    pub OLD_MANIFEST = "old-manifest-invalid".warning();
     /// A write to `/status` needs a kind that has that subresource, and an object that exists.
     STATUS_WRITE = "status-subresource";
 }

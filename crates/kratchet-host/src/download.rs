@@ -31,6 +31,7 @@ impl Downloads {
     /// `None` if there is nothing at that address.
     pub fn get(&self, url: &str, grants: &Grants) -> anyhow::Result<Option<Vec<u8>>> {
         let server = Endpoint::of(url).context("a schema location gives a malformed URL")?;
+        ensure!(!grants.only_reads, "the language server does not download {}", shown(url));
         let (network, is_named) = (grants.network(), grants.is_schema_server(&server));
         ensure!(is_named || network.reaches(&server), "cannot download {} without --allow-remote", shown(url));
 

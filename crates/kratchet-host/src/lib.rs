@@ -8,6 +8,7 @@ mod child;
 mod clone;
 pub mod cluster;
 mod download;
+pub mod editor;
 mod files;
 mod go;
 pub mod interrupt;
@@ -42,6 +43,18 @@ struct Machine {
 }
 
 impl Machine {
+    fn new(grants: trust::Grants) -> Arc<Self> {
+        Arc::new(Self {
+            streams: files::Streams::default(),
+            downloads: download::Downloads::default(),
+            programs: child::Programs::default(),
+            fetches: render::Fetches::default(),
+            renders: cache::Once::default(),
+            cache: OnceLock::new(),
+            grants,
+        })
+    }
+
     /// A run that renders nothing leaves no cache behind.
     fn cache(&self) -> &cache::Cache {
         self.cache.get_or_init(|| cache::Cache::open(&self.grants))
@@ -50,18 +63,11 @@ impl Machine {
 
 impl Host {
     pub fn new(trust: Trust) -> Self {
-        let machine = Machine {
-            streams: files::Streams::default(),
-            downloads: download::Downloads::default(),
-            programs: child::Programs::default(),
-            fetches: render::Fetches::default(),
-            renders: cache::Once::default(),
-            cache: OnceLock::new(),
-            grants: trust::Grants::new(trust),
-        };
-        Self::of(Disk, Arc::new(machine))
+        Self::of(Disk, Machine::new(trust::Grants::new(trust)))
     }
+}
 
+impl<S: files::Storage> State<S> {
     /// The merge base with `reference` of the repository around `inside`. Neither work tree nor index is touched.
     pub fn base(&self, reference: &str, inside: &Path) -> anyhow::Result<State<Commit>> {
         let commit = Commit::find(reference, &self.real(inside))?;

@@ -3,6 +3,9 @@
 use std::io;
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static IS_OFFLINE: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -40,10 +43,18 @@ pub fn git(folder: &Path) -> Command {
     command
 }
 
+/// From now on a partial clone does not fetch what it lacks.
+pub(crate) fn keep_git_offline() {
+    IS_OFFLINE.store(true, Ordering::Relaxed);
+}
+
 /// For a repository that is checked. A folder of the tree can be made to look like a bare repository, whose settings
 /// would name programs.
 pub(crate) fn wary_git(top: &Path) -> Command {
     let mut command = git(top);
     command.args(["-c", "safe.bareRepository=explicit", "-c", "core.fsmonitor=false", "--no-optional-locks"]);
+    if IS_OFFLINE.load(Ordering::Relaxed) {
+        command.env("GIT_ALLOW_PROTOCOL", "").env("GIT_NO_LAZY_FETCH", "1");
+    }
     command
 }

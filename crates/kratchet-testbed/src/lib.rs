@@ -10,11 +10,13 @@
 //! ```
 
 mod client;
+mod editor;
 mod programs;
 mod server;
 #[cfg(unix)]
 pub mod webhook;
 
 pub use client::{Client, Response};
+pub use editor::Editor;
 pub use programs::Programs;
 pub use server::{PLUGINS_OFF, Server};

@@ -16,10 +16,18 @@ pub struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     /// Fails if the settings are malformed, or ask for more than they are trusted with.
     pub fn open(tree: &'a dyn Tree, choice: SettingsFile) -> anyhow::Result<Self> {
-        let Some(file) = choice.find(tree) else { return Ok(Self { tree, settings: Settings::default(), choice }) };
+        let (workspace, refusals) = Self::open_as_granted(tree, choice)?;
+        if refusals.is_empty() { Ok(workspace) } else { Err(Faults(refusals).into()) }
+    }
+
+    /// Leaves out of the settings what they are not trusted with, and gives a message for each such key.
+    pub fn open_as_granted(tree: &'a dyn Tree, choice: SettingsFile) -> anyhow::Result<(Self, Vec<String>)> {
+        let Some(file) = choice.find(tree) else {
+            return Ok((Self { tree, settings: Settings::default(), choice }, Vec::new()));
+        };
         let mut settings = Settings::read(tree, &file)?;
         let refusals = tree.admit(&file, &mut settings);
-        if refusals.is_empty() { Ok(Self { tree, settings, choice }) } else { Err(Faults(refusals).into()) }
+        Ok((Self { tree, settings, choice }, refusals))
     }
 
     /// The same settings on another state of the files.

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod changed;
+pub mod lsp;
 mod policies;
 pub mod scaling;
 mod timing;

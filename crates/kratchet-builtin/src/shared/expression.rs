@@ -1,11 +1,27 @@
 //! CEL expressions inside built-in kinds.
 
-use kratchet_cel::{Environment, Program};
+use kratchet_cel::{CompileError, Environment, Program};
 use kratchet_core::{Cursor, Reason, Rule};
+use kratchet_syntax::Position;
 
 kratchet_core::rules! {
     /// A CEL expression uses only the libraries that the release before had, so that the cluster can be rolled back.
     pub NEW_EXPRESSION = "expression-libraries";
+}
+
+/// An expression in an object, with the most that it can cost.
+pub struct Estimated {
+    pub position: Position,
+    pub source: String,
+    pub cost: Result<Cost, CompileError>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    /// Of a CRD's rule. The server refuses the CRD if all runs in one object may cost more than the limit.
+    Estimated { each: u64, runs: u64, limit: u64 },
+    /// Of a policy's expression. The server takes it, and stops a run that passes the limit.
+    Metered { each: u64, limit: u64 },
 }
 
 /// Compiles the expression at a place, in the environment that `declare` completes. One that compiles only with the

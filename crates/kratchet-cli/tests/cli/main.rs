@@ -20,6 +20,7 @@ mod install;
 mod leaks;
 mod lifted;
 mod limits;
+mod lsp;
 mod manual;
 mod output;
 mod overflow;

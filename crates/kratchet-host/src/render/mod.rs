@@ -44,6 +44,7 @@ impl<S: Storage> Renderer for State<S> {
     }
 
     fn fetch_chart(&self, chart: &RemoteChart) -> Rendered<PathBuf> {
+        self.may_render()?;
         self.chart_from(chart, "helm")
     }
 
@@ -60,8 +61,16 @@ impl<S: Storage> Renderer for State<S> {
     }
 }
 
+impl<S> State<S> {
+    fn may_render(&self) -> Rendered<()> {
+        let refusal = RenderError::NoProgram("`kratchet check`, with helm or kustomize");
+        if self.machine.grants.only_reads { Err(refusal) } else { Ok(()) }
+    }
+}
+
 impl<'a, S: Storage> Site<'a, S> {
     fn new(state: &'a State<S>, network: Network) -> Rendered<Self> {
+        state.may_render()?;
         let grants = &state.machine.grants;
         let cell = Cell::new(grants, network).map_err(no_scratch)?;
         let mirror = Mirror::new(state, cell.path().join("tree"));

@@ -38,6 +38,8 @@ pub struct Trust {
 pub(crate) struct Grants {
     pub command_line: Trust,
     pub working_folder: PathBuf,
+    /// Nothing is rendered and nothing is fetched, whatever else is granted.
+    pub only_reads: bool,
     reach: RwLock<Reach>,
     added: Mutex<Added>,
 }
@@ -53,10 +55,14 @@ struct Added {
 
 impl Grants {
     pub fn new(trust: Trust) -> Self {
-        let working_folder = std::env::current_dir().unwrap_or_else(|_| "/nonexistent".into());
+        Self::within(std::env::current_dir().unwrap_or_else(|_| "/nonexistent".into()), trust)
+    }
+
+    pub fn within(working_folder: PathBuf, trust: Trust) -> Self {
         let added =
             Added { network: (&trust.remote).into(), schema_cache: trust.schema_cache.clone(), ..Added::default() };
-        let grants = Self { command_line: trust, working_folder, reach: RwLock::default(), added: Mutex::new(added) };
+        let (reach, added) = (RwLock::default(), Mutex::new(added));
+        let grants = Self { command_line: trust, working_folder, only_reads: false, reach, added };
         grants.widen().surround(&grants.working_folder);
         if let Some(folder) = grants.working_folder.ancestors().find(|folder| folder.join(FILE_NAME).is_file()) {
             grants.widen().surround(folder);

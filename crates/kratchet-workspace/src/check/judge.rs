@@ -19,13 +19,13 @@ use crate::settings::Write;
 
 kratchet_core::rules! {
     /// The document is YAML or JSON that kubectl can read.
-    SYNTAX = "syntax";
+    pub(super) SYNTAX = "syntax";
     /// A key is written twice in one mapping; kubectl keeps the last.
     REPEATED_KEY = "repeated-key".warning();
     /// kubectl reads one YAML document up to the next `---` line, and drops what follows that document's end.
     UNREAD = "unread-text".warning();
     /// The files of a kustomization can only be judged through its output.
-    UNBUILT = "kustomization-not-built";
+    pub(super) UNBUILT = "kustomization-not-built";
     /// A manifest beside a kustomization is only sent if a kustomization uses it.
     UNSENT = "file-not-sent".warning();
     /// An object of any kind has its name under `metadata`.
@@ -45,6 +45,10 @@ pub(super) struct Circumstances {
 
 impl<'a> Judge<'a> {
     pub fn piece(&self, piece: &Piece<'a>) -> Vec<Entry<'a>> {
+        self.entries_of(piece, self.check.finds_mends)
+    }
+
+    pub fn entries_of(&self, piece: &Piece<'a>, finds_mends: bool) -> Vec<Entry<'a>> {
         let (check, source) = (self.check, &**piece.source);
         let circumstances = Circumstances { treatment: check.treatments.of(source), slot: check.old.slot_of(source) };
         let ignored_rules = &circumstances.treatment.ignored_rules;
@@ -80,7 +84,7 @@ impl<'a> Judge<'a> {
                 entries.push(entry);
             }
         });
-        if check.finds_mends {
+        if finds_mends {
             self.add_mends(piece, &circumstances, &mut entries);
         }
         entries

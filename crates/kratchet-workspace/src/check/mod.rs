@@ -2,6 +2,7 @@
 
 mod claims;
 mod definitions;
+pub mod editing;
 mod judge;
 mod judged;
 mod mends;
@@ -65,6 +66,8 @@ pub struct Options<'a> {
     /// Tell in which fields each object differs from its old one.
     pub keeps_changes: bool,
     pub schema_locations: Vec<String>,
+    /// Nothing will be rendered, so the CRDs of charts and kustomizations count as they are written.
+    pub takes_unrendered_definitions: bool,
 }
 
 /// Inputs that are ready to be judged.
@@ -164,6 +167,9 @@ impl<'a> Workspace<'a> {
             snapshot = Snapshot::of_cluster(Capture::for_run(live, &need, &mut known)?, notices);
         }
 
+        if options.takes_unrendered_definitions {
+            editing::add_unrendered_definitions(self.tree, &selection, &sources, &mut known);
+        }
         let by_cluster = definitions::add(&pieces, &old, &target.clusters, &treatments, &mut known);
         let worlds = target.worlds(Arc::new(known))?;
         old.rescope(worlds.last().context("no release to judge for")?);

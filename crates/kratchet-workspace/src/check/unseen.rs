@@ -35,6 +35,10 @@ impl Unseen {
         }
     }
 
+    pub fn has_bundles(&self) -> bool {
+        !self.bundles.is_empty()
+    }
+
     fn may_have(&self, old: &Old) -> bool {
         let bundle = &old.sender.bundle;
         let may_be_undeclared =

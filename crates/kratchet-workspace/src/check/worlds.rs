@@ -111,7 +111,11 @@ impl Worlds {
     }
 
     pub fn not_run(&self) -> NotRun {
-        NotRun::in_all(self.bare.iter().chain(self.shares.all()))
+        NotRun::in_all(self.all())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &World> {
+        self.bare.iter().chain(self.shares.all())
     }
 
     fn rivals(&self, pieces: &[Piece<'_>]) -> &Rivals {

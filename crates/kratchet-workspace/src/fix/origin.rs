@@ -38,27 +38,35 @@ pub struct Written {
 
 impl Origin {
     pub fn of(source: &Source, files: &dyn Files, selection: &Selection) -> Self {
-        let editable = |name: &str, text: &str| {
-            let path = Path::new(name);
-            let is_off_limits = selection.exclude.matches(path, false) || is_template(files, path, text);
-            let may_be_edited = files.is_file(path) && !is_off_limits && !is_encrypted(text);
-            may_be_edited.then(|| Arc::new(File { name: name.into(), text: text.into() }))
-        };
-        let made_from = match source.rendering() {
+        let is_file = |name: &str| files.is_file(Path::new(name));
+        match source.rendering() {
             Some(rendering) if rendering.has_plain_inputs => {
-                rendering.templates.iter().filter_map(|input| editable(&input.name, &input.text)).collect()
+                let inputs = rendering.templates.iter().filter(|input| is_file(&input.name));
+                let made_from: Vec<_> =
+                    inputs.filter_map(|it| editable(&it.name, &it.text, files, selection)).collect();
+                Self::Made(made_from.iter().flat_map(documents_of).collect())
             }
-            Some(_) => Vec::new(),
-            None => {
+            None if is_file(&source.name) => {
                 let unexpanded = selection.variables.as_ref().and_then(|_| files.read(source.path()).ok());
-                match editable(&source.name, unexpanded.as_ref().unwrap_or(&source.text)) {
-                    Some(file) if file.text == source.text => return Self::Itself(file),
-                    file => Vec::from_iter(file),
-                }
+                Self::of_text(source, unexpanded.as_ref().unwrap_or(&source.text), files, selection)
             }
-        };
-        Self::Made(made_from.iter().flat_map(documents_of).collect())
+            _ => Self::Made(Vec::new()),
+        }
     }
+
+    /// `written` is the text of the source's file, before any variable is expanded.
+    pub fn of_text(source: &Source, written: &str, files: &dyn Files, selection: &Selection) -> Self {
+        match editable(&source.name, written, files, selection) {
+            Some(file) if file.text == source.text => Self::Itself(file),
+            file => Self::Made(file.iter().flat_map(documents_of).collect()),
+        }
+    }
+}
+
+fn editable(name: &str, text: &str, files: &dyn Files, selection: &Selection) -> Option<Arc<File>> {
+    let path = Path::new(name);
+    let is_off_limits = selection.exclude.matches(path, false) || is_template(files, path, text) || is_encrypted(text);
+    (!is_off_limits).then(|| Arc::new(File { name: name.into(), text: text.into() }))
 }
 
 fn documents_of(file: &Arc<File>) -> impl Iterator<Item = Written> {

@@ -33,6 +33,11 @@ impl Placeholders {
         MARKS.iter().any(|mark| mark.find(text.as_bytes()).is_some())
     }
 
+    /// Whether a doubt is one of those that [`Self::excuse`] leaves.
+    pub fn is_excuse(doubt: &Finding) -> bool {
+        doubt.is_of(&UNRESOLVED) || doubt.is_of(&ENCRYPTED)
+    }
+
     /// Turns the causes that a placeholder may explain into doubts.
     pub fn excuse(&self, outcome: &mut Outcome) {
         for findings in [&mut outcome.causes, &mut outcome.stalls] {

@@ -28,7 +28,7 @@ kratchet_core::rules! {
     TOTAL_COST = "crd-rule-total-cost";
 }
 
-const COST_LIMIT: u64 = 10_000_000;
+pub(super) const COST_LIMIT: u64 = 10_000_000;
 const TOTAL_COST_LIMIT: u64 = 100_000_000;
 const COST_RATCHETS: Releases = Releases::since(29);
 const STORED_MESSAGES_COUNT: Releases = Releases::since(31);
@@ -111,11 +111,7 @@ impl<'a> Rules<'a> {
         let environment = if is_stored { Environment::for_stored(release) } else { Environment::for_new(release) };
         match rule.compile(expression, environment, self_type) {
             Ok(program) => {
-                let runs = match expression {
-                    Expression::Rule => most_runs(node).unwrap_or_else(|| self_type.max_cardinality()),
-                    Expression::Message => 1,
-                };
-                self.cost(node, place, &program, runs);
+                self.cost(node, place, &program, counted_runs(node, expression, self_type));
                 Some(program)
             }
             Err(error) => {
@@ -155,8 +151,16 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// How many times the server counts an expression's cost.
+pub(super) fn counted_runs(node: &Node, expression: Expression, self_type: &kratchet_cel::Schema) -> u64 {
+    match expression {
+        Expression::Rule => most_runs(node).unwrap_or_else(|| self_type.max_cardinality()),
+        Expression::Message => 1,
+    }
+}
+
 /// Below a node with rules, a type is taken from that node's. So it needs one, and it decides what metadata is.
-fn self_type(node: &Node) -> Option<kratchet_cel::Schema> {
+pub(super) fn self_type(node: &Node) -> Option<kratchet_cel::Schema> {
     let is_under_rules = |it: &&Node| it.lineage().any(|above| !above.schema.rules.is_empty());
     if !node.lineage().take_while(is_under_rules).all(|it| it.schema.is_visible_to_cel()) {
         return None;

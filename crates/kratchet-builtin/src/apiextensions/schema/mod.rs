@@ -3,12 +3,14 @@
 mod cel;
 mod cost;
 mod defaults;
+mod estimates;
 mod keywords;
 mod lists;
 mod node;
 mod structural;
 mod warnings;
 
+pub use estimates::rule_costs;
 use kratchet_core::{Cursor, Reason};
 use kratchet_crd::Schema;
 use kratchet_syntax::Value;

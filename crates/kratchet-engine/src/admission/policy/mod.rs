@@ -3,6 +3,7 @@
 //! The [`index`] has the bound policies of a context. Those that [match](matching) a request are [invoked](invocation)
 //! once for each binding and [parameter](parameters), on a [`subject`] that all of them share.
 
+mod costs;
 mod definition;
 mod index;
 mod invocation;

@@ -46,7 +46,7 @@ pub(super) fn check(policy: &Value, request: &Attributes<'_>, outcome: &mut Outc
 }
 
 /// A variable that does not fit is `dyn`, and draws no warning.
-fn with_variables<'a>(mut scope: Scope<'a>, spec: &'a Value, cluster: &Cluster) -> Scope<'a> {
+pub(super) fn with_variables<'a>(mut scope: Scope<'a>, spec: &'a Value, cluster: &Cluster) -> Scope<'a> {
     for variable in spec.get("variables").items() {
         let program = scope.compile(variable.get("expression").str(), Role::Variable, cluster);
         scope.add_variable(
@@ -70,7 +70,7 @@ fn mismatches(source: &str, role: Role, scopes: &[(&str, Scope<'_>)], cluster: &
 }
 
 /// The `apiVersion` and kind of what the rules name without a wildcard.
-fn named_kinds(constraints: &Value, world: &World) -> Vec<(String, String)> {
+pub(super) fn named_kinds(constraints: &Value, world: &World) -> Vec<(String, String)> {
     let mut kinds = Vec::new();
     for rule in constraints.get("resourceRules").items() {
         let has = |list, name: &str| rule.get(list).items().iter().any(|it| it.str() == name);
@@ -100,7 +100,7 @@ fn named_kinds(constraints: &Value, world: &World) -> Vec<(String, String)> {
     kinds
 }
 
-fn schema_of(api_version: &str, kind: &str, world: &World) -> Option<Schema> {
+pub(super) fn schema_of(api_version: &str, kind: &str, world: &World) -> Option<Schema> {
     let release = world.cluster.release;
     if let Some(resource) = Resource::find(api_version, kind) {
         return Some(of_built_in(&resource.root, release));

@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Bundle, Gathering};
 use crate::input::{File, Omission, Role, Skipped, Source};
+use crate::outside::Files;
 
 pub(super) fn gather(gathering: &mut Gathering<'_>) {
     let Gathering { tree, selection, .. } = *gathering;
@@ -50,6 +51,19 @@ pub(super) fn gather(gathering: &mut Gathering<'_>) {
     }
     claim_files(gathering, &Vec::from_iter(graph.all()));
     add_once(gathering, sources);
+}
+
+/// The patches, and the files of generators and plugins, of these kustomizations and all that they build on.
+pub(crate) fn files_besides_resources(files: &dyn Files, kustomizations: Vec<PathBuf>) -> Vec<PathBuf> {
+    let others = |it: &Kustomization| {
+        let resources: FxHashSet<_> = it.manifests.iter().collect();
+        Vec::from_iter(it.used.iter().filter(|file| !resources.contains(file)).cloned())
+    };
+    Graph::of(files, kustomizations).all().flat_map(others).collect()
+}
+
+pub(crate) fn has_kustomization(files: &dyn Files, folder: &Path) -> bool {
+    Kustomization::file_in(files, folder).is_some()
 }
 
 fn named_files(gathering: &mut Gathering<'_>) -> Vec<PathBuf> {
