@@ -6,6 +6,7 @@ use kratchet_core::{Finding, Outcome, Subresource};
 use kratchet_crd::Schema;
 use kratchet_engine::{Held, Way};
 use kratchet_syntax::{Path, Segment, Value, View};
+use rustc_hash::FxHashMap;
 
 use super::{Faults, real_causes};
 use crate::edit::{Edit, child_path, places, shared_steps};
@@ -106,22 +107,27 @@ fn additions(path: &[Segment], object: &Value, schema: &Schema) -> Vec<Edit> {
 
 /// The lists that hold a forgiven fault and refuse, for that fault, any further item.
 pub(super) fn frozen_lists(held: &Held<'_>, forgiven: &[Finding]) -> Vec<Path> {
-    let mut lists: Vec<Path> = Vec::new();
+    let (mut lists, mut refusals) = (Vec::<Path>::new(), FxHashMap::default());
     for fault in forgiven.iter().take(TRIES) {
         let steps = fault.path.0.iter().enumerate();
         let mut holders = steps.filter(|(_, step)| step.name().is_none()).map(|(length, _)| &fault.path.0[..length]);
         let is_frozen = |list: &&[Segment]| {
-            let items = value_at(held.served(), list).items();
-            let end = child_path(list, Segment::Index(items.len()));
-            let longer = items.last().and_then(|last| Edit::set(&end, last.clone()).applied_to(held.served()));
-            let is_status = held.has_status() && list.first().and_then(Segment::name) == Some("status");
-            let subresource = if is_status { Subresource::Status } else { Subresource::None };
-            let causes = longer.map(|it| held.update(it, Way::Replace, subresource).causes).unwrap_or_default();
-            Faults::of(&causes).has(fault)
+            let causes = refusals.entry(list.to_vec()).or_insert_with(|| refusal_of_longer(held, list));
+            Faults::of(causes).has(fault)
         };
         if !lists.iter().any(|list| fault.path.0.starts_with(&list.0)) {
             lists.extend(holders.find(is_frozen).map(|list| Path(list.to_vec())));
         }
     }
     lists
+}
+
+/// Why a copy of its last item cannot be appended to a list.
+fn refusal_of_longer(held: &Held<'_>, list: &[Segment]) -> Vec<Finding> {
+    let items = value_at(held.served(), list).items();
+    let end = child_path(list, Segment::Index(items.len()));
+    let longer = items.last().and_then(|last| Edit::set(&end, last.clone()).applied_to(held.served()));
+    let is_status = held.has_status() && list.first().and_then(Segment::name) == Some("status");
+    let subresource = if is_status { Subresource::Status } else { Subresource::None };
+    longer.map(|it| held.update(it, Way::Replace, subresource).causes).unwrap_or_default()
 }

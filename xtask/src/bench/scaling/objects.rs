@@ -22,7 +22,8 @@ pub(super) const WORK: &[Work] = &[
         usual_size: 1000,
         write: long_lists,
         command: "check new.json --old old.json --client-side",
-        sign: "20 allowed",
+        // The larger lists are merged, and then denied for the size of the annotation.
+        sign: "20 updates",
     },
     Work {
         name: "server-side apply",
