@@ -24,7 +24,13 @@ impl CompileError {
 /// The server words its cause differently for each of these.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EvalError {
-    /// A missing field, a division by zero, a text that is no number, and the like.
+    #[error("`{0}` is not set")]
+    NoKey(String),
+    #[error("a list of {length} has no item {index}")]
+    NoItem { length: u32, index: i64 },
+    #[error("the string is no URL: it starts with neither a scheme nor '/'")]
+    RelativeUrl(String),
+    /// A division by zero, a text that is no number, and the like.
     #[error("{0}")]
     Failed(String),
     /// A dynamic value, such as an int-or-string, has a type that the operation does not take.

@@ -1,5 +1,6 @@
 //! What judging a write yields.
 
+use crate::server_text::Complaint;
 use crate::{Claim, Expected, Fix, Rule, RuleRef, closest, only_close};
 use kratchet_syntax::{Map, Path, Position, Value};
 
@@ -57,6 +58,8 @@ pub struct Finding {
     pub expected: Option<Box<Expected>>,
     /// There only if exactly one edit mends it.
     pub fix: Option<Box<Fix>>,
+    /// What the server says of it, where that is known.
+    pub complaint: Option<Box<Complaint>>,
 }
 
 impl Finding {
@@ -80,6 +83,7 @@ impl Finding {
             expected: None,
             fix: None,
             plugin: None,
+            complaint: None,
         }
     }
 

@@ -80,15 +80,18 @@ pub static C_IDENTIFIER: Format = Format {
     },
 };
 
-fn is_dns_word(word: &[u8]) -> bool {
+pub(crate) fn is_dns_word(word: &[u8]) -> bool {
     !matches!(word, [] | [b'-', ..] | [.., b'-'])
         && word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
 fn is_label_word(word: &str) -> bool {
+    word.len() <= 63 && is_label_shaped(word)
+}
+
+pub(crate) fn is_label_shaped(word: &str) -> bool {
     let bytes = word.as_bytes();
-    bytes.len() <= 63
-        && bytes.first().is_some_and(u8::is_ascii_alphanumeric)
+    bytes.first().is_some_and(u8::is_ascii_alphanumeric)
         && bytes.last().is_some_and(u8::is_ascii_alphanumeric)
         && word.bytes().all(is_label_byte)
 }

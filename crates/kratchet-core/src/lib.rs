@@ -23,6 +23,7 @@ mod rule;
 mod run;
 mod secrecy;
 pub mod selector;
+pub mod server_text;
 mod suggest;
 pub mod time;
 pub mod url;

@@ -1,6 +1,7 @@
 //! The metadata rules that every kind has.
 
 use crate::formats::{DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME};
+use crate::server_text::Said;
 use crate::{Cursor, Finding, Format, Reason, Run, Unique, selector};
 use kratchet_syntax::{Trail, Value};
 
@@ -39,11 +40,13 @@ fn name(metadata: Cursor<'_>, names: &Format) {
     if let Some(prefix) = metadata.optional("generateName")
         && !names.accepts(&as_name(prefix.str(), names))
     {
-        prefix.invalid(format_args!("must be the start of a name, which is {}", names.description));
+        let said = || Said::Name { text: prefix.str().into(), format: names.description, is_prefix: true };
+        prefix
+            .saying(said, |it| it.invalid(format_args!("must be the start of a name, which is {}", names.description)));
     }
     let name = metadata.field("name");
     if name.is_empty() {
-        name.missing("is required, unless generateName is set");
+        name.saying(|| Said::Nameless, |it| it.missing("is required, unless generateName is set"));
     } else {
         name.check(names);
     }
@@ -51,7 +54,7 @@ fn name(metadata: Cursor<'_>, names: &Format) {
 }
 
 /// What the server tests in place of a `generateName`: it swaps a final dash, and the byte before it, for a letter.
-fn as_name(prefix: &str, names: &Format) -> String {
+pub(crate) fn as_name(prefix: &str, names: &Format) -> String {
     match prefix.as_bytes() {
         [b'.'] | [b'.', b'.'] if std::ptr::eq(names, &PATH_SEGMENT) => "a".into(),
         [start @ .., _, b'-'] if !std::ptr::eq(names, &PATH_SEGMENT) => format!("{}a", String::from_utf8_lossy(start)),
@@ -69,7 +72,7 @@ pub fn annotations(annotations: Cursor<'_>) {
     }
     if size > ANNOTATIONS_LIMIT {
         let message = format_args!("must take at most {ANNOTATIONS_LIMIT} bytes in all, but take {size}");
-        annotations.fail(Reason::TooLong, message);
+        annotations.saying(|| Said::AnnotationsTooLong, |it| it.fail(Reason::TooLong, message));
     }
 }
 

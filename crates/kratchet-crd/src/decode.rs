@@ -1,6 +1,7 @@
 //! What the server does to a custom resource as it reads it: it drops unknown fields and nulls, and reads metadata.
 
 use kratchet_catalog::{FIELD_TYPE, UNKNOWN_FIELD};
+use kratchet_core::server_text::{Complaint, Said};
 use kratchet_core::{Expected, Finding, Reason, Run, did_you_mean};
 use kratchet_syntax::{Map, Position, Text, Trail, Value, ViewMut};
 
@@ -38,9 +39,10 @@ pub(crate) fn decode(schema: &Schema, value: &mut Value, unknown: Unknown, trail
         (ViewMut::Map(_) | ViewMut::List(_), _) if unknown == Unknown::Refused => {
             // To the server these are unknown fields, but the user's mistake is the type.
             let found = value.type_name();
-            if drop_fields(value) {
+            if let Some(complaint) = drop_fields(value, trail).filter(|_| !run.cluster.ignores(&UNKNOWN_FIELD)) {
                 let message = format_args!("must be {}, but is {found}", schema.expectation());
                 let finding = Finding::new(&FIELD_TYPE, Reason::TypeInvalid, trail.path(), value.position, message);
+                let finding = Finding { complaint: Some(complaint), ..finding };
                 run.deny(finding.expecting(Expected::Type(schema.value_type()), None));
             }
         }
@@ -72,10 +74,10 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
             None if run.is_applied
                 && (schema.properties.is_empty() || matches!(schema.additional, Additional::Flag(true))) => {}
             None if matches!(schema.additional, Additional::Flag(_)) => {
-                let had_fields = below == Unknown::Refused && drop_fields(value);
-                if had_fields {
+                if let Some(complaint) = (below == Unknown::Refused).then(|| drop_fields(value, &trail)).flatten() {
                     let message = "must have no fields, since `additionalProperties: true` declares none below it";
-                    run.deny(Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message));
+                    let finding = Finding::new(&UNKNOWN_FIELD, Reason::Invalid, trail.path(), value.position, message);
+                    run.deny(Finding { complaint: Some(complaint), ..finding });
                 }
             }
             None if unknown == Unknown::Refused => {
@@ -93,13 +95,24 @@ fn fields(schema: &Schema, map: &mut Map, unknown: Unknown, trail: &Trail<'_>, r
     }
 }
 
-/// Empties every object in a value that has no schema, and tells whether one had a field.
-fn drop_fields(value: &mut Value) -> bool {
-    match value.view_mut() {
-        ViewMut::Map(map) => !std::mem::take(map).is_empty(),
-        ViewMut::List(items) => items.iter_mut().map(drop_fields).filter(|had_fields| *had_fields).count() > 0,
-        _ => false,
+/// Empties every object in a value that has no schema, and names the fields that it had.
+fn drop_fields(value: &mut Value, trail: &Trail<'_>) -> Option<Box<Complaint>> {
+    fn empty(value: &mut Value, trail: &Trail<'_>, paths: &mut Vec<String>) {
+        match value.view_mut() {
+            ViewMut::Map(map) => {
+                let (fields, room) = (std::mem::take(map), Run::MOST_FINDINGS.saturating_sub(paths.len()));
+                paths.extend(fields.iter().take(room).map(|(name, _)| trail.field(name).path().to_string()));
+            }
+            ViewMut::List(items) => {
+                items.iter_mut().enumerate().for_each(|(index, item)| empty(item, &trail.index(index), paths));
+            }
+            _ => {}
+        }
     }
+    let mut paths = Vec::new();
+    empty(value, trail, &mut paths);
+    paths.sort();
+    (!paths.is_empty()).then(|| Complaint::new(Said::UnknownFields(paths), false, 0).into())
 }
 
 #[cold]

@@ -1,7 +1,9 @@
 //! Resources inside a custom resource.
 
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, PATH_SEGMENT};
+use kratchet_core::server_text::Said;
 use kratchet_core::{Cursor, meta};
+use kratchet_syntax::Value;
 
 use crate::{Schema, matching};
 
@@ -25,15 +27,12 @@ pub(crate) fn check(schema: &Schema, place: Cursor<'_>) {
 
 pub(crate) fn resource(resource: Cursor<'_>) {
     let (api_version, kind) = (resource.member("apiVersion"), resource.member("kind"));
-    if !api_version.is_set() {
-        api_version.missing("is required in an embedded resource");
-    } else if api_version.str().is_empty() || api_version.str().matches('/').count() > 1 {
-        api_version.invalid("must be a version, optionally after a group and '/'");
+    if api_version.str().is_empty() || api_version.str().matches('/').count() > 1 {
+        refuse(api_version, Said::EmbeddedVersion, "must be a version, optionally after a group and '/'");
     }
-    if !kind.is_set() {
-        kind.missing("is required in an embedded resource");
-    } else if !DNS_LABEL_FROM_LETTER.accepts(&kind.str().to_lowercase()) {
-        kind.invalid(format_args!("must be, but for its case, {}", DNS_LABEL_FROM_LETTER.description));
+    if !DNS_LABEL_FROM_LETTER.accepts(&kind.str().to_lowercase()) {
+        let demand = format_args!("must be, but for its case, {}", DNS_LABEL_FROM_LETTER.description);
+        refuse(kind, Said::EmbeddedKind, demand);
     }
     if let Some(metadata) = resource.member("metadata").if_set() {
         let mut named = metadata.value().clone();
@@ -43,6 +42,14 @@ pub(crate) fn resource(resource: Cursor<'_>) {
         meta::metadata(metadata.with_value(&named), &PATH_SEGMENT);
         metadata.member("managedFields").items().for_each(manager);
     }
+}
+
+#[cold]
+fn refuse(place: Cursor<'_>, said: fn(Value) -> Said, demand: impl std::fmt::Display) {
+    let report = |it: Cursor<'_>| {
+        if it.is_set() { it.invalid(demand) } else { it.missing("is required in an embedded resource") }
+    };
+    place.saying(|| said(place.value().clone()), report);
 }
 
 /// In the object's own metadata the server rewrites these entries before it checks them.

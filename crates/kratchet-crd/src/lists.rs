@@ -1,7 +1,8 @@
 //! Sets and keyed lists.
 
+use kratchet_core::server_text::Said;
 use kratchet_core::{Cursor, Reason, Unique};
-use kratchet_syntax::Text;
+use kratchet_syntax::{Map, Text};
 
 use crate::matching::{self, Identity};
 use crate::{ListType, Schema};
@@ -47,12 +48,14 @@ fn repeats(list: Cursor<'_>, keys: &[Text]) {
             continue;
         }
         if keys.is_empty() {
-            list.item(index).duplicate();
+            list.item(index).saying(|| Said::Repeat(item.clone()), Cursor::duplicate);
         } else {
             let parts: Vec<_> = keys.iter().map(|key| format!("{key} {}", item.get(key).brief())).collect();
             let message =
                 format_args!("has the same key as an earlier item ({}), but must be unique", parts.join(", "));
-            list.item(index).fail(Reason::Duplicate, message);
+            let own_keys = keys.iter().filter_map(|key| Some((key.as_str(), item.get(key).if_set()?.clone())));
+            let said = || Said::Repeat(own_keys.collect::<Map>().into());
+            list.item(index).saying(said, |it| it.fail(Reason::Duplicate, message));
         }
     }
 }

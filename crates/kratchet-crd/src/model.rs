@@ -3,6 +3,7 @@
 use kratchet_catalog::gates;
 use kratchet_cel::Budget;
 use kratchet_core::formats::DNS_SUBDOMAIN;
+use kratchet_core::server_text::Said;
 use kratchet_core::{Cluster, Cursor, Finding, Layout, Model, Reason, Run, Subresource, Write, meta};
 use kratchet_syntax::{Trail, Value};
 
@@ -130,7 +131,7 @@ fn rules(schema: &Schema, object: Cursor<'_>, subject: Subject) {
     };
     if object.run().has_cause(is_blocking) {
         let message = "has CEL rules that run only once its other faults are fixed";
-        named(object).rule(&CEL_SKIPPED, |object| object.invalid(message));
+        named(object).rule(&CEL_SKIPPED, |it| it.saying(|| Said::RulesSkipped, |it| it.invalid(message)));
     } else {
         cel::check(schema, object, subject, &mut Budget::for_object());
     }

@@ -240,3 +240,13 @@ fn a_packs_file_gives_defaults() {
     assert_eq!(validator.mutate(Request::create(&bare)), None);
     assert_eq!(validator.mutate(Request::update(&sized, &bare)), Some(sized));
 }
+
+#[test]
+fn a_denial_has_the_servers_own_text() {
+    let validator = with_crd().build().unwrap();
+    let judgement = validator.judge(Request::create(&mesh(json!({"size": 10}))));
+    let of_size = "spec.size: Invalid value: 10: spec.size in body should be less than or equal to 9";
+    assert_eq!(judgement.causes()[0].server_message().unwrap(), of_size);
+    assert_eq!(judgement.server_message().unwrap(), format!("Mesh.example.com \"main\" is invalid: {of_size}"));
+    assert_eq!(validator.judge(Request::create(&mesh(json!({"size": 9})))).server_message(), None);
+}

@@ -95,8 +95,8 @@ fn take<'a>(
 #[cold]
 fn missing<'a>(run: &Run<'a>, container: Val<'a>, key: Val<'a>) -> Fault<'a> {
     match (container, key) {
-        (Val::List(list), Val::Int(index)) => run.fail(format_args!("a list of {} has no item {index}", list.len())),
-        (Val::Map(_), Val::Str(name)) => run.fail(format_args!("`{name:.100}` is not set")),
+        (Val::List(list), Val::Int(index)) => Fault::NoItem { length: list.len() as u32, index },
+        (Val::Map(_), Val::Str(name)) => Fault::NoKey(name),
         (Val::Map(_), _) => Fault::Failed("the map has no such key"),
         _ => run.fail(format_args!("a value of type {} has no such field or item", container.type_name())),
     }

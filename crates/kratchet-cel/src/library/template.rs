@@ -1,5 +1,7 @@
 //! `'%s of %d'.format([…])`
 
+use kratchet_core::server_text::go;
+
 use super::conversions::{parse_double, split_exponent};
 use super::{quote, to_text};
 use crate::types::Type;
@@ -120,24 +122,12 @@ fn grouped(mut digits: String) -> String {
     digits
 }
 
-/// Go's `%q`, which also escapes what cannot be seen.
-fn quote_visibly(text: &str) -> String {
-    let visible = |character: char| match u32::from(character) {
-        code @ (..0x20 | 0x7f) => format!("\\x{code:02x}"),
-        // After a letter, Rust escapes only what it cannot print.
-        code if code < 0x80 || format!("a{character}").escape_debug().count() == 2 => character.into(),
-        code @ ..0x10000 => format!("\\u{code:04x}"),
-        code => format!("\\U{code:08x}"),
-    };
-    quote(text).chars().map(visible).collect()
-}
-
 /// How a value looks within a list or a map.
 fn as_part<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, String> {
     let text = match value {
         Val::Null => "null".into(),
-        Str(text) => quote_visibly(text),
-        Bytes(_) => format!("b{}", quote_visibly(&to_text(value)?)),
+        Str(text) => go::quoted(text),
+        Bytes(_) => format!("b{}", go::quoted(&to_text(value)?)),
         Double(number) if number.is_finite() => format!("{number:.6}"),
         Double(_) => quote(&to_text(value)?),
         Duration(_) => format!("duration({})", quote(&to_text(value)?)),

@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use super::{Cost, Function, function};
 use crate::value::Val::{self, Bool, Str};
 use crate::value::url::{escaped_path, parts};
-use crate::value::{Map, Outcome, Run};
+use crate::value::{Fault, Map, Outcome, Run};
 
 const PART: &str = "url.() string";
 
@@ -29,7 +29,10 @@ pub(super) static FUNCTIONS: &[Function] = &[
 
 fn checked<'a>(run: &Run<'a>, text: &'a str) -> Outcome<'a> {
     let parsed = Url::parse_request(text).and(Url::parse(text));
-    parsed.map(|_| Val::Url(text)).map_err(|why| run.fail(format_args!("the string is no URL: {why}")))
+    parsed.map(|_| Val::Url(text)).map_err(|why| match Url::parse(text) {
+        Ok(Url { scheme: "", .. }) if !text.starts_with('/') => Fault::RelativeUrl(text),
+        _ => run.fail(format_args!("the string is no URL: {why}")),
+    })
 }
 
 fn decode(text: &str) -> String {

@@ -21,6 +21,12 @@ pub(crate) enum Fault<'a> {
     /// A function does not take these types. The evaluator tries the next, or words the error.
     Mismatch,
     NoOverload(&'a str),
+    NoKey(&'a str),
+    NoItem {
+        length: u32,
+        index: i64,
+    },
+    RelativeUrl(&'a str),
     Failed(&'a str),
     /// The server's evaluator breaks off here, and reports an internal error.
     Aborted(&'a str),

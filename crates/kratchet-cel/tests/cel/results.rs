@@ -9,7 +9,17 @@ fn assert_true(minor: u8, sources: &[&str]) {
 fn assert_error(minor: u8, sources: &[&str]) {
     for source in sources {
         let result = run(minor, source);
-        assert!(matches!(result, Err(EvalError::Failed(_) | EvalError::NoOverload(_))), "{source}: {result:?}");
+        assert!(
+            matches!(
+                result,
+                Err(EvalError::Failed(_)
+                    | EvalError::NoKey(_)
+                    | EvalError::RelativeUrl(_)
+                    | EvalError::NoItem { .. }
+                    | EvalError::NoOverload(_))
+            ),
+            "{source}: {result:?}"
+        );
     }
 }
 

@@ -80,7 +80,7 @@ fn an_unknown_spreads_unless_something_else_decides() {
 #[test]
 fn a_variable_is_evaluated_once_and_only_if_it_is_read() {
     assert_eq!(result("true || variables.broken"), Ok(Output::Bool(true)));
-    assert_eq!(result("variables.broken"), Err(EvalError::Failed("`absent` is not set".into())));
+    assert_eq!(result("variables.broken"), Err(EvalError::NoKey("absent".into())));
     assert_eq!(result("variables.first"), Err(EvalError::TooLarge));
     let [first, second] = in_session("variables.bad.size()", |session, program| {
         [(); 2].map(|()| {

@@ -1,5 +1,6 @@
 //! `--output jsonl`: a line for each object and release. Keys are only ever added.
 
+use kratchet_core::server_text::Wording;
 use kratchet_core::{Finding, Outcome, Release};
 use kratchet_workspace::check::Judged;
 use serde::Serialize;
@@ -18,6 +19,8 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     schema_only: bool,
     causes: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server_message: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stalls: Vec<Entry<'a>>,
     warnings: Vec<Entry<'a>>,
@@ -37,6 +40,8 @@ struct Entry<'a> {
     reason: &'a str,
     field: &'a str,
     message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server_message: Option<String>,
     line: usize,
     column: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,6 +82,7 @@ fn write_line(
         verdict: outcome.verdict().as_str(),
         schema_only: judged.is_schema_only,
         causes: entries(places, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
+        server_message: Wording::default().refusal(&outcome.causes),
         stalls: entries(places, &outcome.stalls),
         admitted: outcome.admitted.as_ref(),
         warnings: entries(places, &outcome.warnings),
@@ -97,6 +103,7 @@ fn entries<'a>(places: &Places<'_, '_>, findings: &'a [Finding]) -> Vec<Entry<'a
             reason: finding.reason.as_str(),
             field: &finding.field,
             message: &finding.message,
+            server_message: Wording::default().cause(finding),
             line,
             column,
             end_line,

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::Cursor;
 use super::report::Choices;
+use crate::server_text::Said;
 use crate::{Expected, Format, Reason};
 use kratchet_syntax::View;
 
@@ -35,7 +36,9 @@ impl<'a> Cursor<'a> {
     pub fn check_text(self, text: &str, format: &Format) -> bool {
         let is_valid = format.accepts(text);
         if !is_valid {
-            let report = |it: Cursor<'_>| it.invalid(format_args!("must be {}", format.description));
+            let said = || Said::Name { text: text.into(), format: format.description, is_prefix: false };
+            let report =
+                |it: Cursor<'_>| it.saying(said, |it| it.invalid(format_args!("must be {}", format.description)));
             self.with_value(&text.into()).expecting(|| Expected::Format(format.description), report);
         }
         is_valid

@@ -1,6 +1,7 @@
-//! Adds to a cause what was expected, and its fix.
+//! Adds to a cause what was expected, its fix, and what the server says of it.
 
 use super::Cursor;
+use crate::server_text::{Complaint, Said};
 use crate::{Expected, Finding, Fix};
 
 impl Cursor<'_> {
@@ -20,6 +21,17 @@ impl Cursor<'_> {
     #[cold]
     pub fn fixed_by(self, fix: Option<Fix>, report: impl FnOnce(Self)) {
         self.amending(report, |cause| cause.fix = fix.map(Box::new));
+    }
+
+    /// Runs `report`, for whose cause the server has these words.
+    #[cold]
+    pub fn saying(self, said: impl FnOnce() -> Said, report: impl FnOnce(Self)) {
+        let turn = self.run().cause_count();
+        self.amending(report, |cause| {
+            let said = said();
+            let is_secret = said.shows_value() && self.hides_value();
+            cause.complaint = Some(Complaint::new(said, is_secret, turn).into());
+        });
     }
 
     fn amending(self, report: impl FnOnce(Self), amend: impl FnOnce(&mut Finding)) {

@@ -1,22 +1,52 @@
 //! What a user is told about a rule that is false.
 
-use kratchet_cel::{Program, escape};
-use kratchet_core::Cursor;
+use kratchet_cel::{EvalError, Program, escape};
+use kratchet_core::server_text::{BrokenRule, Ending, Said};
+use kratchet_core::{Cursor, Reason};
 use kratchet_syntax::{Difference, Path, Segment, Step, Value};
 
 use super::CelRule;
-use crate::{Schema, follow, named};
+use crate::{Schema, Type, follow, named};
 
 #[cold]
 pub(super) fn report(rule: &CelRule, program: &Program, schema: &Schema, place: Cursor<'_>, message: &str) {
+    let said = || said(rule, schema, place, message, Ending::False);
     let message = format!("breaks {}", quoted(rule, message));
-    with_target(rule, schema, place, |target| {
+    let fail = |target: Cursor<'_>| {
         if program.uses("oldSelf") && !place.old_value().is_null() {
             target.fail_difference(rule.reason, message, difference(rule, program, place.old_value(), place.value()));
         } else {
             target.fail_with_value(rule.reason, message);
         }
-    });
+    };
+    place.saying(said, |place| with_target(rule, schema, place, fail));
+}
+
+/// For a rule that has no result.
+#[cold]
+pub(super) fn report_error(rule: &CelRule, schema: &Schema, place: Cursor<'_>, error: &EvalError) {
+    let ending = match error {
+        EvalError::NoKey(key) => Ending::NoKey(key.clone()),
+        EvalError::NoItem { index, .. } => Ending::NoItem(*index),
+        EvalError::RelativeUrl(text) => Ending::RelativeUrl(text.clone()),
+        EvalError::NoOverload(_) => Ending::NoOverload,
+        EvalError::CallLimit => Ending::CallLimit,
+        EvalError::OutOfBudget => Ending::OutOfBudget,
+        other => Ending::Error(other.to_string()),
+    };
+    let own = rule.message.trim();
+    let message = format_args!("breaks {}, which ends in an error: {error}", quoted(rule, own));
+    place.saying(|| said(rule, schema, place, own, ending), |place| place.fail(Reason::Invalid, message));
+}
+
+fn said(rule: &CelRule, schema: &Schema, place: Cursor<'_>, message: &str, ending: Ending) -> Said {
+    Said::Rule(BrokenRule {
+        expression: rule.rule.clone(),
+        message: message.into(),
+        kind: schema.kind.map_or("", Type::name),
+        scalar: Some(place.value()).filter(|value| !value.is_collection()).cloned(),
+        ending,
+    })
 }
 
 /// The CRD's message, and then the rule on one line and cut short.

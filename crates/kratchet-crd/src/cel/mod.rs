@@ -142,11 +142,7 @@ impl Walk<'_> {
             }
             Err(error) => {
                 let is_spent = matches!(error, EvalError::CallLimit | EvalError::OutOfBudget);
-                let message = format_args!(
-                    "breaks {}, which ends in an error: {error}",
-                    failure::quoted(rule, rule.message.trim())
-                );
-                let report = |it: Cursor<'_>| it.fail(Reason::Invalid, message);
+                let report = |it: Cursor<'_>| failure::report_error(rule, schema, it, &error);
                 named(place).rule(if is_spent { &BUDGET } else { &ERROR }, |it| it.expecting(expected, report));
                 if is_spent { Break(()) } else { Continue(()) }
             }

@@ -47,15 +47,17 @@ pub(super) enum Fault<'a> {
         noun: &'static str,
     },
     Pattern(&'a str),
-    Format(&'static Format),
+    Format(&'static Format, &'a str),
     Minimum(Bound),
     Maximum(Bound),
     Multiple(f64),
     /// What fits, and the keyword whose number does not, if it is not the value.
-    Range(&'static str, Option<&'static str>),
+    Range(&'static str, Option<&'static str>, &'a Schema),
     NoAlternative(&'a [Schema], &'static str),
     SeveralAlternatives(&'a [Schema], usize),
-    NotAllParts,
+    NotAllParts {
+        fits_none: bool,
+    },
     Excluded(&'a Schema),
 }
 
@@ -81,7 +83,10 @@ impl Fault<'_> {
         // The walk applies the policy, since it alone knows which values match.
         named(if has_no_path { place.spelled_like(top) } else { place }).rule_with_policy(rule, Policy::Never, |it| {
             let report = |it: Cursor<'_>| {
-                if shows_value { it.fail_with_value(reason, message) } else { it.fail(reason, message) }
+                let fail = |it: Cursor<'_>| {
+                    if shows_value { it.fail_with_value(reason, message) } else { it.fail(reason, message) }
+                };
+                it.saying(|| self.said(place, top), fail);
             };
             match self.expected() {
                 Some(expected) => it.expecting(|| expected, report),
@@ -99,7 +104,7 @@ impl Fault<'_> {
             Self::TooShort(least) | Self::TooFew { least, .. } => Expected::Length { least: count(least), most: None },
             Self::TooLong(most) | Self::TooMany { most, .. } => Expected::Length { least: None, most: count(most) },
             Self::Pattern(pattern) => Expected::Pattern((*pattern).into()),
-            Self::Format(format) => Expected::Format(format.description),
+            Self::Format(format, _) => Expected::Format(format.description),
             Self::Minimum(least) => Expected::Range(end(least), Unbounded),
             Self::Maximum(most) => Expected::Range(Unbounded, end(most)),
             Self::Multiple(factor) => Expected::MultipleOf(*factor),
@@ -117,10 +122,10 @@ impl Fault<'_> {
             Self::TooLong(_) => (&SIZE, Reason::TooLong),
             Self::TooMany { .. } => (&SIZE, Reason::TooMany),
             Self::Pattern(_) => (&PATTERN, Reason::Invalid),
-            Self::Format(_) => (&FORMAT, Reason::TypeInvalid),
+            Self::Format(..) => (&FORMAT, Reason::TypeInvalid),
             Self::Minimum(_) | Self::Maximum(_) | Self::Multiple(_) => (&NUMBER, Reason::Invalid),
             Self::Range(..) => (&RANGE, Reason::Invalid),
-            Self::NoAlternative(..) | Self::SeveralAlternatives(..) | Self::NotAllParts | Self::Excluded(_) => {
+            Self::NoAlternative(..) | Self::SeveralAlternatives(..) | Self::NotAllParts { .. } | Self::Excluded(_) => {
                 (&ALTERNATIVES, Reason::Invalid)
             }
         }
@@ -149,17 +154,17 @@ impl Fault<'_> {
             Self::TooFew { least, noun } => format!("must have at least {least} {noun}, but has {count}"),
             Self::TooMany { most, noun } => format!("must have at most {most} {noun}, but has {count}"),
             Self::Pattern(pattern) => format!("must match the pattern {pattern}"),
-            Self::Format(format) => format!("must be {}", format.description),
+            Self::Format(format, _) => format!("must be {}", format.description),
             Self::Minimum(minimum) => bound(minimum, "at least", "greater than"),
             Self::Maximum(maximum) => bound(maximum, "at most", "less than"),
             Self::Multiple(factor) => format!("must be a multiple of {}", operand(*factor, value)),
-            Self::Range(range, None) => format!("must be {range}"),
-            Self::Range(range, Some(keyword)) => format!("cannot be set, since the CRD's {keyword} is not {range}"),
+            Self::Range(range, None, _) => format!("must be {range}"),
+            Self::Range(range, Some(keyword), _) => format!("cannot be set, since the CRD's {keyword} is not {range}"),
             Self::NoAlternative(options, keyword) => format!("fits no alternative of {keyword}{}", sketch(options)),
             Self::SeveralAlternatives(options, fitting) => {
                 format!("fits {fitting} alternatives of oneOf, but must fit only one{}", sketch(options))
             }
-            Self::NotAllParts => "does not fit every part of allOf".into(),
+            Self::NotAllParts { .. } => "does not fit every part of allOf".into(),
             Self::Excluded(not) => format!("is ruled out by `not`{}", sketch(std::slice::from_ref(not))),
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod fault;
 mod json_schema;
+mod said;
 mod scalars;
 
 use fault::Fault;
@@ -98,24 +99,31 @@ impl<'a> Walk<'a> {
         if !self.effort.spend(1 + schema.required.len() + schema.choices.len() / 16) {
             return Score::default();
         }
+        // The server lists its errors in this order.
         let mut score = self.of_type(schema, place);
-        if !schema.choices.is_empty() && !schema.choices.iter().any(|it| scalars::is_choice(place.value(), it)) {
-            score += self.fault(place, Fault::Choice(&schema.choices));
-        }
-        score += match place.value().view() {
-            View::Null => return score,
-            View::Bool(_) => Score::default(),
-            View::Int(_) | View::Float(_) => self.number(schema, place),
-            View::Str(text) => self.string(schema, place, text),
-            View::List(_) => self.list(schema, place),
-            View::Map(_) => self.object(schema, place),
-        };
-        score += Score::of(4);
-        if !(schema.any_of.is_empty() && schema.one_of.is_empty() && schema.all_of.is_empty() && schema.not.is_none()) {
+        let has_alternatives =
+            !(schema.any_of.is_empty() && schema.one_of.is_empty() && schema.all_of.is_empty() && schema.not.is_none());
+        if has_alternatives && !place.value().is_null() {
             // Nothing inside these is forgiven by itself.
             let subject = if self.subject == Subject::Default { Subject::Default } else { Subject::Object };
             score += Self { subject, ..self }.alternatives(schema, place);
         }
+        let view = place.value().view();
+        score += match view {
+            View::Null | View::Bool(_) | View::Map(_) => Score::default(),
+            View::Int(_) | View::Float(_) => self.number(schema, place),
+            View::Str(text) => self.string(schema, place, text),
+            View::List(_) => self.list(schema, place),
+        };
+        if !schema.choices.is_empty() && !schema.choices.iter().any(|it| scalars::is_choice(place.value(), it)) {
+            score += self.fault(place, Fault::Choice(&schema.choices));
+        }
+        match view {
+            View::Null => return score,
+            View::Map(_) => score += self.object(schema, place),
+            _ => {}
+        }
+        score += Score::of(4);
         score
     }
 
@@ -139,7 +147,6 @@ impl<'a> Walk<'a> {
 
     fn list(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
         let mut score = Score::of(2);
-        score += self.count(place, schema.item_count, "items");
         if let Some(item_schema) = &schema.items {
             // The server writes `default.[0]`.
             let list = if self.is_top(place) { place.spelled_with(Step::Field("")) } else { place };
@@ -147,6 +154,7 @@ impl<'a> Walk<'a> {
                 .take_while(|_| self.effort.spend(0))
                 .for_each(|item| score += self.node(item_schema, item));
         }
+        score += self.count(place, schema.item_count, "items");
         score
     }
 
@@ -192,11 +200,14 @@ impl<'a> Walk<'a> {
                 (Some(_), others) => self.fault(place, Fault::SeveralAlternatives(&schema.one_of, others + 1)),
             };
         }
-        let mut parts = Score::default();
-        schema.all_of.iter().for_each(|part| parts += self.keywords(part, place));
+        let (mut parts, mut fits_none) = (Score::default(), true);
+        for part in schema.all_of.iter().map(|part| self.keywords(part, place)) {
+            parts += part;
+            fits_none &= part.has_fault;
+        }
         score += parts;
         if parts.has_fault {
-            score += self.fault(place, Fault::NotAllParts);
+            score += self.fault(place, Fault::NotAllParts { fits_none });
         }
         if let Some(excluded) = schema.not.as_deref().filter(|not| !quiet.keywords(not, place).has_fault) {
             score += self.fault(place, Fault::Excluded(excluded));

@@ -67,7 +67,7 @@ impl<'a> Walk<'a> {
         if let Some(format) = self.string_format(schema) {
             score += Score::of(1);
             if !format.accepts(text) {
-                score += self.fault(place, Fault::Format(format));
+                score += self.fault(place, Fault::Format(format, &schema.format));
             }
         }
         score
@@ -85,28 +85,26 @@ impl<'a> Walk<'a> {
         let (value, range) = (place.value(), self.range(schema));
         let number = value.as_float().unwrap_or_default();
         if let Some(range) = range.filter(|range| !range.holds(number, value.as_int())) {
-            score += self.fault(place, Fault::Range(range.description(), None));
+            score += self.fault(place, Fault::Range(range.description(), None, schema));
         }
         // A whole value is compared as an integer, unless the keyword's number is itself out of range.
         let mut whole_for = |keyword, operand: f64| match range.filter(|range| !range.holds(operand, None)) {
             Some(range) => {
-                score += self.fault(place, Fault::Range(range.description(), Some(keyword)));
+                score += self.fault(place, Fault::Range(range.description(), Some(keyword), schema));
                 None
             }
             None => value.as_int(),
         };
+        let multiple = schema.multiple_of.filter(|it| !is_multiple(number, whole_for("multipleOf", *it), *it));
         let mut order = |keyword, bound: &Bound| match whole_for(keyword, bound.limit) {
             Some(whole) => whole.cmp(&truncated(bound.limit)),
             None => number.total_cmp(&(bound.limit + 0.0)),
         };
         let breaks = |order: std::cmp::Ordering, bound: &Bound| order.is_gt() || (order.is_eq() && bound.is_exclusive);
         let faults = [
+            multiple.map(Fault::Multiple),
             schema.minimum.filter(|it| breaks(order("minimum", it).reverse(), it)).map(Fault::Minimum),
             schema.maximum.filter(|it| breaks(order("maximum", it), it)).map(Fault::Maximum),
-            schema
-                .multiple_of
-                .filter(|it| !is_multiple(number, whole_for("multipleOf", *it), *it))
-                .map(Fault::Multiple),
         ];
         faults.into_iter().flatten().for_each(|fault| score += self.fault(place, fault));
         score

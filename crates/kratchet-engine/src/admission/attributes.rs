@@ -1,6 +1,7 @@
 //! What a step knows of a request besides the new object.
 
 use kratchet_catalog::Resource;
+use kratchet_core::server_text::Refused;
 use kratchet_core::{Cluster, Cursor, Model, Outcome, Rule, Subresource, Write, pipeline};
 use kratchet_syntax::{Text, Value, is_same_name};
 
@@ -75,6 +76,21 @@ impl<'a> Attributes<'a> {
         let Target { built_in, group, kind, .. } = self.target;
         let custom = || Some(self.world.definitions.definition(group, kind)?.plural());
         built_in.map(|it| it.plural).or_else(custom).unwrap_or_default()
+    }
+
+    /// What the server's refusal of the object names.
+    #[cold]
+    pub fn refused(&self, object: &Value) -> Refused {
+        let Target { group, version, kind, built_in, .. } = self.target;
+        Refused {
+            release: self.cluster().release,
+            group: group.clone(),
+            version: version.clone(),
+            kind: kind.clone(),
+            resource: self.resource().into(),
+            name: object.get("metadata").get("name").str().into(),
+            is_custom: built_in.is_none(),
+        }
     }
 
     /// The new or the old object as the server would serialize it. Positions are kept.

@@ -131,6 +131,9 @@ fn admit(new: &mut Value, request: &Attributes<'_>, old_hub_form: Option<&Value>
         STEPS.iter().for_each(|step| step.judge(new, request, &mut outcome));
     }
     policy::doubt_what_follows(&mut outcome);
+    if !outcome.causes.is_empty() {
+        request.refused(new).sign(&mut outcome.causes);
+    }
     outcome
 }
 

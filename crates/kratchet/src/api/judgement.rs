@@ -1,6 +1,7 @@
 use std::fmt;
 
 use kratchet_core::Outcome;
+use kratchet_core::server_text::Wording;
 
 use super::Object;
 
@@ -66,6 +67,15 @@ impl Judgement {
         &self.causes
     }
 
+    /// The `message` with which the server refuses a create or a PUT, in the words of the validator's release.
+    ///
+    /// It is there for a custom resource that its CRD refuses, and for a policy's validation, unless one of the causes
+    /// has no [`Finding::server_message`]. A value that may be secret is written as `"…"`.
+    pub fn server_message(&self) -> Option<String> {
+        let causes = self.causes.iter().filter(|_| self.verdict == Verdict::Denied).map(|cause| &cause.0);
+        Wording::default().refusal(causes)
+    }
+
     /// What is worth knowing and changes no verdict.
     pub fn warnings(&self) -> &[Finding] {
         &self.warnings
@@ -119,6 +129,11 @@ impl Finding {
     /// What is wrong and what would be right. The wording may change in any release.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// This cause's part of [`Judgement::server_message`], such as `spec.size: Required value`.
+    pub fn server_message(&self) -> Option<String> {
+        Wording::default().cause(&self.0)
     }
 }
 

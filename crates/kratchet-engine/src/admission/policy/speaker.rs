@@ -80,15 +80,25 @@ impl Speaker<'_> {
         place: Option<Path>,
         outcome: &mut Outcome,
     ) {
+        self.tell(self.refusal(rule, reason, why, object, place), self.doubt.is_none(), outcome);
+    }
+
+    pub fn refusal(
+        self,
+        rule: &'static Rule,
+        reason: Reason,
+        why: impl Display,
+        object: &Value,
+        place: Option<Path>,
+    ) -> Finding {
         let verb = if self.action == Action::Deny { "is denied by" } else { "draws a warning from" };
-        let finding = match self.doubt {
+        match self.doubt {
             None => self.finding(rule, reason, format_args!("{verb} {self}: {why}"), object, place),
             Some(what) => {
                 let message = format_args!("fails {self}: {why}; whether that applies hangs on {what}");
                 self.finding(&UNDECIDED, reason, message, object, place)
             }
-        };
-        self.tell(finding, self.doubt.is_none(), outcome);
+        }
     }
 
     pub fn undecided(self, what: impl Display, object: &Value, place: Option<Path>, outcome: &mut Outcome) {
@@ -96,7 +106,7 @@ impl Speaker<'_> {
         self.tell(self.finding(&UNDECIDED, Reason::Internal, message, object, place), false, outcome);
     }
 
-    fn tell(self, finding: Finding, is_sure: bool, outcome: &mut Outcome) {
+    pub fn tell(self, finding: Finding, is_sure: bool, outcome: &mut Outcome) {
         match self.action {
             Action::Deny if is_sure => outcome.causes.push(finding),
             Action::Deny => outcome.doubts.push(finding),

@@ -1,6 +1,7 @@
 //! Runs the validations and audit annotations of the policies that match.
 
 use kratchet_cel::{Budget, EvalError, Output, Program};
+use kratchet_core::server_text::{Complaint, Said};
 use kratchet_core::{Outcome, Reason};
 use kratchet_syntax::{Path, Value};
 
@@ -46,8 +47,14 @@ fn invoke(invocation: &Invocation<'_>, scene: &Scene<'_>, object: &Value, outcom
             None => {
                 let computed = invocation.programs.validations[number].1.as_ref();
                 let message = computed.and_then(|program| computed_message(program, invocation, scene));
-                let message = message.unwrap_or_else(|| fixed_message(validation));
-                speaker.refuse(&VALIDATION, reason(validation), message, object, place, outcome);
+                let message = message.unwrap_or_else(|| validation.get("message").str().trim().into());
+                let expression = validation.get("expression");
+                let why = if message.is_empty() { &format!("{} is false", quoted(expression)) } else { &message };
+                let mut finding = speaker.refusal(&VALIDATION, reason(validation), why, object, place);
+                let (policy, binding) = (speaker.policy.name.as_str().into(), speaker.binding.name.as_str().into());
+                let said = Said::Policy { policy, binding, expression: expression.str().into(), message };
+                finding.complaint = Some(Complaint::new(said, false, outcome.causes.len()).into());
+                speaker.tell(finding, speaker.doubt.is_none(), outcome);
             }
         }
     }
@@ -102,13 +109,6 @@ fn computed_message(program: &Program, invocation: &Invocation<'_>, scene: &Scen
     let Ok(Output::String(text)) = reading.session().evaluate(program, &mut Budget::for_object()) else { return None };
     let text = text.trim();
     (!text.is_empty() && text.len() <= LONGEST_MESSAGE && !text.contains('\n')).then(|| text.into())
-}
-
-fn fixed_message(validation: &Value) -> String {
-    match validation.get("message").str().trim() {
-        "" => format!("{} is false", quoted(validation.get("expression"))),
-        message => message.into(),
-    }
 }
 
 /// On one line, and cut short.
