@@ -11,5 +11,6 @@ pub mod go_types;
 pub mod lifted;
 pub mod remedy;
 pub mod roundtrip;
+pub mod suites;
 pub mod trial;
 pub mod witness;

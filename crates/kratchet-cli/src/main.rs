@@ -15,6 +15,7 @@ mod roundtrip;
 mod rules;
 mod serve;
 mod snapshot;
+mod test;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,8 @@ enum Command {
     Crds(crds::Arguments),
     #[command(after_help = "Example: kratchet snapshot --cluster snapshot/")]
     Snapshot(snapshot::Arguments),
+    #[command(after_help = "Example: kratchet test api/ --crd config/crd/bases --kubernetes-version 1.30,1.34")]
+    Test(Box<test::Arguments>),
     #[command(after_help = "Example: kratchet roundtrip --types api --crd config/crd/bases")]
     Roundtrip(roundtrip::Arguments),
     #[command(after_help = "Example: kratchet diff old/widgets.yaml new/widgets.yaml")]
@@ -91,6 +94,7 @@ fn main() -> ExitCode {
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Crds(arguments) => crds::run(&arguments),
         Command::Snapshot(arguments) => snapshot::run(&arguments),
+        Command::Test(arguments) => test::run(&arguments),
         Command::Roundtrip(arguments) => roundtrip::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Lifted(arguments) => lifted::run(&arguments),

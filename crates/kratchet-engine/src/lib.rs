@@ -54,7 +54,7 @@ mod webhooks;
 mod world;
 mod writing;
 
-pub use admission::{Admission, NotRun, PluginError, User};
+pub use admission::{Admission, NotRun, PluginError, User, patch_strictly};
 pub use context::{Context, ContextError, Coverage, Layer, Source};
 pub use definitions::{DefinitionError, Definitions, Loaded, Offer, Tier};
 pub use gates::{GateError, check_gate};

@@ -89,6 +89,14 @@ impl Target<'_> {
         self.crds.iter().cloned().chain(self.packs.files().map(PathBuf::from))
     }
 
+    pub fn crd_paths(&self) -> &[PathBuf] {
+        &self.crds
+    }
+
+    pub fn pack_files(&self) -> impl Iterator<Item = &str> {
+        self.packs.files()
+    }
+
     /// The CRDs that count as installed. A command adds those that it finds itself.
     pub fn installed(&self, notices: &mut Notices) -> anyhow::Result<Definitions> {
         let mut installed = Definitions::default();

@@ -39,6 +39,7 @@ mod serve;
 mod serve_in_cluster;
 #[cfg(unix)]
 mod serve_memory;
+mod suites;
 #[cfg(unix)]
 mod trust;
 #[cfg(unix)]

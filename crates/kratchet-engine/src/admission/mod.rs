@@ -40,6 +40,7 @@ use kratchet_core::Outcome;
 use kratchet_syntax::Value;
 pub use not_run::NotRun;
 pub use plugins::PluginError;
+pub use policy::patch_strictly;
 pub(crate) use policy::{fault_of_stored, may_miss_annotations};
 pub use settings::{Admission, User};
 

@@ -14,6 +14,5 @@ pub(crate) use manifest::{is_settings_of_a_tool, misspelled_metadata};
 pub(crate) use outline::{Line, Outline};
 pub use piece::{Item, Piece, pieces, words_after};
 pub use rendering::{Rendering, Template, Templates};
-pub(crate) use source::read_files;
-pub use source::{Role, Source, read_all};
+pub use source::{Role, Source, read_all, read_files};
 pub use walk::{File, Omission, Skipped, Unreadable, Walk, is_kustomization, may_be_manifest};

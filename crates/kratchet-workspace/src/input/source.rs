@@ -94,7 +94,7 @@ pub fn read_all(files: &dyn Files, paths: &[PathBuf], errors: &mut Vec<anyhow::E
     sources.into_iter().map(Arc::new).collect()
 }
 
-pub(crate) fn read_files(files: &dyn Files, found: Vec<File>, unreadable: &mut Vec<Unreadable>) -> Vec<Source> {
+pub fn read_files(files: &dyn Files, found: Vec<File>, unreadable: &mut Vec<Unreadable>) -> Vec<Source> {
     let read = |File { path, role, text }| match text.map_or_else(|| files.read(&path), Ok) {
         Ok(text) => Ok(Source::loose(path.to_string_lossy().into_owned(), text, role)),
         Err(cause) => Err(Unreadable { path, cause }),

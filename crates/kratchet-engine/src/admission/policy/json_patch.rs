@@ -48,6 +48,19 @@ pub(super) fn apply(object: &Value, operations: &Value) -> Result<Value, Refusal
     Ok(patched)
 }
 
+/// One `add`, `remove`, `replace` or `test`, as the RFC has it. `None` if it does not apply.
+pub fn patch_strictly(object: &mut Value, operation: &Value) -> Option<()> {
+    let (path, value) = (operation.get("path").str(), operation.get("value"));
+    match operation.get("op").str() {
+        "test" => (read(object, path)? == *value).then_some(()),
+        "remove" => remove(object, path).map(drop),
+        _ if path.matches('/').count() + depth(value) > DEEPEST => None,
+        "add" => write(object, path, value.clone(), false),
+        "replace" => remove(object, path).and_then(|_| write(object, path, value.clone(), false)),
+        _ => None,
+    }
+}
+
 fn depth(value: &Value) -> usize {
     1 + value.entries().map(|(_, member)| member).chain(value.items()).map(depth).max().unwrap_or(0)
 }

@@ -23,6 +23,7 @@ mod type_check;
 mod validating;
 mod versions;
 
+pub use json_patch::patch_strictly;
 use kratchet_catalog::gates;
 use kratchet_core::{Finding, Gate};
 pub(super) use mutating::doubt_what_follows;
