@@ -26,6 +26,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         "--base cannot tell what standard input was before; use --helm, --kustomize or --old"
     );
     ensure!(!(reads_stdin && (arguments.fix || arguments.diff)), "--fix and --diff need files, not standard input");
+    kratchet_workspace::check::work_on_this_thread();
     let host = Host::new(arguments.trust()?);
     let (workspace, mut options) = (arguments.settings.open(&host)?, arguments.options());
     let base = arguments.base.as_ref().map(|it| host.base(it, workspace.first_input(&options.inputs))).transpose()?;

@@ -6,7 +6,7 @@ use kratchet_builtin::BuiltIn;
 use kratchet_catalog::UNKNOWN_FIELD;
 use kratchet_core::pipeline::{self, Arrival};
 use kratchet_core::{Finding, Model, Run, Subresource, Write};
-use kratchet_syntax::{Position, Text, Value};
+use kratchet_syntax::{Position, Text, Value, is_same_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Entry, Kind, Memo, NAMESPACE};
@@ -25,8 +25,13 @@ pub struct Layer {
     pub(crate) memo: Memo,
 }
 
+static NO_NAMESPACE: Text = Text::const_new("");
+
 /// The objects of one kind in one namespace.
-type Shelf = BTreeMap<Text, Entry>;
+type Shelf = BTreeMap<Text, Box<Entry>>;
+
+/// An object that has been read for a layer. Reading is the costly part of adding, and can be done in parallel.
+pub struct Member(Box<Entry>);
 
 /// The groups and kinds of which a layer has every object that the cluster holds.
 #[derive(Clone, Debug, Default)]
@@ -64,9 +69,9 @@ impl ContextError {
     }
 }
 
-impl Layer {
+impl Member {
     /// A manifest counts as the server would store it, and is an error if the server would refuse it.
-    pub fn add(&mut self, world: &World, object: &Value, source: Source<'_>) -> Result<(), ContextError> {
+    pub fn read(world: &World, object: &Value, source: Source<'_>) -> Result<Self, ContextError> {
         let default_namespace = Some(source.default_namespace).filter(|it| !it.is_empty()).unwrap_or("default");
         let identity = world.identify(object, default_namespace);
         if identity.kind.is_empty() || identity.name.is_empty() {
@@ -85,8 +90,21 @@ impl Layer {
             object.child("metadata").set("namespace", identity.namespace.clone());
         }
         let (origin, is_disputed) = (source.origin.into(), source.is_disputed);
-        self.insert(Entry { identity, object, origin, is_stored, is_disputed, memo: Memo::default() });
-        Ok(())
+        // A copy has no room to spare.
+        Ok(Self(Box::new(Entry {
+            identity,
+            object: object.clone(),
+            origin,
+            is_stored,
+            is_disputed,
+            memo: Memo::default(),
+        })))
+    }
+}
+
+impl Layer {
+    pub fn add(&mut self, world: &World, object: &Value, source: Source<'_>) -> Result<(), ContextError> {
+        Member::read(world, object, source).map(|member| self.insert(member))
     }
 
     pub fn cover(&mut self, coverage: Coverage) {
@@ -97,7 +115,7 @@ impl Layer {
         self.kinds.is_empty() && matches!(self.coverage, Coverage::Nothing)
     }
 
-    fn insert(&mut self, entry: Entry) {
+    pub fn insert(&mut self, Member(entry): Member) {
         let identity = entry.identity.clone();
         if entry.is_disputed {
             self.disputes.insert(if entry.kind() == NAMESPACE { &identity.name } else { &identity.namespace }.clone());
@@ -110,16 +128,19 @@ impl Layer {
     }
 
     pub(super) fn place_of(&self, (group, kind): Kind<'_>) -> Option<usize> {
-        self.kinds.iter().position(|(its_group, its_kind, _)| its_kind == kind && its_group == group)
+        self.kinds
+            .iter()
+            .position(|(its_group, its_kind, _)| is_same_name(its_kind, kind) && is_same_name(its_group, group))
     }
 
     pub(super) fn shelf(&self, kind: Kind<'_>, namespace: &str) -> Option<&Shelf> {
-        self.kinds[self.place_of(kind)?].2.get(namespace)
+        // An empty `Text` points somewhere, unlike an empty literal; see `is_same_name`.
+        self.kinds[self.place_of(kind)?].2.get(if namespace.is_empty() { NO_NAMESPACE.as_str() } else { namespace })
     }
 
     pub(crate) fn entries_of(&self, is_wanted: impl Fn(Kind<'_>) -> bool) -> impl Iterator<Item = &Entry> {
         let kinds = self.kinds.iter().filter(move |(group, kind, _)| is_wanted((group, kind)));
-        kinds.flat_map(|(_, _, shelves)| shelves.values()).flat_map(Shelf::values)
+        kinds.flat_map(|(_, _, shelves)| shelves.values()).flat_map(Shelf::values).map(Box::as_ref)
     }
 
     pub(super) fn covers(&self, (group, kind): Kind<'_>) -> bool {

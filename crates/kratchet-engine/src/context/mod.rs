@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use kinds::*;
 use kratchet_syntax::Value;
-pub use layer::{ContextError, Coverage, Layer, Source};
+pub use layer::{ContextError, Coverage, Layer, Member, Source};
 pub(crate) use memo::Memo;
 
 use crate::Identity;
@@ -114,7 +114,7 @@ impl Context {
 
     /// One object as each layer has it, the uppermost first.
     pub(crate) fn editions(&self, kind: Kind<'_>, namespace: &str, name: &str) -> impl Iterator<Item = &Entry> {
-        self.layers.iter().filter_map(move |layer| layer.shelf(kind, namespace)?.get(name))
+        self.layers.iter().filter_map(move |layer| layer.shelf(kind, namespace)?.get(name)).map(Box::as_ref)
     }
 
     /// The objects of some kinds in every layer, in no order.
@@ -132,7 +132,7 @@ impl Context {
 
     fn uppermost(&self, kind: Kind<'_>, namespace: &str) -> Vec<&Entry> {
         let shelves = self.layers.iter().filter_map(|layer| layer.shelf(kind, namespace));
-        let mut entries: Vec<&Entry> = shelves.flat_map(|shelf| shelf.values()).collect();
+        let mut entries: Vec<&Entry> = shelves.flat_map(|shelf| shelf.values()).map(Box::as_ref).collect();
         entries.sort_by_key(|entry| entry.name());
         entries.dedup_by_key(|entry| entry.name());
         entries

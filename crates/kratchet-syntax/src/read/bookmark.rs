@@ -27,6 +27,10 @@ impl Document<'_> {
 }
 
 impl Bookmark {
+    pub fn bytes(&self) -> Range<usize> {
+        self.bytes.clone()
+    }
+
     pub fn open<'a>(&self, whole: &'a str) -> Document<'a> {
         Document { text: whole.get(self.bytes.clone()).unwrap_or_default(), ..self.without_text }
     }

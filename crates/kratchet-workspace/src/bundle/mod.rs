@@ -16,6 +16,8 @@ use std::sync::Arc;
 pub(crate) use gathering::{Gathered, Gathering, Side};
 pub(crate) use helm::{Capabilities, Fingerprint, History};
 pub(crate) use kustomization::{KIND as KUSTOMIZATION, files_besides_resources, has_kustomization};
+use kratchet_syntax::Text;
+pub(crate) use kustomization::KIND as KUSTOMIZATION;
 use path_clean::PathClean;
 pub(crate) use tool::Wrapper;
 pub use tool::{Ruling, Sending, Tool};
@@ -50,7 +52,7 @@ pub struct BundleId {
     pub kind: &'static str,
     pub name: String,
     /// Tells bundles of one name apart, such as a release for two clusters.
-    pub variant: String,
+    pub variant: Text,
 }
 
 const FOLDER: &str = "folder";
@@ -59,7 +61,7 @@ impl Bundle {
     /// One that is known by its path.
     pub(crate) fn at(kind: &'static str, path: &Path) -> Self {
         let place = path.clean();
-        let id = BundleId { kind, name: place.to_string_lossy().into_owned(), variant: String::new() };
+        let id = BundleId { kind, name: place.to_string_lossy().into_owned(), variant: Text::default() };
         Self { id, place, cluster: None, namespace: None, tool: None, guess: None }
     }
 

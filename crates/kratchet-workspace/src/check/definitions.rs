@@ -58,9 +58,10 @@ pub fn add(
 
 fn add_stored(stored: &Stored<'_>, definitions: &mut Definitions) {
     for old in stored.values() {
-        let Some(outline) = read::documents(&old.json).next().and_then(|it| it.outline("versions")) else { continue };
-        let json = old.json.clone();
-        let load = Box::new(move || Ok((read::parse_json(&json).map_err(|it| it.to_string())?, Releases::NONE)));
+        let outline = read::documents(old.kept.text()).next().and_then(|it| it.outline("versions"));
+        let Some(outline) = outline.or_else(|| old.object()) else { continue };
+        let kept = old.kept.clone();
+        let load = Box::new(move || Ok((kept.object().map_err(|it| it.to_string())?, Releases::NONE)));
         // Old objects are never judged, so one that is no usable CRD is just left out.
         let _ = definitions.add(&outline, Offer { tier: Tier::Stored, origin: old.sender.file.clone(), load });
     }
@@ -84,9 +85,9 @@ fn add_inputs(
         if sending == Sending::Never || old.is_some() && sending == Sending::UnlessPresent(write) {
             continue;
         }
-        let (old_json, clusters) = (old.map(|old| old.json.clone()), clusters.to_vec());
+        let (kept, clusters) = (old.map(|old| old.kept.clone()), clusters.to_vec());
         let refusals = move |crd: &Value| {
-            let old = old_json.and_then(|json| read::parse_json(&json).ok());
+            let old = kept.and_then(|kept| kept.object().ok());
             let refuses = |cluster: &&Cluster| {
                 let request =
                     Request { new: crd.clone(), old: old.as_ref(), way: write.into(), subresource: Subresource::None };

@@ -210,8 +210,9 @@ impl<'a> Judge<'a> {
             may_have_variables: expects_variables || write == Write::Apply,
             expects_variables,
         });
-        let editions = partners.old.chunk_by(|left, right| left.json == right.json);
-        let old_objects: Vec<Value> = editions.filter_map(|alike| alike[0].object()).collect();
+        let editions = partners.old.chunk_by(|left, right| left.kept.text() == right.kept.text());
+        let old_objects: Vec<Value> =
+            editions.filter_map(|alike| alike[0].kept.object_beside(&value, judged.source, &judged.document)).collect();
         judged.operation = if partners.old.is_empty() { Operation::Create } else { Operation::Update };
         let may_be_counted =
             partners.old.is_empty() && self.check.counted.may_include(&judged.identity, lacks_old && gap.is_none());

@@ -44,7 +44,13 @@ use crate::settings::{Tolerated, Write};
 use crate::{ClusterOptions, Inputs, Notices, Workspace, counted};
 
 /// Pieces are judged in batches of this size, each while the one before is reported.
-const BATCH: usize = 512;
+const BATCH: usize = 256;
+
+/// Makes this thread one of those that judge, which spares a short run a thread and many handovers. Call it first.
+pub fn work_on_this_thread() {
+    // It fails only if the threads have been started already.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+}
 
 /// What the caller asks for. Where the settings say something too, this wins.
 #[derive(Default)]

@@ -130,11 +130,12 @@ fn layer_of_old(old: &OldObjects, kinds: &ContextKinds, inputs: &[Found<'_>], wo
     let inputs: FxHashSet<_> = inputs.iter().map(|it| &it.identity).collect();
     let is_context = |identity: &Identity| kinds.contains(&identity.group, &identity.kind);
     let objects = old.all().filter(|(identity, old)| is_context(identity) && old.sender.origin != Origin::Snapshot);
-    let objects: Vec<_> = objects.filter(|(identity, old)| old.is_stored() || !inputs.contains(identity)).collect();
+    let objects = objects.filter(|(identity, old)| old.is_stored() || !inputs.contains(identity));
+    let objects: Vec<_> = objects.filter_map(|(identity, old)| Some((identity, old, old.object()?))).collect();
     let mut editions = FxHashMap::<_, FxHashSet<_>>::default();
-    objects.iter().for_each(|(identity, old)| _ = editions.entry(identity).or_default().insert(&old.json));
+    objects.iter().for_each(|(identity, _, object)| _ = editions.entry(identity).or_default().insert(object));
     let mut layer = Layer::default();
-    for (identity, old) in &objects {
+    for (identity, old, object) in &objects {
         let source = kratchet_engine::Source {
             origin: &old.sender.file,
             default_namespace: &identity.namespace,
@@ -142,7 +143,7 @@ fn layer_of_old(old: &OldObjects, kinds: &ContextKinds, inputs: &[Found<'_>], wo
             is_disputed: old.sender.origin == Origin::Base || editions[identity].len() > 1,
         };
         // Old objects are never judged, so one that is no use is left out.
-        old.object().inspect(|object| _ = layer.add(world, object, source));
+        let _ = layer.add(world, object, source);
     }
     layer
 }

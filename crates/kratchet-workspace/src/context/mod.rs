@@ -17,7 +17,7 @@ pub use admission::AdmissionOptions;
 pub use capture::Need;
 pub(crate) use counted::Counted;
 pub use index::Index;
-use kratchet_engine::{Context, ContextError, Identity, Layer, NotRun, World};
+use kratchet_engine::{Context, ContextError, Identity, Member, NotRun, World};
 use kratchet_syntax::Value;
 use memchr::memmem::Finder;
 pub(crate) use namespaces::keep_labels_of_others;
@@ -108,9 +108,9 @@ impl ContextKinds {
 
 impl Found<'_> {
     /// An input that is no use as context is denied when it is judged in its turn.
-    pub fn add_to(&self, layer: &mut Layer, world: &World, is_disputed: bool) -> Result<(), ContextError> {
+    pub fn member(&self, world: &World, is_disputed: bool) -> Result<Member, ContextError> {
         let (origin, default_namespace) = (self.origin.as_str(), self.identity.namespace.as_str());
-        layer.add(
+        Member::read(
             world,
             &self.object,
             kratchet_engine::Source { origin, default_namespace, is_disputed, is_stored: false },

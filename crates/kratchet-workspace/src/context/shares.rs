@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use kratchet_engine::{Identity, Layer, World};
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Found;
@@ -121,7 +122,7 @@ impl Layers<'_> {
         let objects = || senders.iter().flat_map(|sender| self.objects[sender].iter().map(move |it| (*sender, *it)));
         let mut editions = FxHashMap::<_, FxHashSet<_>>::default();
         objects().for_each(|(_, it)| _ = editions.entry(&it.identity).or_default().insert(&it.object));
-        let (mut layer, mut lacks) = (Layer::default(), FxHashMap::default());
+        let (mut all, mut lacks) = (Vec::new(), FxHashMap::default());
         for (sender, object) in objects() {
             let identity = &object.identity;
             // Then it is there or not, as one rival or the other is deployed.
@@ -132,8 +133,12 @@ impl Layers<'_> {
                     .or_insert_with(|| view.seen_among(&self.groups[*group]).ones().any(lacks_it))
             };
             let is_disputed = editions[identity].len() > 1 || self.rivals.groups_of(sender).iter().any(is_lacked_in);
-            let _ = object.add_to(&mut layer, world, is_disputed);
+            all.push((object, is_disputed));
         }
+        let read =
+            all.par_iter().with_min_len(16).filter_map(|(object, is_disputed)| object.member(world, *is_disputed).ok());
+        let mut layer = Layer::default();
+        read.collect::<Vec<_>>().into_iter().for_each(|member| layer.insert(member));
         layer
     }
 }

@@ -106,6 +106,11 @@ impl<'a> Piece<'a> {
         });
     }
 
+    /// Whether the object that came with this document is all of the piece, and is sent as it is written.
+    pub(crate) fn is_just(&self, document: &Document<'_>) -> bool {
+        self.list.is_none() && document.text.len() == self.document.text.len() && self.source.role.is_sent_as_written()
+    }
+
     /// `file:line`.
     pub fn place(&self, position: Position) -> String {
         self.source.place(&self.document, position)

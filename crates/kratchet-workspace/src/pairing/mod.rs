@@ -3,6 +3,7 @@
 //! An object pairs with its namesake in the same [`Slot`]. It pairs with one elsewhere only if that has left its slot.
 
 mod gaps;
+mod kept;
 mod moved;
 
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::anyhow;
 pub(crate) use gaps::{Gap, Gaps};
+pub(crate) use kept::Kept;
 use kratchet_engine::{Identity, World};
-use kratchet_syntax::{Value, read};
+use kratchet_syntax::Value;
 use moved::Senders;
 use path_clean::PathClean;
 use rayon::prelude::*;
@@ -51,9 +53,9 @@ pub(crate) struct OldObjects {
 
 pub(crate) struct Old {
     pub sender: Arc<Sender>,
-    /// Compact JSON takes a fraction of the memory of a tree.
-    pub json: Box<str>,
+    pub kept: Kept,
     pub line: u32,
+    has_resource_version: bool,
     /// An input has been paired with it.
     has_heir: AtomicBool,
 }
@@ -99,7 +101,7 @@ fn place_of(source: &Source) -> PathBuf {
 
 impl Old {
     pub fn object(&self) -> Option<Value> {
-        read::parse_json(&self.json).ok()
+        self.kept.object().ok()
     }
 }
 
@@ -121,10 +123,17 @@ impl OldObjects {
             let Some(sender) = senders.get(&Arc::as_ptr(source).addr()) else { return found };
             piece.read(|item| match item {
                 Item::Object { document, mut value, .. } => {
-                    stand_in_for_decryption(&mut value);
+                    let is_encrypted = stand_in_for_decryption(&mut value);
                     context::restore(source, &mut value);
-                    let (json, line) = (value.to_string().into(), document.locate(value.position).0 as u32);
-                    let old = Old { sender: sender.clone(), json, line, has_heir: AtomicBool::new(false) };
+                    let has_resource_version = value.get("metadata").has("resourceVersion");
+                    let is_as_written = piece.is_just(&document) && !is_encrypted && !has_resource_version;
+                    let kept = if is_as_written {
+                        Kept::written(source, &document)
+                    } else {
+                        Kept::Json(value.to_string().into())
+                    };
+                    let (line, has_heir) = (document.locate(value.position).0 as u32, AtomicBool::new(false));
+                    let old = Old { sender: sender.clone(), kept, line, has_resource_version, has_heir };
                     found.push(Ok((Identity::of(&value, source.namespace(namespace)), old)));
                 }
                 Item::Broken(error) => {
@@ -248,7 +257,7 @@ impl Old {
     /// A dump has what the cluster holds, whoever sent it.
     pub fn is_stored(&self) -> bool {
         match self.sender.origin {
-            Origin::Given => self.json.contains("\"resourceVersion\":"),
+            Origin::Given => self.has_resource_version,
             Origin::Snapshot => true,
             Origin::Base => false,
         }

@@ -123,7 +123,8 @@ impl<'a> Following<'a> {
             if above.names.len() >= DEEPEST || self.ids.len() + expansion.applications.len() > MOST_BUNDLES {
                 (expansion.applications, expansion.remarks) = (Vec::new(), vec![Remark::too_many()]);
             }
-            let id = BundleId { kind: "applicationset", name: declared.full_name(), variant: above.origin.clone() };
+            let id =
+                BundleId { kind: "applicationset", name: declared.full_name(), variant: above.origin.as_str().into() };
             let of_set = Bundle { id, ..Bundle::at("", declared.source.path()) };
             expansion.remarks.into_iter().for_each(|remark| self.tell(&declared, &of_set, remark, gathering));
             self.claim.leave_out(gathering.tree, &expansion.left_out);
@@ -150,7 +151,7 @@ impl<'a> Following<'a> {
         // A root and a file's name tell namesakes apart, whichever of them is met first.
         let file = application.source.path().file_name().unwrap_or_default().to_string_lossy();
         let variant = format!("{cluster} {} {} {file}", above.origin, above.names.first().map_or("", String::as_str));
-        let mut id = BundleId { kind: "argo", name: application.full_name(), variant };
+        let mut id = BundleId { kind: "argo", name: application.full_name(), variant: variant.into() };
         while !self.ids.insert(id.clone()) {
             id.variant += &place.to_string_lossy();
         }

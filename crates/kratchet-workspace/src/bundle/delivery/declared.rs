@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use kratchet_syntax::read::Bookmark;
 use kratchet_syntax::{Position, Value};
-use memchr::memmem::{self, Finder};
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::Remark;
@@ -54,8 +54,9 @@ impl Declared {
 
     /// The same for the files of the walk that have been read ahead, and that have `mark` in them.
     pub fn in_walk(gathering: &Gathering<'_>, mark: &str, kinds: &[&str]) -> Vec<Self> {
+        let mark = Finder::new(mark);
         let in_file = |file: &input::File| {
-            let text = file.text.as_ref().filter(|text| memmem::find(text.as_bytes(), mark.as_bytes()).is_some())?;
+            let text = file.text.as_ref().filter(|text| mark.find(text.as_bytes()).is_some())?;
             let source = Source::loose(file.path.to_string_lossy().into(), text.clone(), file.role.clone());
             Some(Self::in_source(&source, kinds))
         };

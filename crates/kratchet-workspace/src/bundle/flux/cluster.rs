@@ -131,7 +131,7 @@ impl<'a> Cluster<'a> {
         if self.met.contains_key(&name) {
             return;
         }
-        let id = BundleId { kind: "flux", name: name.clone(), variant: self.name.to_string() };
+        let id = BundleId { kind: "flux", name: name.clone(), variant: (*self.name).into() };
         let (place, cluster) = (declared.source.path().to_owned(), destination(&declared, Some(cluster)));
         let bundle = Bundle { id, cluster, ..Bundle::at("flux", &place) };
         self.met.insert(name.clone(), (declared.clone(), bundle.clone()));

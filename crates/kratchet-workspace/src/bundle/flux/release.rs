@@ -24,7 +24,7 @@ pub fn bundle_of(declared: &Declared) -> Bundle {
     };
     let namespace = text(spec, "targetNamespace").or(Some(declared.namespace()).filter(|it| !it.is_empty()));
     Bundle {
-        id: BundleId { kind: "helmrelease", name: declared.full_name(), variant },
+        id: BundleId { kind: "helmrelease", name: declared.full_name(), variant: variant.into() },
         cluster: destination(declared, parent.cluster.clone()),
         namespace: namespace.map(str::to_owned),
         tool: spec.get("suspend").bool().then(|| Arc::new(Flux::of(spec)) as _),

@@ -25,7 +25,8 @@ enum Scope {
 pub fn gather(gathering: &mut Gathering<'_>) {
     let texts = gathering.walk.files.iter().filter_map(|file| file.text.as_ref());
     let texts: Vec<_> = texts.chain(gathering.sources.iter().map(|source| &source.text)).collect();
-    if !texts.par_iter().any(|text| text.contains(GROUP)) {
+    let group = memchr::memmem::Finder::new(GROUP);
+    if !texts.par_iter().any(|text| group.find(text.as_bytes()).is_some()) {
         return;
     }
     let repositories = Repositories::of(gathering.tree, gathering.selection);

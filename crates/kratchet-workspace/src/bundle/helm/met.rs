@@ -66,8 +66,11 @@ fn release(folder: &Path, declaration: &Declaration, values: Option<PathBuf>, na
     let name = Some(declaration.value().get("name").str()).filter(is_fit).unwrap_or("release-name");
     let file = values.as_deref().and_then(Path::file_name).map(|file| file.to_string_lossy().into_owned());
     let with = file.as_ref().map(|file| format!(" with ci/{file}")).unwrap_or_default();
-    let id =
-        BundleId { kind: KIND, name: format!("{name}@{}{with}", folder.display()), variant: file.unwrap_or_default() };
+    let id = BundleId {
+        kind: KIND,
+        name: format!("{name}@{}{with}", folder.display()),
+        variant: file.unwrap_or_default().into(),
+    };
     Release {
         bundle: Bundle {
             // Nothing says that two of them meet, so each has a cluster to itself.

@@ -107,7 +107,7 @@ fn named(SelectedChart { chart, guess, .. }: &SelectedChart, default_namespace: 
     let id = BundleId {
         kind: KIND,
         name: format!("{name}@{}", chart.chart.clean().display()),
-        variant: format!("{namespace} {:?} {:?}", chart.values, chart.args),
+        variant: format!("{namespace} {:?} {:?}", chart.values, chart.args).into(),
     };
     let (place, namespace) = (chart.values.last().unwrap_or(&chart.chart).clean(), Some(namespace.into()));
     Release {
