@@ -66,7 +66,7 @@ impl Program {
         matches!(expr.kind, Kind::Variable(index) if is_named(index))
     }
 
-    fn composed_name<'a>(&self, expr: &'a Expr) -> Option<&'a str> {
+    pub(crate) fn composed_name<'a>(&self, expr: &'a Expr) -> Option<&'a str> {
         match &expr.kind {
             Kind::Select(operand, name, Access::Value) if self.is_composition(operand) => Some(name),
             _ => None,

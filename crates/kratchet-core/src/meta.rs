@@ -29,6 +29,17 @@ pub const ANNOTATIONS_LIMIT: usize = 256 * 1024;
 /// An object's `metadata`, whose name must have the format.
 pub fn metadata(metadata: Cursor<'_>, names: &Format) {
     metadata.rule(&NAME, |metadata| name(metadata, names));
+    // The server checks it twice, with two formats for the name.
+    let (sound, address) = (&metadata.run().sound_metadata, std::ptr::from_ref(metadata.value()));
+    if sound.get() != Some(address)
+        && metadata.passes(all_but_name)
+        && std::ptr::eq(metadata.value(), metadata.object().value().get("metadata"))
+    {
+        sound.set(Some(address));
+    }
+}
+
+fn all_but_name(metadata: Cursor<'_>) {
     metadata.field("generation").rule(&SYSTEM_FIELDS, |generation| _ = generation.non_negative());
     metadata.field("labels").rule(&LABELS, selector::labels);
     metadata.field("annotations").rule(&ANNOTATIONS, annotations);

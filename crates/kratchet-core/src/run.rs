@@ -32,6 +32,8 @@ pub struct Run<'a> {
     /// Set while this run is itself a probe: failures are noted here and not kept, so that no check is cut short.
     pub(crate) broken_rules: Option<RefCell<Vec<RuleRef>>>,
     pub(crate) skips_shared_checks: Cell<bool>,
+    /// The object's metadata, once all of it but the name has passed.
+    pub(crate) sound_metadata: Cell<Option<*const Value>>,
     pub(crate) old_lists: OldLists,
     old_violations: OnceCell<Vec<RuleRef>>,
     outcome: RefCell<Outcome>,
@@ -62,6 +64,7 @@ impl<'a> Run<'a> {
             probe: None,
             broken_rules: None,
             skips_shared_checks: Cell::new(false),
+            sound_metadata: Cell::new(None),
             old_lists: OldLists::default(),
             old_violations: OnceCell::new(),
             outcome: RefCell::default(),

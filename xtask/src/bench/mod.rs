@@ -8,7 +8,7 @@ pub mod scaling;
 mod timing;
 mod variants;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -57,21 +57,21 @@ pub fn run(options: &Options) -> Result<()> {
     let (folder, with_crds) = (ours(path("builtin")), |job: Job| job.args(["--crd".into(), path("crds")]));
 
     let rows = [
-        ("built-in objects, against kubeconform", folder.clone(), peer(path("builtin")), Target::AtLeast(14.0)),
+        ("built-in objects, against kubeconform", folder.clone(), peer(path("builtin")), Target::AtLeast(20.0)),
         (
             "custom resources, against kubeconform",
             with_crds(ours(path("custom"))).may_find_faults(),
             peer(path("custom")),
-            Target::AtLeast(9.0),
+            Target::AtLeast(14.0),
         ),
-        ("one Deployment, against kubeconform", ours(path("one.yaml")), peer(path("one.yaml")), Target::AtLeast(8.0)),
+        ("one Deployment, against kubeconform", ours(path("one.yaml")), peer(path("one.yaml")), Target::AtLeast(18.0)),
         ("one stream, against the folder", ours(variants.stream()), folder.clone(), Target::AtMost(1.3)),
         ("one List, against the folder", ours(variants.list()), folder.clone(), Target::AtMost(2.0)),
         (
             "updates, against creates",
             folder.clone().args(["--old".into(), path("builtin")]),
             folder.clone(),
-            Target::AtMost(2.5),
+            Target::AtMost(2.0),
         ),
         (
             "no context, under 50 policies, against none",
@@ -92,8 +92,18 @@ pub fn run(options: &Options) -> Result<()> {
             missed.push("memory for the built-in objects");
         }
     }
+    if !scanner_meets_its_target(&path("builtin"))? {
+        missed.push("the scanner alone");
+    }
     ensure!(missed.is_empty(), "missed the target for: {}", missed.join("; "));
     Ok(())
+}
+
+/// It is timed inside a process, so it is a benchmark of its own crate.
+fn scanner_meets_its_target(folder: &Path) -> Result<bool> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["bench", "--quiet", "--package", "kratchet-syntax", "--bench", "scanner", "--"]);
+    Ok(cargo.arg(folder.canonicalize()?).status()?.success())
 }
 
 /// Tells whether the target is met.

@@ -18,7 +18,7 @@ pub type Text = compact_str::CompactString;
 /// Fills an empty text where it lies. As a function of its own it writes whole words, and nothing is copied after it.
 #[inline(never)]
 fn write_text(empty: &mut Text, text: &str) {
-    std::mem::forget(std::mem::replace(empty, Text::new(text)));
+    *empty = Text::new(text);
 }
 
 /// How a value is stored, which no other crate knows.
@@ -287,11 +287,14 @@ impl Value {
         }
     }
 
-    /// Gives content to a reader's null, which has nothing to free.
+    /// Gives content to a reader's null.
     #[inline(always)]
     pub(crate) fn fill(&mut self, data: Data) {
         debug_assert!(self.is_null());
-        std::mem::forget(std::mem::replace(&mut self.data, data));
+        // The test tells the compiler that there is nothing to free.
+        if self.is_null() {
+            self.data = data;
+        }
     }
 
     #[inline(always)]
@@ -312,7 +315,7 @@ impl Value {
                     items.push(const { Self::null() });
                     return &mut items[index];
                 }
-                _ => self.fill(Data::List(Vec::with_capacity(4))),
+                _ => self.data = Data::List(Vec::with_capacity(4)),
             }
         }
     }

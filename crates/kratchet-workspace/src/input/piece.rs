@@ -16,6 +16,9 @@ use super::{Omission, Role, Source, is_kustomization};
 /// From this size on a `List` is cut into its items before it is parsed.
 const LARGE_DOCUMENT: usize = 256 * 1024;
 
+const USUAL_DOCUMENT: usize = 400;
+const SOURCES_AT_ONCE: usize = 256;
+
 /// A document, or an item of a large list.
 #[derive(Clone)]
 pub struct Piece<'a> {
@@ -47,7 +50,10 @@ pub enum Item<'a> {
 pub fn pieces<'a>(sources: &'a [Arc<Source>]) -> Vec<Piece<'a>> {
     let cut_all =
         |source: &'a Arc<Source>| read::documents(&source.text).flat_map(move |document| cut(source, document));
-    sources.par_iter().flat_map_iter(cut_all).collect()
+    // Collected in one go, they would pass through lists that take three times their memory.
+    let mut pieces = Vec::with_capacity(sources.iter().map(|source| 1 + source.text.len() / USUAL_DOCUMENT).sum());
+    sources.chunks(SOURCES_AT_ONCE).for_each(|some| pieces.par_extend(some.par_iter().flat_map_iter(cut_all)));
+    pieces
 }
 
 fn cut<'a>(source: &'a Arc<Source>, document: Document<'a>) -> impl Iterator<Item = Piece<'a>> {
