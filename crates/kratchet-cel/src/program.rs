@@ -1,6 +1,5 @@
 //! A compiled expression.
 
-pub(crate) mod plain;
 pub(crate) mod term;
 
 use kratchet_syntax::{Text, Value, is_same_name};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "error",
     "escape",
     "budget",
@@ -18,6 +18,7 @@ const LAYERS: [&str; 13] = [
     "check",
     "program",
     "session",
+    "plain",
 ];
 
 fn files(path: &Path) -> Vec<PathBuf> {

@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 pub(crate) use gathering::{Gathered, Gathering, Side};
 pub(crate) use helm::{Capabilities, Fingerprint, History};
-pub(crate) use kustomization::{KIND as KUSTOMIZATION, files_besides_resources, has_kustomization};
 use kratchet_syntax::Text;
+pub(crate) use kustomization::{KIND as KUSTOMIZATION, files_besides_resources, has_kustomization};
 use path_clean::PathClean;
 pub(crate) use tool::Wrapper;
 pub use tool::{Ruling, Sending, Tool};

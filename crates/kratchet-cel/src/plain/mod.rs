@@ -10,8 +10,8 @@ use kratchet_syntax::Text;
 use source::{Source, joined};
 pub use source::{is_identifier, quote};
 
-use super::Program;
 use crate::library::Access;
+use crate::program::Program;
 use crate::session::Variables;
 use crate::syntax::{Bind, Binding, Call, Expr, Fold, Item, Kind, Loop};
 use crate::types::{Schema, Shape, Type};
