@@ -12,7 +12,7 @@ use kratchet_workspace::settings::Patterns;
 use rayon::prelude::*;
 
 /// The least size of a batch. It is more than any one object can take, so a longer document is a list.
-const BATCH_BYTES: usize = 4 << 20;
+const BATCH_BYTES: usize = 1 << 20;
 
 /// Whole documents, or some items of a list as a list of their own.
 pub struct Chunk {

@@ -58,6 +58,12 @@ pub(super) fn after_spaces(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
+#[inline(always)]
+pub(super) fn next_line_feed(bytes: &[u8], start: usize) -> Option<usize> {
+    let in_window = |at| Some(Window::at(bytes, at).equal(b'\n').to_bitmask()).filter(|found| *found != 0);
+    (start..bytes.len()).step_by(WIDTH).find_map(|at| Some(at + in_window(at)?.trailing_zeros() as usize))
+}
+
 /// A line ends with a line feed, a carriage return, or both.
 pub(super) fn count_lines(bytes: &[u8]) -> usize {
     let (mut line_feeds, mut returns) = (0, i8x16::ZERO);

@@ -1,6 +1,8 @@
 //! Finds where documents and the items of their `items` start, in a text that may still be growing.
 
-use memchr::{memchr, memchr2};
+use memchr::memchr2;
+
+use crate::read::search;
 
 #[derive(Clone, Copy)]
 pub(super) enum Boundary {
@@ -44,11 +46,11 @@ impl Scan {
 
     fn in_yaml(&mut self, text: &[u8]) -> Option<Boundary> {
         loop {
-            let (start, rest) = (self.at, &text[self.at..]);
-            let last_byte = || rest.len().checked_sub(1).filter(|_| self.is_whole);
-            let line = &rest[..=memchr(b'\n', rest).or_else(last_byte)?];
+            let start = self.at;
+            let last_byte = || (self.is_whole && start < text.len()).then(|| text.len() - 1);
+            let line = &text[start..=search::next_line_feed(text, start).or_else(last_byte)?];
             self.at += line.len();
-            let indent = line.iter().take_while(|byte| **byte == b' ').count();
+            let indent = search::after_spaces(text, start) - start;
             match (&line[indent..], self.items_start) {
                 ([b'-', b'-', b'-', ..], _) if indent == 0 => {
                     (self.document_start, self.items_start) = (start, None);
