@@ -8,6 +8,7 @@ use kratchet_analysis::remedy::quoted;
 use kratchet_host::cluster::{Access, Live};
 use kratchet_host::{Host, Trust};
 use kratchet_workspace::Version;
+use kratchet_workspace::baseline::Choice;
 use kratchet_workspace::context::AdmissionOptions;
 use kratchet_workspace::settings::SettingsFile;
 use kratchet_workspace::{ClusterOptions, Workspace};
@@ -102,6 +103,27 @@ pub struct SecretFlag {
     /// Read Secrets from the cluster too. Their values are never shown
     #[arg(long, requires = "cluster", help_heading = READING_A_CLUSTER)]
     pub secrets: bool,
+}
+
+#[derive(clap::Args)]
+pub struct BaselineFlags {
+    /// Findings that were read and accepted; only others are reported
+    #[arg(long, value_name = "FILE", help_heading = "Baseline")]
+    baseline: Option<PathBuf>,
+
+    /// Accept every finding that fails the run, drop stale entries, and write the baseline
+    #[arg(long, requires = "baseline", help_heading = "Baseline")]
+    pub update_baseline: bool,
+}
+
+impl BaselineFlags {
+    pub fn paths(&self) -> Vec<PathBuf> {
+        Vec::from_iter(self.baseline.clone())
+    }
+
+    pub fn choice<'a>(&'a self, host: &'a Host) -> Option<Choice<'a>> {
+        self.baseline.as_deref().map(|path| Choice { store: host, path, updates: self.update_baseline })
+    }
 }
 
 impl SettingsFlags {

@@ -1,6 +1,5 @@
 //! An upstream clone, read through git's object commands alone. Its settings may be a stranger's.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -28,10 +27,6 @@ impl Outside for Host {
         ensure!(facts.all(str::is_empty), "{}, but a folder inside one", no_clone());
         clone.remote_branches = clone.ask(&["for-each-ref", "--format=%(refname)", "refs/remotes"])?;
         Ok(Box::new(clone))
-    }
-
-    fn save(&self, path: &Path, text: &str) -> io::Result<()> {
-        self.write(path, text)
     }
 }
 

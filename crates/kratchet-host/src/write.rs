@@ -5,14 +5,15 @@ use std::fs::Metadata;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use kratchet_workspace::baseline::Store;
 use kratchet_workspace::outside::{Editable, Tree};
 
 use crate::files::{Disk, Drafted, Storage, replace, text};
 use crate::{Host, State};
 
-impl Host {
-    /// Creates or replaces a file of kratchet's own, such as a baseline. A link stays, and what it leads to is written.
-    pub fn write(&self, path: &Path, text: &str) -> io::Result<()> {
+impl Store for Host {
+    /// A link stays, and what it leads to is written.
+    fn save(&self, path: &Path, text: &str) -> io::Result<()> {
         match self.locate(path) {
             Ok((route, _)) => replace::replace(&route.real, text.as_bytes(), Some(&route.real.symlink_metadata()?)),
             Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -22,6 +23,12 @@ impl Host {
         }
     }
 
+    fn repository(&self, inside: &Path) -> Option<PathBuf> {
+        self.machine.grants.reach().repository(&self.real(inside)).map(Path::to_owned)
+    }
+}
+
+impl Host {
     /// Gives a user's file another text, in the encoding that it has. Fails if it no longer reads as `before`.
     pub fn rewrite(&self, path: &Path, before: &str, after: &str) -> io::Result<()> {
         let (real, old) = self.own_file(path)?;

@@ -2,6 +2,7 @@
 //!
 //! This crate is an internal part of `kratchet` and has no stable API of its own.
 
+pub mod baseline;
 pub mod bundle;
 pub mod change;
 pub mod check;

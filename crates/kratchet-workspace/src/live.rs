@@ -13,6 +13,9 @@ pub trait LiveCluster: Sync {
     /// That of the user's context.
     fn namespace(&self) -> &str;
 
+    /// The host and port of its server.
+    fn address(&self) -> &str;
+
     fn release(&self) -> anyhow::Result<Release>;
 
     /// Whether the user has asked for Secrets to be read.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::remedy::Remedy;
 use crate::trial::{Clients, Operation, Trial};
 use kratchet_engine::{Identity, World};
-use kratchet_syntax::Value;
+use kratchet_syntax::{Text, Value};
 use kratchet_workspace::input::{self, Item};
 use kratchet_workspace::settings::{Kinds, Patterns};
 use rayon::prelude::*;
@@ -24,6 +24,7 @@ pub enum Examined {
         fingerprint: u64,
         file: Arc<str>,
         identity: Identity,
+        uid: Text,
         /// One for each set of releases that has the same.
         problems: Vec<Problem>,
     },
@@ -37,6 +38,7 @@ pub struct Examiner<'a> {
     skipped_kinds: Kinds,
     ignored_rules: Vec<(Patterns, &'a [String])>,
     hasher: RandomState,
+    has_baseline: bool,
 }
 
 impl<'a> Examiner<'a> {
@@ -50,6 +52,7 @@ impl<'a> Examiner<'a> {
             skipped_kinds: settings.skipped_kinds(&options.skip_kinds),
             ignored_rules: ignored.collect::<anyhow::Result<_>>()?,
             hasher: RandomState::new(),
+            has_baseline: options.baseline.is_some(),
         })
     }
 
@@ -109,13 +112,23 @@ impl<'a> Examiner<'a> {
             None => self.hasher.hash_one(object.to_string()),
         };
         let mut problems: Vec<Problem> = Vec::new();
-        for problem in worlds.iter().filter_map(|world| examine(world, self.clients, subject, &identity)) {
+        let examine = |world: &World| examine(world, self.clients, subject, &identity);
+        for (world, mut problem) in worlds.iter().filter_map(|world| Some((world, examine(world)?))) {
+            if self.has_baseline {
+                look_behind(&mut problem, world, examine);
+            }
             match problems.iter_mut().find(|earlier| earlier.diagnosis == problem.diagnosis) {
                 Some(earlier) => earlier.releases = earlier.releases.or(problem.releases),
                 None => problems.push(problem),
             }
         }
-        Examined::Object { fingerprint, file: subject.file.clone(), identity, problems }
+        Examined::Object {
+            fingerprint,
+            file: subject.file.clone(),
+            identity,
+            uid: metadata.get("uid").str().into(),
+            problems,
+        }
     }
 }
 
@@ -141,6 +154,18 @@ fn examine(world: &World, clients: &Clients, subject: Subject<'_>, identity: &Id
         add_update(world, subject.object, &mut trial, &mut remedy);
     }
     (!trial.is_clean()).then(|| Problem::new(subject, identity, world.cluster.release, trial, remedy, held.as_ref()))
+}
+
+/// The server stops after a stage that fails, so an accepted cause would hide what the later stages say.
+fn look_behind(Problem { diagnosis, .. }: &mut Problem, world: &World, examine: impl Fn(&World) -> Option<Problem>) {
+    let mut passed_over = world.cluster.ignored_rules.clone();
+    let mut looked_at = 0;
+    while diagnosis.causes[looked_at..].iter().any(|cause| !cause.is_doubt()) {
+        passed_over.extend(diagnosis.causes[looked_at..].iter().map(|cause| cause.rule.id.to_string()));
+        looked_at = diagnosis.causes.len();
+        let further = examine(&world.ignoring(&passed_over)).map(|it| it.diagnosis.causes).unwrap_or_default();
+        diagnosis.causes.extend(further.into_iter().filter(|cause| !passed_over.iter().any(|id| *id == cause.rule.id)));
+    }
 }
 
 /// The causes are about the new CRD, so no patch of the stored one stands for them.

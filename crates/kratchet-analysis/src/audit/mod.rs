@@ -1,5 +1,6 @@
 //! Which stored objects are trapped, now or after an upgrade, and what frees them?
 
+mod accepted;
 mod context;
 mod dump;
 mod examine;
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use accepted::Acceptor;
 use anyhow::ensure;
 use context::StoredContext;
 use dump::Dump;
@@ -20,6 +22,7 @@ use examine::{Examined, Examiner};
 use kratchet_core::Releases;
 use kratchet_engine::{Coverage, Identity, World};
 use kratchet_go::Sources;
+use kratchet_workspace::baseline::Choice;
 use kratchet_workspace::context::SnapshotFiles;
 use kratchet_workspace::live::LiveCluster;
 use kratchet_workspace::packs::Revision;
@@ -55,6 +58,7 @@ pub struct Options<'a> {
     /// The refused operations that fail the run.
     pub failing: Operations,
     pub ignores_unknown: bool,
+    pub baseline: Option<Choice<'a>>,
 }
 
 /// Stored objects that are ready to be examined.
@@ -161,8 +165,9 @@ impl<'a> Audit<'a> {
         let examiner = Examiner::new(self)?;
         let (mut summary, mut seen) =
             (Summary::new(self.releases(), self.gate(), self.unreadable), FxHashSet::default());
+        let mut acceptor = self.options.baseline.map(|choice| Acceptor::new(self, choice)).transpose()?;
         let mut hand_on = |examined: Vec<Examined>| {
-            take(examined.into_iter().filter_map(|examined| summary.count(examined, &mut seen)).collect())
+            take(examined.into_iter().filter_map(|it| summary.count(it, &mut seen, acceptor.as_mut())).collect())
         };
         if let Some(survey) = &self.survey {
             survey.examine(&examiner, &mut hand_on)?;
@@ -170,6 +175,7 @@ impl<'a> Audit<'a> {
         self.dump.digest(|batch| examiner.batch(batch)).try_for_each(hand_on)?;
         let skipped = if summary.skipped > 0 { format!("; skipped {}", summary.skipped) } else { String::new() };
         ensure!(summary.objects > 0 || summary.unreadable > 0, "found no object to audit{skipped}");
+        summary.notes = acceptor.map(|it| it.close(summary.unreadable == 0)).transpose()?.unwrap_or_default();
         Ok(summary)
     }
 }

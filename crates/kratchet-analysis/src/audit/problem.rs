@@ -7,9 +7,10 @@ use super::dump::Extent;
 use crate::edit::position_at;
 use crate::remedy::Remedy;
 use crate::trial::{Operations, Trial};
-use kratchet_core::{Finding, Release, Releases, RuleRef};
+use kratchet_core::{Finding, Release, Releases, RuleRef, Secrecy};
 use kratchet_engine::{Held, Identity};
 use kratchet_syntax::{Position, Segment, Text, Value};
+use kratchet_workspace::baseline::Fault;
 use serde::{Serialize, Serializer};
 
 /// An object in a dump.
@@ -67,6 +68,8 @@ pub struct Cause {
     /// The path without indexes, which many objects share.
     #[serde(skip)]
     pub place: String,
+    #[serde(skip)]
+    pub(super) fault: Fault,
 }
 
 fn names<S: Serializer>(operations: &Operations, serializer: S) -> Result<S::Ok, S::Error> {
@@ -83,6 +86,10 @@ impl Cause {
         let (end_line, end_column) = end.unzip();
         let general = |step: &Segment| step.name().map_or(Segment::Key("*".into()), |_| step.clone());
         let place = kratchet_syntax::Path(finding.path.0.iter().map(general).collect()).to_string();
+        let secrecy = Secrecy::of_kind(subject.object.get("kind").str(), true);
+        let fault = if blocked.is_empty() { Fault::of_doubt } else { Fault::of };
+        // The same value is a new trap if it blocks more.
+        let fault = fault(&finding, subject.object, secrecy).with(&blocked.names().join(" "));
         let Finding { rule, plugin, reason, path, field, message, .. } = finding;
         Self {
             rule,
@@ -97,7 +104,12 @@ impl Cause {
             path: path.to_string(),
             blocked,
             place,
+            fault,
         }
+    }
+
+    pub(super) fn is_of_admission(&self) -> bool {
+        self.plugin.is_some()
     }
 
     pub fn is_doubt(&self) -> bool {

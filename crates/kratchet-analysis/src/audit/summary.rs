@@ -8,6 +8,7 @@ use kratchet_core::Releases;
 use kratchet_workspace::counted;
 use rustc_hash::FxHashSet;
 
+use super::accepted::Acceptor;
 use super::examine::Examined;
 use super::{Entry, Gate, Problem};
 
@@ -18,6 +19,10 @@ pub struct Summary {
     pub skipped: usize,
     pub unreadable: usize,
     pub has_failed: bool,
+    /// What is to be told of the baseline.
+    pub notes: Vec<String>,
+    /// Causes, not objects.
+    accepted: usize,
     gate: Gate,
     trapped: usize,
     patched: usize,
@@ -35,6 +40,8 @@ impl Summary {
             skipped,
             unreadable,
             has_failed: false,
+            notes: Vec::new(),
+            accepted: 0,
             gate,
             trapped,
             patched,
@@ -44,9 +51,16 @@ impl Summary {
     }
 
     /// Returns what is to be reported. `seen` has the fingerprints so far.
-    pub(super) fn count(&mut self, examined: Examined, seen: &mut FxHashSet<u64>) -> Option<Entry> {
+    pub(super) fn count(
+        &mut self,
+        mut examined: Examined,
+        seen: &mut FxHashSet<u64>,
+        acceptor: Option<&mut Acceptor<'_>>,
+    ) -> Option<Entry> {
+        let is_new = matches!(&examined, Examined::Object { fingerprint, .. } if seen.insert(*fingerprint));
+        self.accepted += acceptor.filter(|_| is_new).map_or(0, |acceptor| acceptor.sift(&mut examined));
         match examined {
-            Examined::Object { fingerprint, .. } if !seen.insert(fingerprint) => self.copies += 1,
+            Examined::Object { .. } if !is_new => self.copies += 1,
             Examined::Skipped => self.skipped += 1,
             Examined::Object { file, identity, problems, .. } => {
                 self.add(&problems);
@@ -98,6 +112,10 @@ impl fmt::Display for Summary {
         others
             .iter()
             .filter(|(count, _)| *count > 0)
-            .try_for_each(|(count, word)| write!(formatter, ", {count} {word}"))
+            .try_for_each(|(count, word)| write!(formatter, ", {count} {word}"))?;
+        if self.accepted > 0 {
+            write!(formatter, "; accepted {}", counted(self.accepted, "finding"))?;
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,12 @@
 //! Reads two sides of CRDs, from paths or from a base, and compares each pair on every release.
 
+mod accepted;
 mod editions;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use accepted::Gate;
 use anyhow::{Context, bail, ensure};
 pub use editions::Crd;
 use editions::Editions;
@@ -24,6 +26,8 @@ pub struct Sides {
     new: Vec<Arc<Source>>,
     /// Where they were looked for. With a base there is one place for both.
     places: Vec<PathBuf>,
+    /// The paths of the new ones.
+    inputs: Vec<PathBuf>,
     objects: Vec<Value>,
     errors: Vec<anyhow::Error>,
 }
@@ -35,6 +39,9 @@ pub struct Compared<'a> {
     pub crd: Crd<'a>,
     /// Each with the releases on which it is so.
     pub differences: Vec<(Difference, Releases)>,
+    /// How many more there are, which a baseline accepts.
+    pub accepted: usize,
+    old: Option<Crd<'a>>,
 }
 
 impl Sides {
@@ -45,7 +52,7 @@ impl Sides {
         );
         let mut errors = Vec::new();
         let [old, new] = [&paths[..1], &paths[1..]].map(|path| input::read_all(files, path, &mut errors));
-        Ok(Self { old, new, places: paths.to_vec(), objects: Vec::new(), errors })
+        Ok(Self { old, new, places: paths.to_vec(), inputs: paths[1..].to_vec(), objects: Vec::new(), errors })
     }
 
     pub fn since(base: &dyn Base, files: &dyn Files, paths: &[PathBuf]) -> anyhow::Result<Self> {
@@ -59,7 +66,7 @@ impl Sides {
         let is_deleted = |path: &&PathBuf| files.kind(path).is_err() && earlier.contains(path);
         let present: Vec<_> = paths.iter().filter(|path| !is_deleted(path)).cloned().collect();
         let (old, new) = (input::read_all(base, &earlier, &mut errors), input::read_all(files, &present, &mut errors));
-        Ok(Self { old, new, places: vec![first.clone()], objects: Vec::new(), errors })
+        Ok(Self { old, new, places: vec![first.clone()], inputs: paths.to_vec(), objects: Vec::new(), errors })
     }
 
     pub fn with_objects(mut self, files: &dyn Files, paths: &[PathBuf]) -> Self {
@@ -106,5 +113,6 @@ fn compare<'a>(
             differences[index].1 = differences[index].1.or(Releases::from_iter([cluster.release]));
         }
     }
-    Ok(Compared { name: name.into(), crd: new.or(old).context("a CRD without an edition")?.clone(), differences })
+    let crd = new.or(old).context("a CRD without an edition")?.clone();
+    Ok(Compared { name: name.into(), crd, differences, accepted: 0, old: old.cloned() })
 }

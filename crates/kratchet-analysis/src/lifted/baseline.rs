@@ -1,112 +1,49 @@
-//! The findings that someone has read and accepted. Every later release has to read version 1 as it is read here.
+//! The findings of `lifted` as entries of a baseline. Their fingerprints are stored, so they never change.
 
-use std::collections::BTreeMap;
-use std::io;
-use std::path::Path;
+use kratchet_core::Releases;
+use kratchet_workspace::baseline::{self, Baseline, Entry, Sighting};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use anyhow::{Context, ensure};
-use kratchet_workspace::outside::Files;
-use ring::digest;
-use serde::{Deserialize, Serialize};
-
-use super::Checked;
 use super::compare::Comparison;
 use super::copies::Lifted;
 use super::finding::Finding;
-
-const VERSION: u64 = 1;
-
-#[derive(Default)]
-pub struct Baseline(BTreeMap<Key, String>);
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-struct Key {
-    file: String,
-    name: String,
-    finding: String,
-    fingerprint: String,
-}
-
-#[derive(Deserialize, Serialize)]
-struct Entry {
-    #[serde(flatten)]
-    key: Key,
-    /// The reader's reason.
-    #[serde(default)]
-    note: String,
-}
-
-#[derive(Deserialize, Serialize)]
-struct Stored {
-    version: u64,
-    accepted: Vec<Entry>,
-}
-
-#[derive(Deserialize)]
-struct Heading {
-    version: u64,
-}
-
-impl Baseline {
-    pub fn read(files: &dyn Files, path: &Path, may_be_new: bool) -> anyhow::Result<Self> {
-        let read = || {
-            let text = match files.read(path) {
-                Err(error) if may_be_new && error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-                read => read?,
-            };
-            let Heading { version } = serde_json::from_str(&text)?;
-            ensure!(version == VERSION, "it has version {version}, and this kratchet reads version {VERSION}");
-            let stored: Stored = serde_json::from_str(&text)?;
-            Ok(Self(stored.accepted.into_iter().map(|entry| (entry.key, entry.note)).collect()))
-        };
-        read().with_context(|| format!("cannot read the baseline {}", path.display()))
-    }
-
-    pub fn text(&self) -> serde_json::Result<String> {
-        let accepted = self.0.iter().map(|(key, note)| Entry { key: key.clone(), note: note.clone() }).collect();
-        Ok(serde_json::to_string_pretty(&Stored { version: VERSION, accepted })? + "\n")
-    }
-
-    pub fn has(&self, copy: &Lifted, comparison: &Comparison, finding: Finding) -> bool {
-        self.0.contains_key(&key(copy, comparison, finding))
-    }
-
-    /// The file and name of each entry that accepts nothing in this run.
-    pub fn unused(&self, checked: &[Checked]) -> Vec<(&str, &str)> {
-        let used = self.of_run(checked);
-        self.0.keys().filter(|key| !used.0.contains_key(key)).map(|key| (&*key.file, &*key.name)).collect()
-    }
-
-    /// Adds what this run accepted. Of the other entries, only those for which `keeps` holds, given file and name, stay.
-    pub fn updated(&self, checked: &[Checked], keeps: impl Fn(&str, &str) -> bool) -> Self {
-        let mut updated = self.of_run(checked);
-        updated.0.extend(
-            self.0.iter().filter(|(key, _)| keeps(&key.file, &key.name)).map(|(key, it)| (key.clone(), it.clone())),
-        );
-        updated
-    }
-
-    fn of_run(&self, checked: &[Checked]) -> Self {
-        let compared = checked.iter().filter_map(|it| Some((&it.copy, it.outcome.as_ref().ok()?)));
-        let keys = compared.flat_map(|(copy, it)| it.accepted.iter().map(move |finding| key(copy, it, *finding)));
-        Self(keys.map(|key| (key.clone(), self.0.get(&key).cloned().unwrap_or_default())).collect())
-    }
-}
+use super::{Checked, Job};
 
 /// The fingerprint covers what the reader judged, so a further change of that brings the finding back.
-fn key(copy: &Lifted, comparison: &Comparison, finding: Finding) -> Key {
+pub fn entry(copy: &Lifted, comparison: &Comparison, finding: Finding) -> Entry {
     let judged = match finding {
         Finding::UpstreamChanged => comparison.current.as_ref().map(|it| &it.tokens),
         Finding::UpstreamRemoved => comparison.pinned.as_ref().map(|it| &it.tokens),
         Finding::UndeclaredChange | Finding::NeedlessChanged => Some(&copy.tokens),
         Finding::SourceNotFound | Finding::StaleLines | Finding::StalePin | Finding::Unpinned => None,
     };
-    let text = judged.map_or_else(|| copy.source.clone(), |tokens| tokens.texts().collect::<Vec<_>>().join("\0"));
-    let hash = digest::digest(&digest::SHA256, text.as_bytes());
-    Key {
+    Entry {
         file: copy.file.relative.clone(),
         name: copy.name.clone(),
         finding: finding.name().to_owned(),
-        fingerprint: hash.as_ref().iter().take(12).map(|byte| format!("{byte:02x}")).collect(),
+        fingerprint: judged
+            .map_or_else(|| baseline::fingerprint([copy.source.as_str()]), |it| baseline::fingerprint(it.texts())),
+        ..Entry::default()
+    }
+}
+
+/// Moves what the baseline accepts from the `findings` of each comparison to its `accepted`.
+pub fn sift(baseline: &mut Baseline<'_>, checked: &mut [Checked], job: &Job<'_>) {
+    let declared: FxHashSet<_> =
+        checked.iter().map(|it| (it.copy.file.relative.clone(), it.copy.name.clone())).collect();
+    let has_moved = &mut |baseline: &Baseline<'_>, entry: &Entry| {
+        baseline.covers(entry) && !declared.contains(&(entry.file.clone(), entry.name.clone()))
+    };
+    // Namesakes in one file, such as two `init` functions, have one entry.
+    let mut answers = FxHashMap::default();
+    for Checked { copy, outcome } in checked {
+        let Ok(comparison) = outcome else { continue };
+        let is_accepted = |finding: &Finding| {
+            let (found, is_wanted) = (entry(copy, comparison, *finding), job.adds(copy, *finding));
+            let key = [&found.file, &found.name, &found.finding, &found.fingerprint].map(String::clone);
+            let sighting = Sighting { releases: Releases::ALL, is_wanted, has_moved };
+            *answers.entry(key).or_insert_with(|| baseline.accept(found, sighting).is_some())
+        };
+        (comparison.accepted, comparison.findings) = comparison.findings.iter().copied().partition(is_accepted);
     }
 }

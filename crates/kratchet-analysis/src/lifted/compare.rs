@@ -58,7 +58,7 @@ pub fn all(copies: Vec<Lifted>, upstreams: &Upstreams, settle: &Settle<'_>) -> V
     copies.into_iter().zip(outcomes).map(|(copy, (_, outcome))| Checked { copy, outcome }).collect()
 }
 
-/// Takes the accepted findings out of a comparison, and notes whether its commits are still wanted.
+/// Notes whether the commits of a comparison are wanted.
 pub type Settle<'a> = dyn Fn(&Lifted, &mut Comparison) + Sync + 'a;
 
 fn of_one_file(

@@ -13,11 +13,11 @@ mod upstreams;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
-use baseline::Baseline;
+use anyhow::{anyhow, bail};
 pub use compare::{Comparison, Outcome};
 pub use copies::{Claim, Lifted};
 pub use finding::Finding;
+use kratchet_workspace::baseline::{Baseline, Choice, Command, Scope};
 pub use original::{Original, identifier};
 use outside::Outside;
 use upstreams::Upstreams;
@@ -29,7 +29,7 @@ pub struct Job<'a> {
     /// `REF` or `OWNER/REPO=REF`.
     pub refs: &'a [String],
     pub fail_on: &'a [Finding],
-    pub baseline: Option<&'a Path>,
+    pub baseline: Option<Choice<'a>>,
     pub accept: Accept<'a>,
     pub lists_commits: bool,
 }
@@ -60,14 +60,16 @@ impl Job<'_> {
     }
 
     pub fn run(&self, outside: &dyn Outside) -> anyhow::Result<Survey> {
-        let writes_baseline = !matches!(self.accept, Accept::Named([]));
-        let baseline = self.baseline.map(|path| Baseline::read(outside, path, writes_baseline));
-        let baseline = baseline.transpose()?.unwrap_or_default();
+        let updates = !matches!(self.accept, Accept::Named([]));
+        let scope = Scope { inputs: vec![self.tree.into()], ..Scope::default() };
+        let open = |choice| Baseline::open(Choice { updates, ..choice }, Command::Lifted, scope);
+        let mut baseline = self.baseline.map(open).transpose()?;
         let upstreams = Upstreams::open(outside, self.clones, self.refs)?;
         let mut errors = Vec::new();
         let copies = self.copies(outside, &mut errors)?;
-        let mut checked = compare::all(copies, &upstreams, &|copy, it| self.settle(&baseline, copy, it));
+        let mut checked = compare::all(copies, &upstreams, &|copy, it| self.settle(baseline.as_ref(), copy, it));
         credited::keep_likeliest(&mut checked);
+        baseline.iter_mut().for_each(|it| baseline::sift(it, &mut checked, self));
 
         // Comments credit many projects, and the user picks those to follow by giving their clones.
         let is_any_checked = checked.iter().any(|it| it.outcome.is_ok());
@@ -85,14 +87,9 @@ impl Job<'_> {
         let is_complete = errors.is_empty();
         let unchecked: Vec<&str> = others.iter().map(|it| it.copy.file.relative.as_str()).collect();
         let is_in_doubt = |file: &str| !is_complete || unchecked.contains(&file);
-        if let Some(path) = self.baseline.filter(|_| writes_baseline) {
-            let text = baseline.updated(&checked, |file, name| is_in_doubt(file) || !self.accepts(name)).text()?;
-            outside.save(path, &text).with_context(|| format!("cannot write the baseline {}", path.display()))?;
-        } else {
-            let unused = baseline.unused(&checked).into_iter().filter(|(file, _)| !is_in_doubt(file));
-            remarks.extend(
-                unused.map(|(file, name)| format!("the baseline's entry for {name} in {file} no longer applies")),
-            );
+        if let Some(baseline) = baseline {
+            let is_meant = |name: &str| !updates || self.accepts(name);
+            remarks.extend(baseline.close(|it| baseline.covers(it) && !is_in_doubt(&it.file) && is_meant(&it.name))?);
         }
         let fails = |it: &Checked| it.outcome.iter().flat_map(|it| &it.findings).any(|one| self.fails(&it.copy, *one));
         Ok(Survey { has_failures: checked.iter().any(fails), checked, errors, remarks })
@@ -121,12 +118,18 @@ impl Job<'_> {
         }
     }
 
-    fn settle(&self, baseline: &Baseline, copy: &Lifted, comparison: &mut Comparison) {
-        let is_accepted = |finding: &Finding| {
-            baseline.has(copy, comparison, *finding) || self.accepts(&copy.name) && self.fails(copy, *finding)
+    /// Whether it is written to the baseline.
+    fn adds(&self, copy: &Lifted, finding: Finding) -> bool {
+        self.accepts(&copy.name) && self.fails(copy, finding)
+    }
+
+    /// Listing commits takes most of the time, and what is accepted needs none.
+    fn settle(&self, baseline: Option<&Baseline<'_>>, copy: &Lifted, comparison: &mut Comparison) {
+        let is_accepted = |finding: Finding| {
+            self.adds(copy, finding) || baseline.is_some_and(|it| it.knows(&baseline::entry(copy, comparison, finding)))
         };
-        (comparison.accepted, comparison.findings) = comparison.findings.iter().copied().partition(is_accepted);
-        comparison.are_commits_wanted = self.lists_commits && comparison.findings.iter().any(|it| it.is_drift());
+        comparison.are_commits_wanted =
+            self.lists_commits && comparison.findings.iter().any(|it| it.is_drift() && !is_accepted(*it));
     }
 }
 

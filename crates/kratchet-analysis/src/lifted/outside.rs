@@ -1,6 +1,5 @@
 //! What `lifted` needs besides files.
 
-use std::io;
 use std::path::Path;
 
 use kratchet_workspace::outside::Files;
@@ -8,9 +7,6 @@ use serde::Serialize;
 
 pub trait Outside: Files {
     fn history(&self, clone: &Path) -> anyhow::Result<Box<dyn History>>;
-
-    /// Writes a file where one could be read.
-    fn save(&self, path: &Path, text: &str) -> io::Result<()>;
 }
 
 /// The commits of an upstream project. Each is given by its id.

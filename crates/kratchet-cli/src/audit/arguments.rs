@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser};
 use kratchet_analysis::trial::{Operation, Operations};
 
-use crate::flags::{ADMISSION, AdmissionFlags, ClusterFlags, LiveFlags, READING_A_CLUSTER, SecretFlag, SettingsFlags};
+use crate::flags::{
+    ADMISSION, AdmissionFlags, BaselineFlags, ClusterFlags, LiveFlags, READING_A_CLUSTER, SecretFlag, SettingsFlags,
+};
 use crate::report::Format;
 
 const LEAVING_OUT: &str = "Leaving out";
@@ -69,6 +71,9 @@ pub struct Arguments {
     /// Kinds to leave out, such as Secret or apps/v1/Deployment
     #[arg(long, value_name = "KINDS", value_delimiter = ',', help_heading = LEAVING_OUT)]
     pub skip_kinds: Vec<String>,
+
+    #[command(flatten)]
+    pub baseline: BaselineFlags,
 
     #[command(flatten)]
     pub settings: SettingsFlags,

@@ -24,7 +24,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let Arguments { paths, snapshot, with, types, cluster, settings, .. } = arguments;
     // clap would waive what the other flags require of a flag that is in conflict.
     ensure!(paths.is_empty() || !arguments.live.cluster, "give either a dump or --cluster");
-    let named = named_paths([paths, snapshot, with, types, &cluster.paths(), &settings.paths()])?;
+    let named =
+        named_paths([paths, snapshot, with, types, &cluster.paths(), &settings.paths(), &arguments.baseline.paths()])?;
     let host = Host::new(Trust { paths: named, ..settings.trust() });
     let (workspace, live) = (settings.open(&host)?, arguments.live.connect(arguments.secret.secrets)?);
     let options = Options {
@@ -40,6 +41,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         skip_kinds: arguments.skip_kinds.clone(),
         failing: arguments.failing(),
         ignores_unknown: arguments.ignore_unknown,
+        baseline: arguments.baseline.choice(&host),
     };
     let mut told = Told::default();
     let audit = told.during(|notices| Audit::new(&workspace, &options, notices))?;

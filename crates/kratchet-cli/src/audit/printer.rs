@@ -84,6 +84,7 @@ impl Printer {
 
     pub fn finish(self, summary: &Summary) -> anyhow::Result<Status> {
         let Self { report, sink, errors, .. } = self;
+        summary.notes.iter().for_each(|note| report::remark(note));
         let written = match sink {
             Sink::Grouped(_) if summary.objects == 0 => Ok(()),
             Sink::Grouped(groups) => report.finish(&groups.with(summary), &errors),

@@ -9,7 +9,9 @@ use kratchet_workspace::context::AdmissionOptions;
 use kratchet_workspace::settings::{Chart, Remote, Tolerated, Write};
 use kratchet_workspace::{ClusterOptions, Inputs};
 
-use crate::flags::{ADMISSION, AdmissionFlags, ClusterFlags, LiveFlags, SecretFlag, SettingsFlags, named_paths};
+use crate::flags::{
+    ADMISSION, AdmissionFlags, BaselineFlags, ClusterFlags, LiveFlags, SecretFlag, SettingsFlags, named_paths,
+};
 use crate::report::Format;
 
 const SCHEMAS: &str = "Kinds without a CRD";
@@ -40,7 +42,7 @@ pub struct Arguments {
     pub fix: bool,
 
     /// Print what --fix would change as a patch, and write nothing
-    #[arg(long, conflicts_with = "output")]
+    #[arg(long, conflicts_with_all = ["output", "update_baseline"])]
     pub diff: bool,
 
     /// Earlier manifests or a dump. An input with no partner is a create
@@ -151,6 +153,9 @@ pub struct Arguments {
     schema_cache: Option<PathBuf>,
 
     #[command(flatten)]
+    pub baseline: BaselineFlags,
+
+    #[command(flatten)]
     pub settings: SettingsFlags,
 }
 
@@ -158,8 +163,9 @@ impl Arguments {
     /// All that the command line grants.
     pub fn trust(&self) -> anyhow::Result<Trust> {
         let Self { paths, old, snapshot, helm, values, kustomize, cluster, settings, .. } = self;
+        let others = [cluster.paths(), settings.paths(), self.baseline.paths()].concat();
         Ok(Trust {
-            paths: named_paths([paths, old, snapshot, helm, values, kustomize, &cluster.paths(), &settings.paths()])?,
+            paths: named_paths([paths, old, snapshot, helm, values, kustomize, &others])?,
             remote: match &self.allow_remote {
                 Some(hosts) if !hosts.is_empty() => Remote::Hosts(hosts.clone()),
                 flag => Remote::Anywhere(flag.is_some()),

@@ -2,7 +2,7 @@
 
 use kratchet_core::server_text::Wording;
 use kratchet_core::{Finding, Outcome, Release};
-use kratchet_workspace::check::Judged;
+use kratchet_workspace::check::{Accepted, Judged};
 use serde::Serialize;
 
 use super::places::Places;
@@ -27,6 +27,8 @@ struct Line<'a> {
     forgiven: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     ignored: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    accepted: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     admitted: Option<&'a kratchet_syntax::Value>,
 }
@@ -56,7 +58,8 @@ struct Entry<'a> {
 
 pub fn write(report: &mut Report, judged: &Judged<'_>) -> std::io::Result<()> {
     let places = Places::new(judged);
-    judged.releases.iter().zip(&judged.outcomes).try_for_each(|(release, it)| write_line(report, &places, release, it))
+    let mut outcomes = judged.releases.iter().zip(&judged.outcomes).enumerate();
+    outcomes.try_for_each(|(index, (release, it))| write_line(report, &places, release, it, judged.accepted.get(index)))
 }
 
 fn write_line(
@@ -64,6 +67,7 @@ fn write_line(
     places: &Places<'_, '_>,
     release: Release,
     outcome: &Outcome,
+    accepted: Option<&Accepted>,
 ) -> std::io::Result<()> {
     let judged = places.judged;
     let object = ObjectKeys {
@@ -79,7 +83,7 @@ fn write_line(
         object,
         bundle: judged.source.bundle.id.to_string(),
         operation: judged.operation.as_str(),
-        verdict: outcome.verdict().as_str(),
+        verdict: accepted.map_or(outcome.verdict(), |it| it.verdict).as_str(),
         schema_only: judged.is_schema_only,
         causes: entries(places, if outcome.causes.is_empty() { &outcome.doubts } else { &outcome.causes }),
         server_message: Wording::default().refusal(&outcome.causes),
@@ -88,6 +92,7 @@ fn write_line(
         warnings: entries(places, &outcome.warnings),
         forgiven: entries(places, &outcome.forgiven),
         ignored: entries(places, &outcome.ignored),
+        accepted: entries(places, accepted.map_or(&[], |it| &it.findings)),
     };
     report.line(&line)
 }

@@ -42,6 +42,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let check = told.during(|notices| workspace.check(&options, notices))?;
     let shows_mends = matches!(arguments.output, Format::Human | Format::Sarif) && !arguments.fix;
     let check = if shows_mends { check.with_mends() } else { check };
+    let check = check.with_baseline(arguments.baseline.choice(&host), &options, !told.errors.is_empty())?;
     let mut printer = Printer::new(arguments, &check);
     let summary = told.during(|notices| check.run(notices, |batch| printer.print(batch)))?;
     printer.finish(&summary, &told.errors)

@@ -5,12 +5,13 @@ mod printer;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use kratchet_analysis::compare::{Compared, Sides};
+use kratchet_analysis::compare::{Compared, Gate, Sides};
+use kratchet_analysis::diff::Severity;
 use kratchet_host::{Host, Trust};
 
 use crate::Status;
-use crate::flags::{ClusterFlags, SettingsFlags, named_paths};
-use crate::report::Format;
+use crate::flags::{BaselineFlags, ClusterFlags, SettingsFlags, named_paths};
+use crate::report::{Format, remark};
 
 /// What does this change of a CRD break?
 #[derive(clap::Args)]
@@ -50,6 +51,9 @@ pub struct Arguments {
     output: Format,
 
     #[command(flatten)]
+    baseline: BaselineFlags,
+
+    #[command(flatten)]
     settings: SettingsFlags,
 }
 
@@ -66,7 +70,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let Arguments { paths, objects, cluster, settings, .. } = arguments;
     ensure!(cluster.crd.is_empty(), "diff takes no --crd; give the old and the new CRDs as its two paths");
     let host = Host::new(Trust {
-        paths: named_paths([paths, objects, &cluster.paths(), &settings.paths()])?,
+        paths: named_paths([paths, objects, &cluster.paths(), &settings.paths(), &arguments.baseline.paths()])?,
         ..settings.trust()
     });
     let workspace = settings.open(&host)?;
@@ -75,5 +79,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         (Some(reference), Some(first)) => Sides::since(&host.base(reference, first)?, &host, paths)?,
         _ => Sides::of_paths(&host, paths)?,
     };
-    printer::print(&sides.with_objects(&host, objects).compare(&clusters, arguments.all_rules)?, &clusters, arguments)
+    let sides = sides.with_objects(&host, objects);
+    let mut compared = sides.compare(&clusters, arguments.all_rules)?;
+    let least = if arguments.fail_on == FailOn::Unproven { Severity::Unproven } else { Severity::Breaking };
+    let gate = Gate { clusters: &clusters, has_all_rules: arguments.all_rules, least };
+    if let Some(choice) = arguments.baseline.choice(&host) {
+        sides.accept(&mut compared, choice, gate)?.iter().for_each(|note| remark(note));
+    }
+    printer::print(&compared, gate, arguments)
 }

@@ -4,13 +4,13 @@ use std::cell::LazyCell;
 
 use kratchet_analysis::diff::{Assessment, Difference, Proof, Ratchet, Severity};
 use kratchet_analysis::trial::Operation;
-use kratchet_core::{Cluster, Releases, Secrecy};
+use kratchet_core::{Releases, Secrecy};
 use kratchet_syntax::Value;
 use kratchet_syntax::read::Spans;
 use kratchet_workspace::counted;
 use serde::Serialize;
 
-use super::{Arguments, Compared, FailOn};
+use super::{Arguments, Compared, Gate};
 use crate::Status;
 use crate::report::{self, Diagnostic, Excerpt, Format, Report};
 
@@ -35,9 +35,12 @@ struct Line<'a> {
     releases: Vec<String>,
 }
 
-pub fn print(compared: &[Compared<'_>], clusters: &[Cluster], arguments: &Arguments) -> anyhow::Result<Status> {
+pub fn print(
+    compared: &[Compared<'_>],
+    Gate { clusters, least, .. }: Gate<'_>,
+    arguments: &Arguments,
+) -> anyhow::Result<Status> {
     let chosen: Releases = clusters.iter().map(|cluster| cluster.release).collect();
-    let least = if arguments.fail_on == FailOn::Unproven { Severity::Unproven } else { Severity::Breaking };
     let fails = |it: &Difference| it.fails(least);
     let mut report = Report::new(arguments.output);
     for crd in compared {
@@ -60,6 +63,9 @@ pub fn print(compared: &[Compared<'_>], clusters: &[Cluster], arguments: &Argume
     let mut counts = [Severity::Breaking, Severity::Unproven, Severity::Safe].map(told).join(", ");
     if let notices @ 1.. = count(Severity::Notice) {
         counts += &format!(", {}", counted(notices, "notice"));
+    }
+    if let accepted @ 1.. = compared.iter().map(|crd| crd.accepted).sum::<usize>() {
+        counts += &format!(", {accepted} accepted");
     }
     let is_refused =
         |crd: &&Compared<'_>| crd.differences.iter().any(|it| matches!(it.0.assessment, Assessment::Refused));

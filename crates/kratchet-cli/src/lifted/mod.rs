@@ -12,6 +12,7 @@ use kratchet_host::{Host, Trust};
 use kratchet_workspace::counted;
 
 use crate::Status;
+use crate::flags::BaselineFlags;
 use crate::report::{self, Format, Report};
 
 /// Finds Go code, copied from upstream, that has missed a change there
@@ -34,21 +35,17 @@ pub struct Arguments {
     #[arg(default_value = "upstream-changed,upstream-removed,source-not-found")]
     fail_on: Vec<Finding>,
 
-    /// Findings that were read and accepted; each returns when upstream changes again
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    baseline: BaselineFlags,
 
-    /// Accept every finding that fails the run, and write the baseline
-    #[arg(long, requires = "baseline")]
-    update_baseline: bool,
-
-    /// The same for the declarations of these names only
+    /// As --update-baseline, for the declarations of these names only
     #[arg(
         long,
         value_name = "NAMES",
         value_delimiter = ',',
         requires = "baseline",
-        conflicts_with = "update_baseline"
+        conflicts_with = "update_baseline",
+        help_heading = "Baseline"
     )]
     accept: Vec<String>,
 
@@ -62,18 +59,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    let clones = arguments.upstream.iter().map(|(_, folder)| folder);
+    let paths = clones.chain([&arguments.tree]).cloned().chain(arguments.baseline.paths()).collect();
+    let host = Host::new(Trust { paths, ..Trust::default() });
     let job = Job {
         tree: &arguments.tree,
         clones: &arguments.upstream,
         refs: &arguments.refs,
         fail_on: &arguments.fail_on,
-        baseline: arguments.baseline.as_deref(),
-        accept: if arguments.update_baseline { Accept::All } else { Accept::Named(&arguments.accept) },
+        baseline: arguments.baseline.choice(&host),
+        accept: if arguments.baseline.update_baseline { Accept::All } else { Accept::Named(&arguments.accept) },
         lists_commits: !arguments.no_commits,
     };
-    let clones = arguments.upstream.iter().map(|(_, folder)| folder);
-    let paths = clones.chain([&arguments.tree]).chain(&arguments.baseline).cloned().collect();
-    let survey = job.run(&Host::new(Trust { paths, ..Trust::default() }))?;
+    let survey = job.run(&host)?;
     survey.errors.iter().for_each(report::complain);
     survey.remarks.iter().for_each(|remark| report::remark(remark));
 

@@ -5,15 +5,15 @@ mod show;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use kratchet_analysis::go_clients::{self, GoClients};
+use kratchet_analysis::go_clients::{self, Acceptor, GoClients};
 use kratchet_analysis::roundtrip::{Effect, Loss};
 use kratchet_host::{Host, Trust};
 use kratchet_workspace::counted;
 
 use crate::Status;
-use crate::flags::{ClusterFlags, SettingsFlags};
+use crate::flags::{BaselineFlags, ClusterFlags, SettingsFlags};
 use crate::notices::Told;
-use crate::report::{Format, Report};
+use crate::report::{Format, Report, remark};
 
 /// Finds values that a Go client cannot write back, since its types change them
 #[derive(clap::Args)]
@@ -37,6 +37,9 @@ pub struct Arguments {
     output: Format,
 
     #[command(flatten)]
+    baseline: BaselineFlags,
+
+    #[command(flatten)]
     settings: SettingsFlags,
 }
 
@@ -47,24 +50,30 @@ struct Counts {
     unchecked: usize,
     failures: usize,
     skipped: usize,
+    accepted: usize,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let Arguments { types, cluster, settings, .. } = arguments;
-    let host =
-        Host::new(Trust { paths: [types.clone(), cluster.paths(), settings.paths()].concat(), ..settings.trust() });
+    let paths = [types.clone(), cluster.paths(), settings.paths(), arguments.baseline.paths()].concat();
+    let host = Host::new(Trust { paths, ..settings.trust() });
     let (workspace, mut told) = (settings.open(&host)?, Told::default());
     let target = workspace.target(&cluster.options(), None)?;
     let installed = Arc::new(told.during(|notices| target.installed(notices))?);
     let clients = told.during(|notices| GoClients::read(&host, types, &target, &installed, notices))?;
+    let open =
+        |choice| Acceptor::new(choice, [&types[..], &cluster.crd].concat(), target.releases(), !told.errors.is_empty());
+    let mut acceptor = arguments.baseline.choice(&host).map(open).transpose()?;
     let (mut report, mut counts) = (Report::new(arguments.output), Counts::default());
     for root in &clients.types.roots {
         let mut losses = clients.losses(root, arguments.drift);
+        counts.accepted += acceptor.as_mut().map_or(0, |it| it.sift(root, &mut losses, &arguments.skip));
         let is_skipped = |loss: &mut Loss| go_clients::is_skipped(&arguments.skip, root.definition.kind(), loss);
         counts.skipped += losses.extract_if(.., is_skipped).count();
         losses.iter().for_each(|loss| counts.add(loss));
         show::report(&mut report, arguments.output, &host, &clients.types.structs, root, &losses)?;
     }
+    acceptor.map(Acceptor::close).transpose()?.iter().flatten().for_each(|note| remark(note));
     let (subjects, counted) = (counted(clients.types.roots.len(), "Go type"), counts.summary(arguments.drift));
     report.finish(&format!("{subjects} on Kubernetes {}: {counted}", target.releases()), &told.errors)?;
     Ok(Status::of(counts.failures > 0, &told.errors))
@@ -87,6 +96,7 @@ impl Counts {
             (has_drift, format!("{} with drift", self.drifts)),
             (self.unchecked > 0, format!("{} unchecked ({compared} under a rule with oldSelf)", self.unchecked)),
             (self.skipped > 0, format!("{} skipped", self.skipped)),
+            (self.accepted > 0, format!("{} accepted", self.accepted)),
         ];
         parts.into_iter().filter_map(|(is_shown, part)| is_shown.then_some(part)).collect::<Vec<_>>().join(", ")
     }

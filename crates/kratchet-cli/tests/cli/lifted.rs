@@ -201,6 +201,35 @@ fn reads_version_1_of_the_baseline() {
     assert!(sea.run("--baseline b.json").stderr.contains("it has version 2"));
 }
 
+/// As the first release wrote it: this text must never change.
+#[test]
+fn a_baseline_of_the_first_release_stays_whole_and_follows_its_file() {
+    let sea = Sea::with_drift();
+    let stored = r#"{
+  "version": 1,
+  "accepted": [
+    {
+      "file": "tide.go",
+      "name": "Height",
+      "finding": "upstream-changed",
+      "fingerprint": "cb5d4ae932543b6da79f5fe7",
+      "note": "affects tests only"
+    }
+  ]
+}
+"#;
+    let as_json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    sea.write("b.json", stored);
+    assert_eq!(sea.run("--baseline b.json --update-baseline").status, 0);
+    assert_eq!(as_json(&sea.read("b.json")), as_json(stored));
+
+    sea.write("copy/moved.go", &sea.read("copy/tide.go"));
+    assert_eq!(sea.run("--baseline b.json").status, 1);
+    sea.write("copy/tide.go", "package copy\n");
+    let ran = sea.run("--baseline b.json");
+    assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
+}
+
 #[test]
 fn reads_remote_branches_bare_clones_and_shallow_ones() {
     let sea = Sea::with_drift();

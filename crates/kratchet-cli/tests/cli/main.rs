@@ -4,6 +4,7 @@
 mod apply;
 mod audit;
 mod base;
+mod baseline;
 mod cluster;
 mod config;
 mod definitions;

@@ -233,3 +233,17 @@ fn finds_a_deadlock_that_takes_other_fields_too() {
         assert!(house.brief().contains("deadlock: 0 is left out"), "{rule}: {}", house.brief());
     }
 }
+
+#[test]
+fn a_baseline_accepts_a_deadlock_under_its_own_rule() {
+    let house = |options, rule| House::new("int", options, json!({"type": "integer"}), rule);
+    let (command, stuck) = ("roundtrip --types api --crd crd.json", house("size,omitempty", FROZEN));
+    let baseline = stuck.0.accept(command);
+    assert_eq!(stuck.0.accept(&format!("{command} --skip spec")), baseline);
+    assert!(stuck.0.with_baseline(command).stdout.ends_with("0 deadlocks, 1 accepted\n"));
+    for (rule, expected) in [(FROZEN, (0, 0)), ("self == oldSelf", (1, 1)), ("true", (0, 1))] {
+        let later = house("size,omitempty", rule);
+        later.0.write("b.json", &baseline);
+        assert_eq!(later.0.against_baseline(command), expected, "{rule}");
+    }
+}

@@ -82,6 +82,10 @@ impl Live {
 }
 
 impl LiveCluster for Live {
+    fn address(&self) -> &str {
+        &self.connection.server
+    }
+
     fn namespace(&self) -> &str {
         &self.connection.namespace
     }

@@ -92,7 +92,7 @@ impl Reach {
         self.source(real).or_else(|| self.repository(real)).or_else(|| real.ancestors().filter(is_granted).last())
     }
 
-    fn repository<'a>(&self, real: &'a Path) -> Option<&'a Path> {
+    pub fn repository<'a>(&self, real: &'a Path) -> Option<&'a Path> {
         real.ancestors().find(|it| self.repositories.contains(*it))
     }
 

@@ -5,6 +5,7 @@ use kratchet_engine::{Identity, Request, World};
 use kratchet_syntax::read::Dropped;
 use kratchet_syntax::{Path, Position, Segment, Value};
 
+use super::accepted::{Evidence, behind_causes};
 use super::owners::despite_unsaved_owners;
 use super::ties::against_partners;
 use super::treatment::Treatment;
@@ -101,6 +102,10 @@ impl<'a> Judge<'a> {
         }
         if let Role::Unsent(why) = &judged.source.role {
             return unsent(judged, why);
+        }
+        if self.check.baseline.as_ref().is_some_and(|baseline| baseline.cares_for(&judged.identity)) {
+            judged.evidence =
+                Some(Box::new(Evidence { object: value.clone(), has_claims: false, creates: Vec::new() }));
         }
         if let Some(outcome) = self.obstacle(&judged, &value) {
             // It is still the heir of its old object.
@@ -218,6 +223,7 @@ impl<'a> Judge<'a> {
             partners.old.is_empty() && self.check.counted.may_include(&judged.identity, lacks_old && gap.is_none());
         let (bundle, position) = (&judged.source.bundle, judged.position);
         let unplaced = unplaced::refusal(&judged, &value, worlds.of(bundle));
+        let may_be_accepted = judged.evidence.is_some();
         let mut judge = |world: &World, new: Value, old| {
             let reviewed = bundle.tool.as_ref().map(|tool| (tool, new.clone()));
             let request = Request { new, old, way: write.into(), subresource: treatments.subresource };
@@ -235,17 +241,31 @@ impl<'a> Judge<'a> {
 
         let worlds = worlds.of(bundle).iter().filter(|world| judged.releases.contains(world.cluster.release));
         let copies = std::iter::repeat_n(value, judged.releases.iter().count());
+        let mut creates = Vec::new();
         let outcomes = worlds.zip(copies).map(|(world, new)| {
             let lenient = (!treatment.ignored_rules.is_empty()).then(|| world.ignoring(&treatment.ignored_rules));
             let world = lenient.as_ref().unwrap_or(world);
             let narrower = bundle.tool.as_ref().and_then(|tool| tool.world_for(&new, world));
+            let world = narrower.as_ref().unwrap_or(world);
+            if may_be_accepted && !old_objects.is_empty() {
+                creates.push(behind_causes(world, |world| judge(world, new.clone(), None)));
+            }
             against_partners(new, &old_objects, &partners, |new, old| {
-                let world = narrower.as_ref().unwrap_or(world);
-                if may_be_counted { Counted::spare(world, |it| judge(it, new, old)) } else { judge(world, new, old) }
+                let mut ask = |world: &World, new| {
+                    if may_be_counted {
+                        Counted::spare(world, |it| judge(it, new, old))
+                    } else {
+                        judge(world, new, old)
+                    }
+                };
+                if may_be_accepted { behind_causes(world, |world| ask(world, new.clone())) } else { ask(world, new) }
             })
         });
         let mut all = Vec::with_capacity(judged.releases.iter().count());
         all.extend(outcomes);
+        if let Some(evidence) = &mut judged.evidence {
+            evidence.creates = creates;
+        }
         Judged { outcomes: all, ..judged }
     }
 }

@@ -8,6 +8,7 @@ use kratchet_engine::Identity;
 use kratchet_syntax::read::{self, Document};
 use kratchet_syntax::{Position, Text};
 
+use super::accepted::{Accepted, Evidence};
 use crate::bundle::Ruling;
 use crate::change::{Deletion, Edits, FieldChange};
 use crate::fix::Mend;
@@ -59,6 +60,10 @@ pub struct Judged<'a> {
     pub releases: Releases,
     /// One for each of those releases.
     pub outcomes: Vec<Outcome>,
+    /// For each of them, if a baseline has been asked.
+    pub accepted: Vec<Accepted>,
+    /// Only until then.
+    pub(super) evidence: Option<Box<Evidence>>,
     /// What holds for every object of its kind, on the first of them.
     pub notes: Vec<Finding>,
     /// It is as it was at the base. This and `changes` are only told where they are asked for.
@@ -88,6 +93,8 @@ impl<'a> Judged<'a> {
             is_schema_only: false,
             releases,
             outcomes,
+            accepted: Vec::new(),
+            evidence: None,
             notes: Vec::new(),
             is_unchanged: false,
             changes: Vec::new(),
@@ -159,8 +166,10 @@ impl<'a> Judged<'a> {
         self.outcomes.iter().any(|outcome| !outcome.claims.is_empty())
     }
 
+    /// Whatever a baseline accepts.
     pub(super) fn is_allowed(&self) -> bool {
-        self.outcomes.iter().all(|outcome| outcome.verdict() == kratchet_core::Verdict::Allowed)
+        let of_accepted = self.accepted.iter().map(|accepted| accepted.verdict);
+        self.outcomes.iter().map(Outcome::verdict).chain(of_accepted).all(|it| it == kratchet_core::Verdict::Allowed)
     }
 
     pub fn line(&self) -> usize {

@@ -1,8 +1,10 @@
 //! Would the cluster accept these inputs? [`Workspace::check`] reads and renders them, and [`Check::run`] judges them.
 
+mod accepted;
 mod claims;
 mod definitions;
 pub mod editing;
+mod homes;
 mod judge;
 mod judged;
 mod mends;
@@ -20,6 +22,8 @@ mod worlds;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use accepted::Accepted;
+use accepted::Opened;
 use anyhow::{Context, ensure};
 use judge::Judge;
 pub use judged::{Entry, Judged, Operation};
@@ -96,6 +100,7 @@ pub struct Check<'a> {
     /// The bundles that cannot be built, and that the change has nothing to do with.
     old_failures: Vec<BundleId>,
     edits: Option<Edits>,
+    baseline: Option<Opened<'a>>,
     keeps_changes: bool,
     tree: &'a dyn Tree,
     finds_mends: bool,
@@ -202,6 +207,7 @@ impl<'a> Workspace<'a> {
             reach,
             old_failures: old_failures.unwrap_or_default(),
             edits,
+            baseline: None,
             keeps_changes: options.keeps_changes,
             tree: self.tree,
             finds_mends: false,
@@ -249,6 +255,7 @@ impl Check<'_> {
         let deletions = self.deletions(&sequence.unread_slots);
         take(sequence.conclude(&self.rulings, &deletions))?;
         notices.errors.extend(self.schemas.errors());
+        sequence.acceptor.map(|acceptor| acceptor.close(&sequence.summary, notices)).transpose()?;
         Ok(sequence.summary)
     }
 }

@@ -5,6 +5,7 @@ use kratchet_engine::World;
 use kratchet_syntax::{Path, Text};
 use rustc_hash::FxHashSet;
 
+use super::accepted::Acceptor;
 use super::claims::Ledgers;
 use super::twins::Twins;
 use super::{Batch, Check, Entry, Judged, Summary};
@@ -23,6 +24,7 @@ pub struct Sequence<'a> {
     pub summary: Summary,
     /// The slots with a document that could not be paired.
     pub unread_slots: FxHashSet<u32>,
+    pub acceptor: Option<Acceptor<'a>>,
     check: &'a Check<'a>,
     documents: usize,
     ledgers: Ledgers<'a>,
@@ -41,6 +43,7 @@ impl<'a> Sequence<'a> {
         Self {
             summary: Summary::new(check),
             unread_slots: FxHashSet::default(),
+            acceptor: Acceptor::new(check),
             check,
             last_source: None,
             has_changed_claims: false,
@@ -84,6 +87,7 @@ impl<'a> Sequence<'a> {
                     self.summary.add_unaffected();
                     return false;
                 }
+                self.acceptor.iter_mut().for_each(|acceptor| acceptor.sift(judged));
                 self.note_schema_only(judged);
                 self.pack_hints.meet(&judged.identity, &mut notes);
             }
@@ -112,7 +116,10 @@ impl<'a> Sequence<'a> {
         };
         let ruled = rulings.iter().filter(is_news).map(judged);
         let deleted = deletions.iter().filter_map(|deletion| Judged::of_deletion(deletion, releases));
-        let entries: Vec<_> = ruled.chain(deleted).map(Entry::Judged).collect();
+        let mut entries: Vec<_> = ruled.chain(deleted).map(Entry::Judged).collect();
+        if let Some(acceptor) = &mut self.acceptor {
+            objects(&mut entries).for_each(|judged| acceptor.sift(judged));
+        }
         entries.iter().for_each(|entry| self.summary.add(entry));
         rulings.iter().filter(|ruling| !is_news(ruling)).for_each(|ruling| self.summary.add_unaffected_bundle(ruling));
         Batch { entries, notes: Vec::new(), progress: (self.documents, self.documents) }
@@ -122,6 +129,7 @@ impl<'a> Sequence<'a> {
     fn enter_and_weigh(&mut self, judged: &mut Judged<'a>) -> bool {
         let refusals = |judged: &Judged<'_>| judged.outcomes.iter().map(|it| it.causes.len() + it.stalls.len()).sum();
         let (before, has_claims): (usize, _) = (refusals(judged), judged.has_claims());
+        judged.evidence.iter_mut().for_each(|evidence| evidence.has_claims = has_claims);
         self.ledgers.enter(judged);
         let Some(reach) = &self.check.reach else { return true };
         let same_source = self.last_source.filter(|(source, _)| std::ptr::eq(*source, judged.source));

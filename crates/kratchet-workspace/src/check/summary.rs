@@ -25,6 +25,9 @@ struct Counts {
     allowed: usize,
     denied: usize,
     unknown: usize,
+    /// Denied or unknown, but only for what the baseline accepts.
+    accepted: usize,
+    accepted_findings: usize,
     /// Of the allowed ones.
     stalled: usize,
     updates: usize,
@@ -59,6 +62,9 @@ impl Summary {
     }
 
     pub(super) fn add(&mut self, entry: &Entry<'_>) {
+        if let Entry::Judged(judged) = entry {
+            self.counts.accepted_findings += judged.accepted.iter().map(|it| it.findings.len()).max().unwrap_or(0);
+        }
         match entry {
             Entry::Judged(judged) if judged.operation == Operation::None => self.counts.unsent += 1,
             Entry::Judged(judged) if matches!(judged.operation, Operation::Delete | Operation::Render) => {
@@ -99,7 +105,7 @@ impl Summary {
     }
 
     fn objects(&self) -> usize {
-        self.counts.allowed + self.counts.denied + self.counts.unknown
+        self.counts.allowed + self.counts.denied + self.counts.unknown + self.counts.accepted
     }
 
     pub fn fails(&self) -> bool {
@@ -158,7 +164,8 @@ impl Counts {
         *match (has(Verdict::Denied), has(Verdict::Unknown)) {
             (true, _) => &mut self.denied,
             (false, true) => &mut self.unknown,
-            (false, false) => &mut self.allowed,
+            (false, false) if judged.is_allowed() => &mut self.allowed,
+            (false, false) => &mut self.accepted,
         } += 1;
         self.stalled += usize::from(!has(Verdict::Denied) && judged.outcomes.iter().any(|it| !it.stalls.is_empty()));
         self.tolerated += usize::from(judged.is_tolerated && has(Verdict::Unknown) && !has(Verdict::Denied));
@@ -181,6 +188,7 @@ impl fmt::Display for Summary {
         }
         write!(formatter, " on Kubernetes {}: {allowed} allowed, {denied} denied", self.releases)?;
         let (stalled, not_run) = (self.counts.stalled, self.not_run());
+        let accepted_findings = self.counts.accepted_findings;
         let let_pass = match self.counts.tolerated {
             0 => String::new(),
             all if all == unknown => " and let pass".into(),
@@ -189,12 +197,14 @@ impl fmt::Display for Summary {
         let bundles = self.unjudged_bundles.len();
         let extras = [
             (unknown, format!(", {unknown} unknown{}", let_pass)),
+            (self.counts.accepted, format!(", {} in the baseline", self.counts.accepted)),
             (stalled, format!("; {stalled} would stall")),
             (self.counts.deletions, format!("; {} removed", self.counts.deletions)),
             (self.counts.schema_only, format!("; {} by schema only", self.counts.schema_only)),
             (with_warnings, format!("; {with_warnings} with warnings")),
             (with_forgiven, format!("; {with_forgiven} with forgiven faults")),
             (ignored_findings, format!("; ignored {}", counted(ignored_findings, "finding"))),
+            (accepted_findings, format!("; accepted {}", counted(accepted_findings, "finding"))),
             (self.left_out().len(), format!("; skipped {}", self.left_out())),
             (not_run.len(), format!("; did not run {not_run}")),
             (bundles, format!("; {} not judged or refused", counted(bundles, "bundle"))),

@@ -86,3 +86,18 @@ fn a_secret_is_read_only_when_asked_for() {
     let ran = mock.run("check in.yaml --cluster --secrets");
     assert!(ran.status == 1 && !ran.stdout.contains("aHVzaA") && !ran.stdout.contains("hush"), "{}", ran.stdout);
 }
+
+#[test]
+fn what_is_accepted_for_one_cluster_is_not_for_another() {
+    let cluster = || {
+        let mock =
+            Mock::start(|target, _| target.ends_with("/held").then(|| ok(typed("v1", "ConfigMap", frozen("held"))))?);
+        mock.sandbox.write("in.yaml", manifests(&[input("ConfigMap", "held")]));
+        mock
+    };
+    let (first, second, words) = (cluster(), cluster(), "check in.yaml --cluster --baseline b.json");
+    assert_eq!([first.run(&format!("{words} --update-baseline")).status, first.run(words).status], [0, 0]);
+    second.sandbox.write("b.json", std::fs::read(first.sandbox.path().join("b.json")).unwrap());
+    let ran = second.run(words);
+    assert!(ran.status == 1 && !ran.stderr.contains("no longer applies"), "{}", ran.stderr);
+}

@@ -36,7 +36,7 @@ use super::{Bundle, BundleId, Gathering, Side};
 use crate::outside::Values;
 use crate::selection::SelectedChart;
 
-pub(super) const KIND: &str = "helm";
+pub(crate) const KIND: &str = "helm";
 
 /// Who asks for a release.
 #[derive(Clone, Copy, PartialEq, Eq)]

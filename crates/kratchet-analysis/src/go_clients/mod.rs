@@ -1,8 +1,11 @@
 //! What the Go client of each installed CRD changes, on the worst of the releases.
 
+mod accepted;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use accepted::Acceptor;
 use kratchet_engine::{Definitions, World};
 use kratchet_go::Sources;
 use kratchet_workspace::{Notices, Target};
