@@ -37,7 +37,7 @@ pub struct SettingsFlags {
 
 #[derive(clap::Args)]
 pub struct ClusterFlags {
-    /// The release to judge for, such as 1.34, or several with commas [default: that of --cluster, or the newest known]
+    /// The release to judge for, such as 1.34, or several with commas [default: that of the settings or of a cluster that is read, or the newest known]
     #[arg(long, value_name = "VERSION", value_delimiter = ',')]
     kubernetes_version: Vec<Version>,
 

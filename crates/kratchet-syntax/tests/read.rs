@@ -166,6 +166,15 @@ fn streams_split_at_dashes_and_between_json_objects() {
 }
 
 #[test]
+fn a_separator_that_ends_no_document_is_a_part_of_the_next() {
+    assert!(error("---\n\u{feff}a: 1\n").1.contains("byte order mark"));
+    assert_eq!(error("a: 1\n---\n---#b\nc: 1\n").0, 3);
+    let sound = "---\n---#a\nb: 1\n---#c\n\u{feff}d: 1\n";
+    let values = documents(sound).map(|document| document.parse().unwrap().value.to_string());
+    assert_eq!(values.collect::<Vec<_>>(), [r#"{"b":1}"#, r#"{"d":1}"#]);
+}
+
+#[test]
 fn line_ends_read_as_line_feeds() {
     assert_eq!(json("a: |\r\n  one\r\n  two"), r#"{"a":"one\ntwo\n"}"#);
 }

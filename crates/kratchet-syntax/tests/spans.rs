@@ -49,7 +49,7 @@ fn what_is_merged_lies_under_its_anchor() {
 #[test]
 fn spans_hold_in_what_only_kubectl_takes_and_after_a_byte_order_mark() {
     assert_eq!(below_root("a: [\"\\'\", b:]\nc: 1"), ["a=[\"\\'\", b:]", "=\"\\'\"", "=b:", "c=1"]);
-    assert_eq!(below_root("---\n\u{feff}a: é\nb: 2"), ["a=é", "b=2"]);
+    assert_eq!(below_root("\u{feff}a: é\nb: 2"), ["a=é", "b=2"]);
 }
 
 #[test]

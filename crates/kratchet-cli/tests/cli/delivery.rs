@@ -206,3 +206,17 @@ fn a_refusal_and_a_deletion_stand_where_they_were_written() {
     assert!(told_after(listing).contains("ConfigMap flux-system/more\n --> shop/more.yaml:2:"));
     assert!(told_after(&format!("{listing}- mroe.yaml\n")).contains("shop/kustomization.yaml:4"));
 }
+
+#[test]
+#[ignore = "needs kubectl"]
+fn a_variable_that_lost_its_quotes_leads_to_its_line_and_the_way_to_keep_them() {
+    let with = |value: &str| {
+        let variables = kustomization("shop", "postBuild: {substitute: {PORT: '80', quote: '\"'}}");
+        let web = format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: web}}\ndata:\n  port: {value}\n");
+        let files = [("cluster/all.yaml", kustomization("cluster", "") + &variables), ("shop/web.yaml", web)];
+        Sandbox::with(&files).run("check . --ignore-unknown")
+    };
+    let report = with("'${PORT}'").stdout;
+    assert!(report.contains("from shop/web.yaml:5") && report.contains("${quote}${NAME}${quote}"), "{report}");
+    assert_eq!(with("${quote}${PORT}${quote}").status, 0);
+}

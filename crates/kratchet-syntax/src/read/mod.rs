@@ -44,6 +44,8 @@ enum Syntax {
     Json,
     /// A line that starts with `---` and goes on with more than a comment.
     BadSeparator,
+    /// A byte order mark after a `---` that ends no document.
+    StrayMark,
 }
 
 #[derive(Debug)]
@@ -102,7 +104,11 @@ impl Document<'_> {
             }),
             Syntax::Json => json::parse(self.text),
             Syntax::BadSeparator => Err(SyntaxError::new(
-                "kubectl takes nothing but a comment after `---`; start the document on the next line",
+                "kubectl takes nothing but a space and a comment after `---`; start the document on the next line",
+                Position::at(0),
+            )),
+            Syntax::StrayMark => Err(SyntaxError::new(
+                "kubectl reads a byte order mark after this `---` as a part of the first key; remove one of the two",
                 Position::at(0),
             )),
         }

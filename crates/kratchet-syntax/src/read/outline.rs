@@ -11,7 +11,7 @@ impl Document<'_> {
         let (start, end) = match self.syntax {
             Syntax::Json => json_field(self.text, name)?,
             Syntax::Yaml | Syntax::YamlItem => yaml_field(self.text, name)?,
-            Syntax::BadSeparator => return None,
+            Syntax::BadSeparator | Syntax::StrayMark => return None,
         };
         let text = format!("{} null\n{}", &self.text[..start], &self.text[end..]);
         let value = Document { text: &text, ..*self }.parse().ok()?.value;

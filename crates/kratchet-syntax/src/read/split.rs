@@ -15,10 +15,12 @@ pub struct Documents<'a> {
     line: usize,
     /// A stream that starts with `{` is JSON values one after another, for as long as it reads as such.
     may_be_json: bool,
+    /// Whether a `---` would end a document. If not, kubectl hands that line to its parser with what follows.
+    is_in_document: bool,
 }
 
 pub fn documents(text: &str) -> Documents<'_> {
-    Documents { rest: text, line: 1, may_be_json: true }
+    Documents { rest: text, line: 1, may_be_json: true, is_in_document: false }
 }
 
 impl<'a> Documents<'a> {
@@ -26,6 +28,7 @@ impl<'a> Documents<'a> {
         let (text, rest) = self.rest.split_at(length);
         let document = Document { text, first_line: self.line, first_column: 1, start: 0, syntax };
         (self.rest, self.line) = (rest, self.line + count_lines(text.as_bytes()));
+        self.is_in_document = true;
         document
     }
 }
@@ -42,11 +45,15 @@ impl<'a> Iterator for Documents<'a> {
         }
         while let Some(after) = self.rest.strip_prefix("---") {
             let length = after.find('\n').map_or(after.len(), |newline| newline + 1);
-            let remark = after[..length].trim();
-            if !remark.is_empty() && !remark.starts_with('#') {
+            let (remark, is_parsed) = (after[..length].trim(), !self.is_in_document);
+            if !remark.is_empty() && !remark.starts_with('#') || is_parsed && after.starts_with('#') {
                 return Some(self.take(3 + length, Syntax::BadSeparator));
             }
+            if is_parsed && after[length..].starts_with('\u{feff}') {
+                return Some(self.take(3 + length, Syntax::StrayMark));
+            }
             self.take(3 + length, Syntax::Yaml);
+            self.is_in_document = is_parsed;
         }
         if self.rest.trim_start().is_empty() {
             return None;

@@ -38,6 +38,7 @@ struct Counts {
     skipped_by_kind: usize,
     /// Files and folders.
     excluded: usize,
+    left_out: usize,
     unsent: usize,
     unaffected: usize,
     /// Of the unknown ones.
@@ -51,8 +52,9 @@ struct Counts {
 
 impl Summary {
     pub(super) fn new(check: &Check<'_>) -> Self {
-        let excluded = check.skipped.iter().filter(|it| it.omission == Omission::Excluded).count();
-        let counts = Counts { excluded, rulings: check.old_failures.len(), ..Counts::default() };
+        let count = |omission| check.skipped.iter().filter(|it| it.omission == omission).count();
+        let (excluded, left_out) = (count(Omission::Excluded), count(Omission::LeftOut));
+        let counts = Counts { excluded, left_out, rulings: check.old_failures.len(), ..Counts::default() };
         Self {
             releases: check.releases(),
             unjudged_bundles: check.old_failures.iter().cloned().collect(),
@@ -148,6 +150,7 @@ impl Summary {
         let parts = [
             (self.counts.skipped_by_kind, "object", " by kind"),
             (self.counts.excluded, "excluded path", ""),
+            (self.counts.left_out, "file", " that Flux or Argo CD leaves out"),
             (self.counts.unaffected, "object", " that the change does not affect"),
             (self.counts.unsent, "object", " that nothing sends"),
             (self.counts.other_documents, "other document", ""),

@@ -110,8 +110,8 @@ impl Index {
                     let place = (number, line.number, line.column);
                     only.entry(FxBuildHasher.hash_one(clue)).and_modify(|it| *it = None).or_insert(Some(place));
                 }
-                let name = if line.value.contains(VARIABLE) { VARIABLE } else { &line.value };
-                if line.key == "name" && index.names.get(name).last() != Some(&number) {
+                let name = name_on(line).map(|name| if name.contains(VARIABLE) { VARIABLE } else { name });
+                if let Some(name) = name.filter(|name| index.names.get(name).last() != Some(&number)) {
                     index.names.add(name, number);
                 }
             }
@@ -119,6 +119,13 @@ impl Index {
         }
         index
     }
+}
+
+/// Also that of `metadata: {name: web}`.
+fn name_on(Line { key, value, .. }: &Line) -> Option<&str> {
+    let mut entries = value.strip_prefix('{').filter(|_| key == "metadata").into_iter().flat_map(|it| it.split(','));
+    let in_brackets = entries.find_map(|entry| entry.trim_start().strip_prefix("name:"));
+    if key == "name" { Some(value) } else { in_brackets.map(|name| name.trim_matches([' ', '"', '\'', '}'])) }
 }
 
 /// The surest first.
@@ -172,5 +179,9 @@ mod tests {
         assert_eq!(trace("Service", "prod-web"), Some(("c", 5, 3)));
         assert_eq!(trace("Service", "db-1"), Some(("b", 5, 3)));
         assert_eq!(trace("Pod", "db"), None);
+
+        let text = "kind: Pod\nmetadata: {namespace: a, name: 'db'}\nspec:\n  port: 0".into();
+        let templates = Templates::from_iter([template(all[0]), Template { name: "e".into(), text }]);
+        assert_eq!(templates.trace("Pod", "db", rendered.upward_from(2)), Some(("e", 4, 3)));
     }
 }

@@ -25,7 +25,7 @@ impl<'a> Document<'a> {
         let syntax = match self.syntax {
             Syntax::Json => Syntax::Json,
             Syntax::Yaml => Syntax::YamlItem,
-            Syntax::YamlItem | Syntax::BadSeparator => return None,
+            Syntax::YamlItem | Syntax::BadSeparator | Syntax::StrayMark => return None,
         };
         let bounds = item_bounds(self.text, syntax == Syntax::Json);
         let header = format!("{}{}", &self.text[..bounds.first()?.start], &self.text[bounds.last()?.end..]);

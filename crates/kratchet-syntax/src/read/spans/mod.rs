@@ -67,7 +67,7 @@ impl<'a> Document<'a> {
             _ if self.text.len() > MAX_DOCUMENT => Vec::new(),
             Syntax::Yaml | Syntax::YamlItem => yaml::spans(self.text),
             Syntax::Json => json::entries(self.text),
-            Syntax::BadSeparator => Vec::new(),
+            Syntax::BadSeparator | Syntax::StrayMark => Vec::new(),
         };
         let (mut counted, mut reached) = (0, (self.first_line, self.first_column));
         let places = (0..=self.text.len()).step_by(STRIDE).map(|offset| {

@@ -1,6 +1,6 @@
 //! How the kustomize-controller sends objects.
 
-use kratchet_core::Outcome;
+use kratchet_core::{Fix, Outcome};
 use kratchet_engine::World;
 use kratchet_syntax::Value;
 
@@ -11,12 +11,16 @@ use crate::settings::Write;
 /// The built-in kinds that Flux sends as they are written. It passes the others through their Go types first.
 const SENT_AS_WRITTEN: [&str; 4] = ["APIService", "ClusterRole", "CustomResourceDefinition", "Role"];
 
+const QUOTES_OF_A_VARIABLE: &str =
+    ". Kustomize drops those around a variable, so write ${quote}${NAME}${quote}, with `\"` as the value of quote";
+
 #[derive(Default)]
 pub struct Flux {
     pub forces: bool,
     pub prunes: bool,
     pub is_suspended: bool,
     pub ignore_rules: Vec<Value>,
+    pub substitutes: bool,
     pub has_open_variables: bool,
     /// No parent that was not seen can have patched the Kustomization.
     pub is_whole: bool,
@@ -27,7 +31,8 @@ pub struct Flux {
 impl Flux {
     pub fn of(spec: &Value) -> Self {
         let [forces, prunes, is_suspended] = ["force", "prune", "suspend"].map(|key| spec.get(key).bool());
-        Self { forces, prunes, is_suspended, ignore_rules: spec.get("ignore").items().to_vec(), ..Self::default() }
+        let (ignore_rules, substitutes) = (spec.get("ignore").items().to_vec(), spec.has("postBuild"));
+        Self { forces, prunes, is_suspended, ignore_rules, substitutes, ..Self::default() }
     }
 
     fn passes_over(&self, object: &Value) -> bool {
@@ -81,6 +86,9 @@ impl Tool for Flux {
 
     fn review(&self, object: &Value, old: Option<&Value>, outcome: &mut Outcome) {
         unknown_fields::warn(outcome, "Flux drops it without a word");
+        for cause in outcome.causes.iter_mut().filter(|it| self.substitutes && it.fix.as_deref() == Some(&Fix::Quote)) {
+            cause.message.push_str(QUOTES_OF_A_VARIABLE);
+        }
         let Some(old) = old else { return };
         // The mark counts on the cluster's object too.
         if is_marked(old, "force", "enabled") {
