@@ -2,6 +2,7 @@ use std::io::{ErrorKind, Read};
 use std::{fs, thread};
 
 use kratchet_host::{Host, Trust};
+use kratchet_workspace::baseline::Store;
 use kratchet_workspace::outside::{FileKind, Files};
 
 use crate::yard::{SECRET, Yard, assert_fails};
@@ -103,9 +104,9 @@ fn a_file_is_written_through_a_link_but_not_outside() {
     yard.link("in", "new");
     yard.link("out", "../new");
     for text in ["created", "replaced"] {
-        yard.host().write(&yard.path("in"), text).unwrap();
+        yard.host().save(&yard.path("in"), text).unwrap();
         assert_eq!(fs::read_to_string(yard.path("new")).unwrap(), text);
     }
-    assert_fails(yard.host().write(&yard.path("out"), "a"), "a link leads out");
+    assert_fails(yard.host().save(&yard.path("out"), "a"), "a link leads out");
     assert!(!yard.path("../new").exists());
 }
