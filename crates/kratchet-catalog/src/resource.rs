@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use kratchet_core::{Release, Releases};
 use kratchet_syntax::is_same_name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Node, Shape, Topology, shapes};
 
@@ -40,6 +40,13 @@ impl Resource {
             Resource::all().chunk_by(|left, right| left.kind == right.kind).map(|its| (its[0].kind, its)).collect()
         });
         BY_KIND.get(kind).copied().unwrap_or_default()
+    }
+
+    /// The core group is the empty one.
+    pub fn has_group(group: &str) -> bool {
+        static GROUPS: LazyLock<FxHashSet<&str>> =
+            LazyLock::new(|| Resource::all().iter().map(Resource::group).collect());
+        GROUPS.contains(group)
     }
 
     pub fn find(api_version: &str, kind: &str) -> Option<&'static Self> {

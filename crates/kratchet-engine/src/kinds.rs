@@ -165,7 +165,7 @@ fn deprecation(resource: &Resource) -> String {
 
 /// A CRD's group has a dot.
 fn is_custom_group(group: &str) -> bool {
-    group.contains('.') && Resource::all().iter().all(|resource| resource.group() != group)
+    group.contains('.') && !Resource::has_group(group)
 }
 
 fn not_known(object: &Value, world: &World) -> Outcome {

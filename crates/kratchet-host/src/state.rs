@@ -1,5 +1,6 @@
 //! The files of the work tree or of a commit, behind the one check that every read passes.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -20,6 +21,8 @@ pub struct State<S> {
     pub(crate) machine: Arc<Machine>,
     /// Where folders lead, so that a file in a known one costs one look.
     folders: Mutex<FxHashMap<PathBuf, Route>>,
+    /// Each kind of bundle asks where every file leads, to tell whether it is its own. No read relies on these.
+    resolved: Mutex<FxHashMap<OsString, PathBuf>>,
 }
 
 /// Where a path leads.
@@ -32,7 +35,7 @@ pub(crate) struct Route {
 
 impl<S: Storage> State<S> {
     pub(crate) fn of(storage: S, machine: Arc<Machine>) -> Self {
-        Self { storage, machine, folders: Mutex::default() }
+        Self { storage, machine, folders: Mutex::default(), resolved: Mutex::default() }
     }
 
     pub(crate) fn real(&self, path: &Path) -> PathBuf {
@@ -149,7 +152,12 @@ impl<S: Storage> Files for State<S> {
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {
-        self.real(path)
+        if let Some(real) = lock(&self.resolved).get(path.as_os_str()) {
+            return real.clone();
+        }
+        let real = self.real(path);
+        lock(&self.resolved).insert(path.into(), real.clone());
+        real
     }
 
     fn top(&self, inside: &Path) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use jiter::Jiter;
 
-use super::{Document, Syntax};
+use super::{Document, Syntax, search};
 use crate::Value;
 
 impl Document<'_> {
@@ -37,10 +37,11 @@ fn json_field(text: &str, name: &str) -> Option<(usize, usize)> {
 
 fn yaml_field(text: &str, name: &str) -> Option<(usize, usize)> {
     let mut end = 0;
-    let mut lines = text.split_inclusive('\n').map(|line| {
-        end += line.len();
-        let content = line.trim_start_matches(' ');
-        (end - line.len(), line.len() - content.len(), content)
+    let mut lines = std::iter::from_fn(|| {
+        let start = Some(end).filter(|start| *start < text.len())?;
+        let content = search::after_spaces(text.as_bytes(), start);
+        end = search::next_line_feed(text.as_bytes(), content).map_or(text.len(), |line_feed| line_feed + 1);
+        Some((start, content - start, &text[content..end]))
     });
     let (start, indent, _) = lines.find(|(_, _, content)| content.trim_end().strip_suffix(':') == Some(name))?;
     let next = lines.find(|(_, depth, content)| {

@@ -64,6 +64,23 @@ pub(super) fn next_line_feed(bytes: &[u8], start: usize) -> Option<usize> {
     (start..bytes.len()).step_by(WIDTH).find_map(|at| Some(at + in_window(at)?.trailing_zeros() as usize))
 }
 
+/// From the start of a line, that of the next which has no indentation. It stops earlier near the end of the text.
+pub(super) fn next_flush_line(bytes: &[u8], start: usize) -> usize {
+    let mut line_start = start;
+    if bytes.get(start) != Some(&b' ') {
+        return start;
+    }
+    for at in (start..bytes.len().saturating_sub(WIDTH)).step_by(WIDTH) {
+        let line_feeds = Window::at(bytes, at).equal(b'\n').to_bitmask();
+        let before_flush = line_feeds & !Window::at(bytes, at + 1).equal(b' ').to_bitmask();
+        if before_flush != 0 {
+            return at + 1 + before_flush.trailing_zeros() as usize;
+        }
+        line_start = line_feeds.checked_ilog2().map_or(line_start, |last| at + 1 + last as usize);
+    }
+    line_start
+}
+
 /// A line ends with a line feed, a carriage return, or both.
 pub(super) fn count_lines(bytes: &[u8]) -> usize {
     let (mut line_feeds, mut returns) = (0, i8x16::ZERO);

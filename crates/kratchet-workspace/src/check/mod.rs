@@ -38,7 +38,7 @@ use worlds::{Held, Worlds};
 use crate::bundle::{BundleId, Capabilities, Gathered, History, Ruling, Side};
 use crate::change::{Edits, Reach};
 use crate::context::{Capture, Counted, Need, Snapshot, SnapshotFiles};
-use crate::input::{self, Omission, Skipped, Source};
+use crate::input::{self, Omission, Piece, Skipped, Source};
 use crate::live::LiveCluster;
 use crate::outside::{Base, Tree};
 use crate::pairing::{OldObjects, Origin, Pairing};
@@ -247,7 +247,10 @@ impl Check<'_> {
         let (mut judged, mut done) = (Vec::new(), 0);
         for batch in pieces.chunks(BATCH).chain([&[][..]]) {
             let report = || take(sequence.follow(judged, done));
-            let (reported, next) = rayon::join(report, || batch.par_iter().map(|piece| judge.piece(piece)).collect());
+            // One CRD takes as long as hundreds of other objects, and must not have more queued behind it.
+            let in_a_row = if batch.iter().any(Piece::is_large) { 1 } else { BATCH };
+            let judge_all = || batch.par_iter().with_max_len(in_a_row).map(|piece| judge.piece(piece)).collect();
+            let (reported, next) = rayon::join(report, judge_all);
             reported?;
             (judged, done) = (next, done + batch.len());
         }

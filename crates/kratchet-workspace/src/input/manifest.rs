@@ -115,7 +115,7 @@ pub(crate) fn misspelled_metadata(value: &Value) -> Option<&str> {
 pub(crate) fn is_settings_of_a_tool(value: &Value) -> bool {
     let (api_version, kind) = (value.get("apiVersion").str(), value.get("kind").str());
     let group = api_version.split_once('/').map_or("", |(group, _)| group);
-    if api_version == "v1" || Resource::all().iter().any(|it| !group.is_empty() && it.group() == group) {
+    if api_version == "v1" || !group.is_empty() && Resource::has_group(group) {
         let is_kubeconfig = kind == "Config" && ["clusters", "contexts", "users"].iter().any(|key| value.has(key));
         return is_kubeconfig;
     }

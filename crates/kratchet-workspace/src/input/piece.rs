@@ -117,6 +117,10 @@ impl<'a> Piece<'a> {
         self.list.is_none() && document.text.len() == self.document.text.len() && self.source.role.is_sent_as_written()
     }
 
+    pub(crate) fn is_large(&self) -> bool {
+        self.document.text.len() > 20 * USUAL_DOCUMENT
+    }
+
     /// `file:line`.
     pub fn place(&self, position: Position) -> String {
         self.source.place(&self.document, position)

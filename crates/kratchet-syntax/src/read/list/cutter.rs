@@ -36,6 +36,10 @@ impl<R: Read> Cutter<R> {
                 return Ok(Some(self.split(cut)));
             }
             let Some(reader) = &mut self.reader else { return Ok(None) };
+            if self.skipped_lines > 0 {
+                // More than one text has come, so the next is likely to be as long.
+                self.buffer.reserve((self.size + self.size / 8).saturating_sub(self.buffer.len()));
+            }
             if reader.take(self.size as u64 / 16 + 1).read_to_end(&mut self.buffer)? == 0 {
                 self.reader = None;
                 return Ok(Some(std::mem::take(&mut self.buffer)));

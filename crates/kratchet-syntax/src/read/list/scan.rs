@@ -46,6 +46,9 @@ impl Scan {
 
     fn in_yaml(&mut self, text: &[u8]) -> Option<Boundary> {
         loop {
+            if self.items_start.is_none() || self.item_indent == Some(0) {
+                self.at = search::next_flush_line(text, self.at);
+            }
             let start = self.at;
             let last_byte = || (self.is_whole && start < text.len()).then(|| text.len() - 1);
             let line = &text[start..=search::next_line_feed(text, start).or_else(last_byte)?];
