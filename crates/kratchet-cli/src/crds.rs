@@ -10,7 +10,6 @@ use crate::Status;
 use crate::flags::LiveFlags;
 use crate::report::printable;
 
-/// Saves a cluster's CRDs in a small form to commit, so that CI needs no cluster
 #[derive(clap::Args)]
 #[command(mut_arg("cluster", |flag| flag.required(true)))]
 pub struct Arguments {

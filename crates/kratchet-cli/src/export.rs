@@ -13,9 +13,6 @@ use crate::Status;
 use crate::flags::SettingsFlags;
 use crate::notices::{Told, tell};
 
-/// Writes a pack's CEL rules, with their ratcheting, as ValidatingAdmissionPolicies and their bindings
-///
-/// What a policy cannot have is named on standard error, and the exit status is then 1.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A pack's file

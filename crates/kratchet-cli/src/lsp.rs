@@ -5,9 +5,6 @@ use kratchet_host::Trust;
 use crate::Status;
 use crate::flags::ClusterFlags;
 
-/// Findings, fixes, completion and hover in an editor: the language server, on standard input and output
-///
-/// Paths lead from the nearest folder above the edited file that has kratchet.toml or .git.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Judge edits as updates of the merge base with this ref

@@ -26,36 +26,57 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The Kubernetes API server's validation, without the API server.
 #[derive(Parser)]
-#[command(name = "kratchet", version, after_help = EXIT_STATUS)]
+#[command(name = "kratchet", version, after_help = EXIT_STATUS, defer = true)]
 enum Command {
+    /// Would the cluster accept these manifests, as creates or as updates?
     #[command(after_help = "Example: kratchet check deploy/ --base origin/main --kubernetes-version 1.34")]
     Check(Box<check::Arguments>),
+    /// Which stored objects are trapped, now or after an upgrade, and what frees them?
     #[command(after_help = "Example: kratchet audit --cluster --kubernetes-version 1.35")]
     Audit(Box<audit::Arguments>),
+    /// Saves a cluster's CRDs in a small form to commit, so that CI needs no cluster
     #[command(after_help = "Example: kratchet crds --cluster crds/")]
     Crds(crds::Arguments),
+    /// Saves what a cluster's admission reads, with its CRDs and its release, so that CI needs no cluster
     #[command(after_help = "Example: kratchet snapshot --cluster snapshot/")]
     Snapshot(snapshot::Arguments),
+    /// Runs suites of API tests for a CRD, a pack or an admission policy, with no API server
     #[command(after_help = "Example: kratchet test api/ --crd config/crd/bases --kubernetes-version 1.30,1.34")]
     Test(Box<test::Arguments>),
+    /// Finds values that a Go client cannot write back, since its types change them
     #[command(after_help = "Example: kratchet roundtrip --types api --crd config/crd/bases")]
     Roundtrip(roundtrip::Arguments),
+    /// What does this change of a CRD break?
     #[command(after_help = "Example: kratchet diff old/widgets.yaml new/widgets.yaml")]
     Diff(diff::Arguments),
+    /// Finds Go code, copied from upstream, that has missed a change there
     #[command(after_help = "Example: kratchet lifted pkg/lifted --upstream kubernetes/kubernetes=../kubernetes")]
     Lifted(lifted::Arguments),
+    /// Give the packs' verdicts and defaults as an admission webhook
+    ///
+    /// Without --pack it serves the current revision of every built-in pack.
     #[command(after_help = "Example: kratchet serve --pack karmada --tls-cert tls.crt --tls-key tls.key")]
     Serve(Box<serve::Arguments>),
+    /// Writes a pack's CEL rules, with their ratcheting, as ValidatingAdmissionPolicies and their bindings
+    ///
+    /// What a policy cannot have is named on standard error, and the exit status is then 1.
     #[command(after_help = "Example: kratchet export pack.yaml --crd crds/ --kubernetes-version 1.34 > policies.yaml")]
     Export(export::Arguments),
+    /// Findings, fixes, completion and hover in an editor: the language server, on standard input and output
+    ///
+    /// Paths lead from the nearest folder above the edited file that has kratchet.toml or .git.
     #[command(after_help = "Example: kratchet lsp --base origin/main --kubernetes-version 1.34")]
     Lsp(lsp::Arguments),
+    /// Which rules exist, since when, and with which ratcheting policy?
     #[command(after_help = "Example: kratchet rules --output jsonl")]
     Rules(rules::ListArguments),
+    /// What does one rule ask, and when is a failure forgiven?
     #[command(after_help = "Example: kratchet explain workload-selector-immutable")]
     Explain(rules::ExplainArguments),
+    /// Prints the script that completes kratchet's commands in a shell
     #[command(after_help = "Example: kratchet completions bash")]
     Completions(manuals::CompletionsArguments),
+    /// Writes a man page for each command
     #[command(after_help = "Example: kratchet man ~/.local/share/man/man1")]
     Man(manuals::ManArguments),
 }

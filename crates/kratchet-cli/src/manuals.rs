@@ -8,13 +8,11 @@ use clap::CommandFactory;
 
 use crate::{Command, Status};
 
-/// Prints the script that completes kratchet's commands in a shell
 #[derive(clap::Args)]
 pub struct CompletionsArguments {
     shell: clap_complete::Shell,
 }
 
-/// Writes a man page for each command
 #[derive(clap::Args)]
 pub struct ManArguments {
     /// The folder for the pages, such as ~/.local/share/man/man1
@@ -39,6 +37,16 @@ pub fn man(ManArguments { folder }: &ManArguments) -> anyhow::Result<Status> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Flags are added late, and a doc comment on their struct would then replace the summary.
+    #[test]
+    fn each_command_keeps_its_summary() {
+        for command in Command::command().get_subcommands() {
+            let mut built = command.clone();
+            built.build();
+            assert!(command.get_about().is_some() && built.get_about() == command.get_about(), "{command}");
+        }
+    }
 
     #[test]
     fn the_help_of_each_command_has_examples_that_parse() {

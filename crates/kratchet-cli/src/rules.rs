@@ -12,7 +12,6 @@ use crate::Status;
 use crate::flags::{PackFlags, SettingsFlags};
 use crate::report::Output;
 
-/// Which rules exist, since when, and with which ratcheting policy?
 #[derive(clap::Args)]
 pub struct ListArguments {
     /// List only what is stricter than in this release
@@ -37,7 +36,6 @@ enum ListFormat {
     Markdown,
 }
 
-/// What does one rule ask, and when is a failure forgiven?
 #[derive(clap::Args)]
 pub struct ExplainArguments {
     /// The id that a finding shows
@@ -47,7 +45,7 @@ pub struct ExplainArguments {
     packs: RuleSources,
 }
 
-/// The rules of the built-in packs are always known, and those of a pack's file once it is named.
+// The rules of the built-in packs are always known, and those of a pack's file once it is named.
 #[derive(clap::Args)]
 struct RuleSources {
     #[command(flatten)]

@@ -14,9 +14,6 @@ use crate::Status;
 use crate::flags::{ClusterFlags, SettingsFlags};
 use crate::notices::Told;
 
-/// Give the packs' verdicts and defaults as an admission webhook
-///
-/// Without --pack it serves the current revision of every built-in pack.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// HOST:PORT, or a port on loopback; 0.0.0.0:8443 is every interface

@@ -12,7 +12,6 @@ use crate::flags::LiveFlags;
 use crate::notices::Told;
 use crate::report::printable;
 
-/// Saves what a cluster's admission reads, with its CRDs and its release, so that CI needs no cluster
 #[derive(clap::Args)]
 #[command(mut_arg("cluster", |flag| flag.required(true)))]
 pub struct Arguments {

@@ -13,7 +13,6 @@ use crate::flags::{AdmissionFlags, ClusterFlags, SettingsFlags, named_paths};
 use crate::notices::Told;
 use crate::report::{Diagnostic, Format, Report, Severity};
 
-/// Runs suites of API tests for a CRD, a pack or an admission policy, with no API server
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files and folders with suites in the format of openshift/api, and with their CRDs

@@ -13,7 +13,6 @@ use crate::report::Format;
 
 const LEAVING_OUT: &str = "Leaving out";
 
-/// Which stored objects are trapped, now or after an upgrade, and what frees them?
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Dumps of `kubectl get -o yaml` or `-o json`, folders such as an unpacked Velero backup, or - for standard input

@@ -20,7 +20,6 @@ const WAY: &str = "Way of writing";
 const RENDERING: &str = "Helm, Kustomize and Flux";
 const LEAVING_OUT: &str = "Leaving out";
 
-/// Would the cluster accept these manifests, as creates or as updates?
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files and folders of manifests, or - for standard input [default: what kratchet.toml names]

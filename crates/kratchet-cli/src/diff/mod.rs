@@ -13,7 +13,6 @@ use crate::Status;
 use crate::flags::{BaselineFlags, ClusterFlags, SettingsFlags, named_paths};
 use crate::report::{Format, remark};
 
-/// What does this change of a CRD break?
 #[derive(clap::Args)]
 #[command(
     override_usage = "kratchet diff [OPTIONS] <OLD> <NEW>\n       kratchet diff [OPTIONS] --base <GIT-REF> <PATH>...",

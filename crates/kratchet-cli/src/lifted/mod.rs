@@ -15,7 +15,6 @@ use crate::Status;
 use crate::flags::BaselineFlags;
 use crate::report::{self, Format, Report};
 
-/// Finds Go code, copied from upstream, that has missed a change there
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The Go files with `// +lifted:source=` markers or "copied from" comments; subfolders are searched too

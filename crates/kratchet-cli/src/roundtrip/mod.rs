@@ -15,7 +15,6 @@ use crate::flags::{BaselineFlags, ClusterFlags, SettingsFlags};
 use crate::notices::Told;
 use crate::report::{Format, Report, remark};
 
-/// Finds values that a Go client cannot write back, since its types change them
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A folder with the Go API types; subfolders are searched too; repeatable
