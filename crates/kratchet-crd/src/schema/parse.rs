@@ -40,8 +40,8 @@ impl<'a> Parser<'a> {
             is_int_or_string: source.get("x-kubernetes-int-or-string").bool(),
             is_nullable: source.get("nullable").bool(),
             format: format.into(),
-            default: Some(source.get("default")).filter(|default| !default.is_null()).map(detached),
-            choices: source.get("enum").items().iter().map(detached).collect(),
+            default: Some(source.get("default")).filter(|default| !default.is_null()).cloned().map(Value::detached),
+            choices: source.get("enum").items().iter().cloned().map(Value::detached).collect(),
             minimum: bound("minimum", "exclusiveMinimum"),
             maximum: bound("maximum", "exclusiveMaximum"),
             multiple_of: source.get("multipleOf").as_float(),
@@ -98,12 +98,6 @@ impl<'a> Parser<'a> {
         let lazy = || Arc::new(LazyPattern { source: source.into(), compiled: OnceLock::new() });
         Arc::clone(self.patterns.entry(source).or_insert_with(lazy))
     }
-}
-
-fn detached(value: &Value) -> Value {
-    let mut copy = value.clone();
-    copy.detach();
-    copy
 }
 
 fn summarize(schema: &mut Schema) {

@@ -79,7 +79,7 @@ impl Member {
         }
         let is_stored = source.is_stored || is_stored(object);
         let mut object = if Context::only_counts(&identity.group, &identity.kind) {
-            detached(object)
+            object.clone().detached()
         } else {
             read(world, object, is_stored).map_err(|fault| ContextError {
                 position: fault.position.or(object.position),
@@ -161,12 +161,6 @@ impl Layer {
     }
 }
 
-fn detached(object: &Value) -> Value {
-    let mut copy = object.clone();
-    copy.detach();
-    copy
-}
-
 /// An object of a kind without a known CRD is taken as it is.
 fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Box<Finding>> {
     let cluster = &world.cluster;
@@ -177,7 +171,11 @@ fn read(world: &World, given: &Value, is_stored: bool) -> Result<Value, Box<Find
         // A cluster that holds it serves it, whatever its flags are taken to be.
         (Err(_), Some(model)) if is_stored => model,
         (Err(refusal), _) => {
-            return refusal.causes.into_iter().next().map_or_else(|| Ok(detached(given)), |cause| Err(cause.into()));
+            return refusal
+                .causes
+                .into_iter()
+                .next()
+                .map_or_else(|| Ok(given.clone().detached()), |cause| Err(cause.into()));
         }
     };
     let causes = if is_stored {

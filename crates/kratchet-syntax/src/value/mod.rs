@@ -265,6 +265,12 @@ impl Value {
         }
     }
 
+    /// The same value after [`Self::detach`].
+    pub fn detached(mut self) -> Self {
+        self.detach();
+        self
+    }
+
     /// Forgets all positions, for a value that comes from another document than the one being judged.
     pub fn detach(&mut self) {
         self.position = Position::NONE;

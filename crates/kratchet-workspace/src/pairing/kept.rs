@@ -30,7 +30,7 @@ impl Kept {
     /// Without positions.
     pub fn object(&self) -> Result<Value, read::SyntaxError> {
         match self {
-            Self::Written(..) => read::parse(self.text()).map(detached),
+            Self::Written(..) => read::parse(self.text()).map(Value::detached),
             Self::Json(json) => read::parse_json(json),
         }
     }
@@ -39,11 +39,6 @@ impl Kept {
     pub fn object_beside(&self, new: &Value, source: &Source, document: &Document<'_>) -> Option<Value> {
         let is_same =
             matches!(self, Self::Written(..)) && source.role.is_sent_as_written() && self.text() == document.text;
-        if is_same { Some(detached(new.clone())) } else { self.object().ok() }
+        if is_same { Some(new.clone().detached()) } else { self.object().ok() }
     }
-}
-
-fn detached(mut object: Value) -> Value {
-    object.detach();
-    object
 }
