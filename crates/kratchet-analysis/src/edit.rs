@@ -2,8 +2,6 @@
 
 use kratchet_syntax::{Path, Position, Segment, Value, ViewMut};
 
-use crate::witness::value_at;
-
 /// Sets the value at a path whose parent exists, or removes it. An index one past a list's end appends.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
@@ -30,10 +28,7 @@ impl Edit {
     /// `None` if the path leads nowhere.
     pub fn apply(&self, object: &mut Value) -> Option<()> {
         let (last, way) = self.path.0.split_last()?;
-        let parent = way.iter().try_fold(object, |value, segment| match segment {
-            Segment::Field(name) | Segment::Key(name) => value.get_mut(name),
-            Segment::Index(index) => value.as_list_mut()?.get_mut(*index),
-        })?;
+        let parent = object.follow_mut(way)?;
         match (parent.view_mut(), last, self.value.clone()) {
             (ViewMut::Map(map), Segment::Field(name) | Segment::Key(name), Some(value)) => map.insert(name, value),
             (ViewMut::Map(map), Segment::Field(name) | Segment::Key(name), None) => drop(map.remove(name)?),
@@ -48,7 +43,7 @@ impl Edit {
 
 /// Where the value at a path was written, or else its nearest ancestor.
 pub fn position_at(object: &Value, path: &[Segment]) -> Position {
-    (0..=path.len()).rev().fold(Position::NONE, |found, length| found.or(value_at(object, &path[..length]).position))
+    (0..=path.len()).rev().fold(Position::NONE, |found, length| found.or(object.follow(&path[..length]).position))
 }
 
 /// How many steps two paths share. A name counts alike as a field and as a key.
@@ -65,7 +60,7 @@ pub(crate) fn child_path(path: &[Segment], segment: Segment) -> Vec<Segment> {
 
 /// The places at and below a path, nearest first, and no more than `most`.
 pub(crate) fn places<'a>(object: &'a Value, start: &[Segment], most: usize) -> Vec<(Vec<Segment>, &'a Value)> {
-    let mut found = vec![(start.to_vec(), value_at(object, start))];
+    let mut found = vec![(start.to_vec(), object.follow(start))];
     let mut next = 0;
     while let Some((path, value)) = found.get(next).filter(|_| found.len() < most).cloned() {
         let members = value.entries().map(|(name, member)| (Segment::member(name), member));

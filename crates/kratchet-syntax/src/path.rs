@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Text;
+use crate::{Text, Value};
 
 /// One move from a value to a child.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +57,28 @@ impl fmt::Display for Path {
             Segment::Field(name) => write!(formatter, ".{name}"),
             Segment::Key(name) => write!(formatter, "[{name}]"),
             Segment::Index(index) => write!(formatter, "[{index}]"),
+        })
+    }
+}
+
+impl Value {
+    /// The value one step below, which is unset if there is none.
+    pub fn below(&self, segment: &Segment) -> &Self {
+        match segment {
+            Segment::Field(name) | Segment::Key(name) => self.get(name),
+            Segment::Index(index) => self.items().get(*index).unwrap_or(Self::absent()),
+        }
+    }
+
+    /// The value at a path, which is unset if there is none.
+    pub fn follow(&self, path: &[Segment]) -> &Self {
+        path.iter().fold(self, Self::below)
+    }
+
+    pub fn follow_mut(&mut self, path: &[Segment]) -> Option<&mut Self> {
+        path.iter().try_fold(self, |value, segment| match segment {
+            Segment::Field(name) | Segment::Key(name) => value.get_mut(name),
+            Segment::Index(index) => value.as_list_mut()?.get_mut(*index),
         })
     }
 }

@@ -10,7 +10,7 @@ use super::change::Node;
 use super::definition::{Edition, of_version};
 use super::pattern::{self, ITEM};
 use super::{Assessment, Difference};
-use crate::witness::{Generator, put, schema_at, value_at};
+use crate::witness::{Generator, put, schema_at};
 
 /// A field that one version has and another drops.
 struct Gap<'a> {
@@ -93,7 +93,7 @@ fn walk<'a>(has: Node<'a>, other: Node<'a>, path: &mut Vec<Segment>, note: &mut 
 /// `None` if the engine finds that the value survives.
 fn shown(edition: &Edition<'_>, holder: &Version, lacker: &Version, path: &[Segment]) -> Option<Assessment> {
     let generator = edition.generator(holder);
-    let has_value = |object: &Value| value_at(object, path).is_set();
+    let has_value = |object: &Value| object.follow(path).is_set();
     let witness = generator.reaching(path).or_else(|| {
         let mut object = generator.start_for(path);
         put(holder.schema(), &mut object, path, Some("a".into()));
@@ -125,10 +125,10 @@ fn writable(
     let is_kept = |object: &Value| {
         let mut read = other.loaded(object);
         read.copy_field("apiVersion", &start);
-        value_at(object, path).is_set() && other.accepts(&read)
+        object.follow(path).is_set() && other.accepts(&read)
     };
     let mut object = start.clone();
     object.copy_field("apiVersion", plain);
-    put(holder.schema(), &mut object, path, Some(value_at(plain, path).clone()));
+    put(holder.schema(), &mut object, path, Some(plain.follow(path).clone()));
     holder.settle(object, &is_kept)
 }

@@ -4,8 +4,6 @@
 
 use kratchet_syntax::{Path, Segment, Value};
 
-use crate::witness::value_at;
-
 pub(super) const ITEM: Segment = Segment::Index(0);
 
 pub(super) fn entry() -> Segment {
@@ -34,7 +32,7 @@ pub(super) fn places(pattern: &[Segment], object: &Value) -> Vec<Vec<Segment>> {
     pattern.iter().fold(vec![Vec::new()], |parents, segment| {
         let mut found = Vec::new();
         for parent in parents {
-            let value = value_at(object, &parent);
+            let value = object.follow(&parent);
             let steps: Vec<_> = match segment {
                 Segment::Field(name) => value.has(name).then(|| segment.clone()).into_iter().collect(),
                 Segment::Key(_) => value.entries().map(|(key, _)| Segment::Key(key.into())).collect(),

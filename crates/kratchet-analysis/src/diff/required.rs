@@ -13,7 +13,7 @@ use super::Proof;
 use super::change::Sign;
 use super::search::{Search, is_signed};
 use crate::edit::child_path;
-use crate::witness::{schema_at, value_at};
+use crate::witness::schema_at;
 
 pub(super) const MISSING: Sign = Sign::of(const { &[&rules::FIELDS] }).with(Reason::Required);
 
@@ -35,7 +35,7 @@ impl Search<'_> {
         let mut known = self.omissions.0.lock().unwrap_or_else(PoisonError::into_inner);
         let omission = known.entry(parent.to_vec()).or_insert_with(|| self.omission(parent).map(Arc::new)).as_ref()?;
         let (proof, cause) = (&omission.proof, omission.causes.get(field.name()?).cloned());
-        (!value_at(&proof.witness, path).is_set()).then(|| Proof { cause, ..proof.clone() })
+        (!proof.witness.follow(path).is_set()).then(|| Proof { cause, ..proof.clone() })
     }
 
     fn omission(&self, parent: &[Segment]) -> Option<Omission> {

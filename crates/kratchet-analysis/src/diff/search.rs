@@ -12,7 +12,7 @@ use super::prover::Prover;
 use super::required::Omissions;
 use super::rules::is_same;
 use crate::witness::{
-    Exploration, Generator, Hints, is_cause_of, is_of_rule, put, result, sample, schema_at, sized_map, value_at,
+    Exploration, Generator, Hints, is_cause_of, is_of_rule, put, result, sample, schema_at, sized_map,
 };
 
 /// One version in its two editions.
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
         is_final: &dyn Fn(&Finding) -> bool,
     ) -> Option<Value> {
         self.starts(self.old, path).find_map(|(start, path)| {
-            let signature = &|object: &Value| hints.probes.signature(value_at(&self.new.loaded(object), &path), None);
+            let signature = &|object: &Value| hints.probes.signature(self.new.loaded(object).follow(&path), None);
             Exploration { generator: self.old, path: &path, hints, signature }.find(start, goal.is_hit, is_final)
         })
     }
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
         // The rule is run by itself, since another change can keep the engine from getting to it.
         let is_hit = &|object: &Value| {
             let loaded = self.new.loaded(object);
-            let mut values = places(path, &loaded).into_iter().map(|place| value_at(&loaded, &place));
+            let mut values = places(path, &loaded).into_iter().map(|place| loaded.follow(&place));
             values.any(|value| !value.is_null() && result(program, value, None) != Some(true))
         };
         let goal = Goal { is_hit, is_own: &|cause| is_cause_of(rule, cause) };
@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
         };
         let is_triggered = |object: &Value| {
             let mut values =
-                places(parent, object).into_iter().map(|it| value_at(value_at(object, &it), &path[parent.len()..]));
+                places(parent, object).into_iter().map(|it| object.follow(&it).follow(&path[parent.len()..]));
             values.any(|value| match trigger {
                 Trigger::Absent => !value.is_set(),
                 Trigger::Null => value.is_set() && value.is_null(),

@@ -12,7 +12,7 @@ use super::proof::{Goal, blocked_by, stored};
 use super::rules::is_same;
 use super::search::Search;
 use crate::trial::{Operation, Operations, Trial};
-use crate::witness::{Exploration, Generator, Hints, is_cause_of, put, result, samples, schema_at, value_at};
+use crate::witness::{Exploration, Generator, Hints, is_cause_of, put, result, samples, schema_at};
 
 /// How many objects an update may start from, and how many changes of each are looked at and repaired.
 const ORIGINS: usize = 8;
@@ -38,7 +38,7 @@ impl<'a> Transition<'a> {
     fn refuses(self, before: &Value, after: &Value) -> bool {
         let (before, after) = (&self.edition.loaded(before), &self.edition.loaded(after));
         places(self.path, after).iter().any(|place| {
-            let (old, new) = (value_at(before, place), value_at(after, place));
+            let (old, new) = (before.follow(place), after.follow(place));
             !old.is_null() && !new.is_null() && result(self.program, new, Some(old)) != Some(true)
         })
     }
@@ -65,7 +65,7 @@ impl Search<'_> {
             let generated = self.starts(source, path).find_map(|(start, path)| {
                 let signature = &|object: &Value| {
                     let loaded = self.new.loaded(object);
-                    hints.probes.signature(value_at(&loaded, &path), Some(value_at(&loaded, &path)))
+                    hints.probes.signature(loaded.follow(&path), Some(loaded.follow(&path)))
                 };
                 Exploration { generator: source, path: &path, hints: &hints, signature }.find(start, is_hit, &|_| false)
             });
@@ -96,7 +96,7 @@ impl Search<'_> {
             self.origins(start, &place, &hints).into_iter().find_map(|origin| {
                 let loaded = self.new.loaded(&origin);
                 let signature = &|object: &Value| {
-                    hints.probes.signature(value_at(&self.new.loaded(object), &place), Some(value_at(&loaded, &place)))
+                    hints.probes.signature(self.new.loaded(object).follow(&place), Some(loaded.follow(&place)))
                 };
                 let exploration = Exploration { generator: self.old, path: &place, hints: &hints, signature };
                 exploration.walk(origin.clone(), STEPS, |varied, _| {
@@ -132,8 +132,7 @@ impl Search<'_> {
 
     /// Accepted objects on which the rule's conditions end in different ways.
     fn origins(&self, start: Value, place: &[Segment], hints: &Hints) -> Vec<Value> {
-        let signature =
-            &|object: &Value| hints.probes.signature(value_at(object, place), Some(value_at(object, place)));
+        let signature = &|object: &Value| hints.probes.signature(object.follow(place), Some(object.follow(place)));
         let mut origins = Vec::new();
         Exploration { generator: self.old, path: place, hints, signature }.walk(start, STEPS, |object, alike| {
             if alike < 2 {

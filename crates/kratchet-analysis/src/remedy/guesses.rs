@@ -7,7 +7,7 @@ use kratchet_syntax::{Segment, Value};
 
 use super::{Change, Effect, demands, spellings};
 use crate::edit::{Edit, child_path, places};
-use crate::witness::{candidates, schema_at, value_at};
+use crate::witness::{candidates, schema_at};
 
 /// How many places below a fault are varied, and how many values each gets.
 const PLACES: usize = 60;
@@ -23,7 +23,7 @@ pub(super) fn guesses(held: &Held<'_>, object: &Value, fault: &Finding) -> Vec<C
     let root = held.definition().map(|(_, version)| version.schema());
     let (demanded, release) = (demands::values(fault), held.world.cluster.release);
     let mut guesses = Guesses { object, root, fault, demanded, release, changes: Vec::new() };
-    let value = value_at(object, path);
+    let value = object.follow(path);
     if fault.reason == Reason::Duplicate {
         guesses.drop_repeat(path);
     }
@@ -66,7 +66,7 @@ impl<'a> Guesses<'a> {
     }
 
     fn add(&mut self, edit: Edit, effect: Effect) {
-        let is_change = edit.value.as_ref() != value_at(self.object, &edit.path.0).if_set();
+        let is_change = edit.value.as_ref() != self.object.follow(&edit.path.0).if_set();
         if is_change
             && !self.gives_secret_away(&edit)
             && !edit.path.0.is_empty()
@@ -78,7 +78,7 @@ impl<'a> Guesses<'a> {
 
     /// A patch is printed, and its new value may be made from the old one.
     fn gives_secret_away(&self, edit: &Edit) -> bool {
-        let (secrecy, old) = (Secrecy::Open.along(&edit.path, self.object), value_at(self.object, &edit.path.0));
+        let (secrecy, old) = (Secrecy::Open.along(&edit.path, self.object), self.object.follow(&edit.path.0));
         edit.value.as_ref().is_some_and(|new| secrecy.hides(new) || (!old.is_collection() && secrecy.hides(old)))
     }
 
@@ -99,7 +99,7 @@ impl<'a> Guesses<'a> {
 
     fn drop_repeat(&mut self, path: &[Segment]) {
         let Some((Segment::Index(index), list)) = path.split_last() else { return };
-        let (earlier, item) = (value_at(self.object, list).items().iter().take(*index), value_at(self.object, path));
+        let (earlier, item) = (self.object.follow(list).items().iter().take(*index), self.object.follow(path));
         // Of two variables with one name, a container gets the later.
         if list.last().and_then(Segment::name) == Some("env")
             && let Some(shadowed) = earlier.clone().position(|other| other.get("name") == item.get("name"))
@@ -111,7 +111,7 @@ impl<'a> Guesses<'a> {
 
     /// Keeps as much of the value as it can.
     fn adjust(&mut self, path: &[Segment]) {
-        let (value, schema) = (value_at(self.object, path), self.schema(path));
+        let (value, schema) = (self.object.follow(path), self.schema(path));
         self.set(path, spellings::equivalent(value, schema), Effect::Respells);
         self.set(path, spellings::nearest(value, schema), Effect::Invents);
         let most = schema.and_then(|schema| usize::try_from(schema.item_count.max?).ok());
@@ -126,7 +126,7 @@ impl<'a> Guesses<'a> {
     }
 
     fn invent(&mut self, path: &[Segment]) {
-        let (value, schema) = (value_at(self.object, path), self.schema(path));
+        let (value, schema) = (self.object.follow(path), self.schema(path));
         self.set(path, schema.and_then(|schema| schema.default.clone()), Effect::Invents);
         self.set(path, value.as_bool().map(|flag| (!flag).into()), Effect::Invents);
         let mut offered = schema.map(|schema| candidates(schema, self.release)).unwrap_or_default();
@@ -145,9 +145,9 @@ impl<'a> Guesses<'a> {
     /// it names any.
     fn vary_inside(&mut self, path: &[Segment]) {
         let mut inside: Vec<_> = places(self.object, path, PLACES * 4).into_iter().map(|(place, _)| place).collect();
-        for place in inside.clone().iter().filter(|place| value_at(self.object, place).as_map().is_some()) {
+        for place in inside.clone().iter().filter(|place| self.object.follow(place).as_map().is_some()) {
             let declared = self.schema(place).into_iter().flat_map(|schema| schema.properties.keys());
-            let missing = declared.filter(|name| !value_at(self.object, place).has(name));
+            let missing = declared.filter(|name| !self.object.follow(place).has(name));
             inside.extend(missing.map(|name| child_path(place, Segment::member(name))));
         }
         let is_metadata =
@@ -162,19 +162,18 @@ impl<'a> Guesses<'a> {
         inside.truncate(PLACES);
         let object = self.object;
         let is_scalar = |place: &&Vec<Segment>| {
-            let value = value_at(object, place);
+            let value = object.follow(place);
             value.is_set() && value.as_map().is_none() && value.as_list().is_none()
         };
         let scalars: Vec<_> = inside.iter().filter(is_scalar).collect();
         for place in &scalars {
             // A rule often compares two fields.
-            let others = scalars.iter().map(|other| value_at(object, other));
-            let alike =
-                others.filter(|other| other.as_float().is_some() && value_at(object, place).as_float().is_some());
+            let others = scalars.iter().map(|other| object.follow(other));
+            let alike = others.filter(|other| other.as_float().is_some() && object.follow(place).as_float().is_some());
             self.set(place, alike.cloned(), Effect::Invents);
             self.adjust(place);
         }
-        inside.iter().filter(|place| !value_at(object, place).is_set()).for_each(|place| self.invent(place));
+        inside.iter().filter(|place| !object.follow(place).is_set()).for_each(|place| self.invent(place));
         scalars.iter().rev().for_each(|place| self.drop(place));
         scalars.iter().for_each(|place| self.invent(place));
         inside.iter().rev().for_each(|place| self.drop(place));

@@ -8,7 +8,6 @@ use kratchet_syntax::{Path, Segment, Value};
 
 use crate::edit::{Edit, child_path};
 use crate::trial::Operations;
-use crate::witness::value_at;
 
 #[derive(Debug)]
 pub struct Patch {
@@ -85,10 +84,10 @@ impl Step {
 fn guard(object: &Value, change: &Change) -> Option<Value> {
     let path = change.edit.path.0.as_slice();
     let item = &path[..=path.iter().rposition(|step| step.name().is_none())?];
-    let fields = value_at(object, item).entries().map(|(name, _)| name);
+    let fields = object.follow(item).entries().map(|(name, _)| name);
     let fields = ["name", "key"].into_iter().chain(fields).map(|name| child_path(item, Segment::member(name)));
     std::iter::once(path.to_vec()).chain(fields).find_map(|place| {
-        let value = value_at(object, &place).if_set().filter(|it| it.as_str().is_some() || it.as_int().is_some())?;
+        let value = object.follow(&place).if_set().filter(|it| it.as_str().is_some() || it.as_int().is_some())?;
         let is_secret = Secrecy::Open.along(&Path(place.clone()), object).hides(value);
         (!is_secret).then(|| operation("test", &place, Some(value)))
     })

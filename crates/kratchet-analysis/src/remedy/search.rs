@@ -9,7 +9,6 @@ use super::precedents::Precedents;
 use super::{Change, Patch, Step};
 use crate::edit::shared_steps;
 use crate::trial::{Clients, Faults, Operations, Trial, real_causes};
-use crate::witness::value_at;
 
 /// How many values the search may pass to the engine in all, and the bounds on how many objects that makes.
 const VALUES: usize = 200_000;
@@ -120,7 +119,7 @@ impl<'a> Search<'a> {
     ) -> Option<State> {
         let (mut object, mut changes) = (state.object.clone(), state.changes.clone());
         for change in more {
-            changes.push(Change { before: value_at(&object, &change.edit.path.0).if_set().cloned(), ..change.clone() });
+            changes.push(Change { before: object.follow(&change.edit.path.0).if_set().cloned(), ..change.clone() });
             change.edit.apply(&mut object)?;
         }
         let changed = self.held.world.hold(&object).ok()?;

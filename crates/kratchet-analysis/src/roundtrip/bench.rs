@@ -8,7 +8,7 @@ use kratchet_syntax::Value;
 use super::probes::Probe;
 use super::sites::Site;
 use super::{Client, Subject, Witness};
-use crate::witness::{Generator, put, value_at};
+use crate::witness::{Generator, put};
 
 pub struct Bench<'a> {
     pub subject: Subject<'a>,
@@ -66,7 +66,7 @@ impl<'a> Bench<'a> {
         let stored = steady.unwrap_or_else(|| self.as_read(object));
         let back = self.client.object(self.subject.root, &stored);
         let taken = self.as_read(&back.value);
-        let (before, after) = (value_at(&stored, &site.path), value_at(&taken, &site.path));
+        let (before, after) = (stored.follow(&site.path), taken.follow(&site.path));
         let witness = |sent, change| Witness {
             stored: stored.clone(),
             sent,
@@ -86,7 +86,7 @@ impl<'a> Bench<'a> {
             None if before == after => return Verdict::Unchanged,
             None => {}
         }
-        let witness = witness(Some(back.value.clone()), change(before, value_at(&back.value, &site.path), after));
+        let witness = witness(Some(back.value.clone()), change(before, back.value.follow(&site.path), after));
         let mut outcome = self.update(site, &stored, taken.clone());
         // Other fields change too, so this one is to blame only if its change alone is refused.
         if !is_steady && !outcome.causes.is_empty() {
@@ -106,7 +106,7 @@ impl<'a> Bench<'a> {
     pub fn frees(&self, site: &Site<'_>, object: &Value) -> bool {
         let stored = self.as_read(object);
         let taken = self.as_read(&self.client.object(self.subject.root, &stored).value);
-        let outcome = self.update(site, &stored, self.with(stored.clone(), site, value_at(&taken, &site.path)));
+        let outcome = self.update(site, &stored, self.with(stored.clone(), site, taken.follow(&site.path)));
         outcome.causes.is_empty() && outcome.doubts.is_empty()
     }
 
@@ -117,7 +117,7 @@ impl<'a> Bench<'a> {
         if !site.is_in_status(self.subject) && self.subject.version.has_status(&self.subject.world.cluster) {
             steady.remove("status");
         }
-        let value = value_at(&stored, &site.path);
+        let value = stored.follow(&site.path);
         let steady = self.with(steady, site, value);
         (holds(&steady, site, value) && (steady == stored || self.admits(&steady))).then_some(steady)
     }
@@ -140,7 +140,7 @@ fn parent<'s>(site: &'s Site<'_>) -> &'s [kratchet_syntax::Segment] {
 }
 
 pub fn holds(object: &Value, site: &Site<'_>, value: &Value) -> bool {
-    value_at(object, parent(site)).is_set() && value_at(object, &site.path) == value
+    object.follow(parent(site)).is_set() && object.follow(&site.path) == value
 }
 
 fn change(before: &Value, sent: &Value, taken: &Value) -> String {

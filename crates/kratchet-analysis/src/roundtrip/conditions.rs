@@ -7,7 +7,7 @@ use super::bench::{Bench, Verdict, holds};
 use super::probes::Probe;
 use super::rules;
 use super::sites::Site;
-use crate::witness::{Exploration, Hints, result, value_at};
+use crate::witness::{Exploration, Hints, result};
 
 /// How many objects are tried for one rule. A field is read by many rules, but by few with `oldSelf`.
 const STEPS: usize = 60;
@@ -46,13 +46,13 @@ impl Bench<'_> {
         };
         let is_hit = &|object: &Value| {
             let (stored, sent) = sides(object);
-            let (old, new) = (value_at(&stored, path), value_at(&sent, path));
+            let (old, new) = (stored.follow(path), sent.follow(path));
             let passes = |value| result(program, value, Some(old)) == Some(true);
             holds(object, site, &probe.value) && !new.is_null() && !passes(new) && passes(old)
         };
         let signature = &|object: &Value| {
             let (stored, sent) = sides(object);
-            hints.probes.signature(value_at(&sent, path), Some(value_at(&stored, path)))
+            hints.probes.signature(sent.follow(path), Some(stored.follow(path)))
         };
         let steps = if program.uses("oldSelf") { TRANSITION_STEPS } else { STEPS };
         let exploration = Exploration { generator: &self.generator, path, hints: &hints, signature };

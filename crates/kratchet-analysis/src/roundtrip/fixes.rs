@@ -6,7 +6,7 @@ use kratchet_syntax::{Segment, Value, View};
 use super::bench::{Bench, Verdict};
 use super::sites::{Role, Site};
 use super::{Subject, probes};
-use crate::witness::{only_version, samples, schema_at, source_at, value_at};
+use crate::witness::{only_version, samples, schema_at, source_at};
 
 /// With it, no value of the field that the CRD admits has its write-back refused.
 pub struct Fix {
@@ -159,10 +159,10 @@ fn in_schema(bench: &Bench<'_>, site: &Site<'_>, stuck: &Value) -> Vec<Proposal>
         cost,
         edit: Edit::Keyword(keyword, value),
     };
-    let value = value_at(stuck, &site.path);
+    let value = stuck.follow(&site.path);
     let mut proposals = Vec::new();
     let sent = bench.as_read(&bench.with(stuck.clone(), site, &bench.client.field(field, value).value));
-    let default = value.if_set().unwrap_or(value_at(&sent, &site.path)).clone();
+    let default = value.if_set().unwrap_or(sent.follow(&site.path)).clone();
     if schema.default.is_none() && !default.is_null() && crate::witness::seems_to_fit(schema, &default) {
         let cost = "every object shows the field from then on, so absent no longer differs from that value";
         proposals.push(keyword("default", "default", default, cost));

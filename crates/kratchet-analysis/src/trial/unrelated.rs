@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Faults, real_causes};
 use crate::edit::{Edit, child_path, places, shared_steps};
-use crate::witness::{sample, schema_at, value_at};
+use crate::witness::{sample, schema_at};
 
 /// How many places are looked at, and how many edits are judged.
 const PLACES: usize = 200;
@@ -124,7 +124,7 @@ pub(super) fn frozen_lists(held: &Held<'_>, forgiven: &[Finding]) -> Vec<Path> {
 
 /// Why a copy of its last item cannot be appended to a list.
 fn refusal_of_longer(held: &Held<'_>, list: &[Segment]) -> Vec<Finding> {
-    let items = value_at(held.served(), list).items();
+    let items = held.served().follow(list).items();
     let end = child_path(list, Segment::Index(items.len()));
     let longer = items.last().and_then(|last| Edit::set(&end, last.clone()).applied_to(held.served()));
     let is_status = held.has_status() && list.first().and_then(Segment::name) == Some("status");

@@ -4,7 +4,7 @@ use kratchet_crd::{Schema, Type};
 use kratchet_syntax::{Segment, Value};
 
 use super::place::below;
-use super::{Hints, candidates_with, put, sample, schema_at, value_at};
+use super::{Hints, candidates_with, put, sample, schema_at};
 
 /// Sets or removes one value.
 pub(crate) struct Edit {
@@ -26,7 +26,7 @@ impl Edit {
 pub(crate) fn edits(root: &Schema, object: &Value, path: &[Segment], hints: &Hints) -> Vec<Edit> {
     let mut walk = Walk { hints, path: path.to_vec(), edits: Vec::new(), seen: Vec::new() };
     if let Some(schema) = schema_at(root, path) {
-        walk.node(schema, value_at(object, path), false);
+        walk.node(schema, object.follow(path), false);
     }
     walk.edits.sort_by_key(|edit| edit.rank);
     walk.edits
@@ -69,7 +69,7 @@ impl Walk<'_> {
             if let Some(child) = below(schema, &segment) {
                 let is_required = |name: &str| schema.is_implicit(name) || schema.required.iter().any(|it| it == name);
                 let is_optional = !segment.name().is_some_and(is_required);
-                let value = value_at(value, std::slice::from_ref(&segment));
+                let value = value.follow(std::slice::from_ref(&segment));
                 self.path.push(segment);
                 self.node(child, value, is_optional);
                 self.path.pop();

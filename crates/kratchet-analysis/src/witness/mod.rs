@@ -29,7 +29,7 @@ use kratchet_core::{Finding, Model, Subresource, pipeline};
 use kratchet_crd::{Definition, Schema, Version, rules};
 use kratchet_engine::{Request, Way, World};
 use kratchet_syntax::{Path, Segment, Value};
-pub use place::{put, schema_at, value_at};
+pub use place::{put, schema_at};
 pub(crate) use probes::result;
 pub(crate) use repair::{fingerprint, is_cause_of, is_of_rule, price};
 use rustc_hash::FxHashMap;
@@ -82,10 +82,10 @@ impl<'a> Generator<'a> {
             return known.clone();
         }
         let mut object = self.start_for(path);
-        if !value_at(&object, path).is_set() {
+        if !object.follow(path).is_set() {
             put(self.schema(), &mut object, path, Some(sample(schema_at(self.schema(), path)?)));
         }
-        let found = self.settle(object, &|object| value_at(object, path).is_set());
+        let found = self.settle(object, &|object| object.follow(path).is_set());
         self.reached.lock().ok()?.insert(path.to_vec(), found.clone());
         found
     }
@@ -95,7 +95,7 @@ impl<'a> Generator<'a> {
         let (path, parent) = (&path.0[..], path.0.split_last()?.1);
         let mut object = self.start_for(path);
         put(self.schema(), &mut object, path, value.cloned());
-        self.settle(object, &|it| value_at(it, parent).is_set() && value_at(it, path).if_set() == value)
+        self.settle(object, &|it| it.follow(parent).is_set() && it.follow(path).if_set() == value)
     }
 
     /// Repairs `object` until it is accepted, and then makes it minimal. `keep` holds at every step.

@@ -32,14 +32,6 @@ pub fn schema_at<'a>(root: &'a Schema, path: &[Segment]) -> Option<&'a Schema> {
     path.iter().try_fold(root, below)
 }
 
-/// The value at `path`, which is unset if there is none.
-pub fn value_at<'a>(object: &'a Value, path: &[Segment]) -> &'a Value {
-    path.iter().fold(object, |value, segment| match segment {
-        Segment::Field(name) | Segment::Key(name) => value.get(name),
-        Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-    })
-}
-
 /// Sets or removes the value at `path`. Missing parents are made with what their schemas require.
 pub fn put(root: &Schema, object: &mut Value, path: &[Segment], value: Option<Value>) {
     put_below(Some(root), object, path, value);

@@ -9,7 +9,7 @@ use kratchet_crd::{CelRule, Schema, rules};
 use kratchet_syntax::{Segment, Value};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Generator, Hints, edits, put, schema_at, value_at};
+use super::{Generator, Hints, edits, put, schema_at};
 
 /// How many objects one repair may try without coming nearer.
 const PATIENCE: usize = 300;
@@ -41,7 +41,7 @@ impl Generator<'_> {
             let cause = causes.iter().max_by_key(|cause| (!is_of_rule(cause), self.depth(cause)))?;
             let (path, hints) = self.hints(cause);
             let mut without = object.clone();
-            if !path.is_empty() && value_at(&object, path).is_set() {
+            if !path.is_empty() && object.follow(path).is_set() {
                 put(self.schema(), &mut without, path, None);
             }
             let edited = edits(self.schema(), &object, path, &hints).into_iter();
@@ -62,7 +62,7 @@ impl Generator<'_> {
                 }
                 is_nearer = distance < key.0;
                 let is_new = is_nearer
-                    || signatures.insert((distance, hints.probes.signature(value_at(&self.loaded(&next), path), None)));
+                    || signatures.insert((distance, hints.probes.signature(self.loaded(&next).follow(path), None)));
                 open.insert((distance, !is_new, tries), (next, causes));
                 if is_nearer {
                     break;

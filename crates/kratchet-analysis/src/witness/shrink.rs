@@ -2,7 +2,7 @@
 
 use kratchet_syntax::{Segment, Value};
 
-use super::{Generator, put, schema_at, value_at};
+use super::{Generator, put, schema_at};
 
 /// The bytes of all objects that one shrinking may try.
 const BUDGET: usize = 4_000_000;
@@ -32,7 +32,7 @@ struct Shrinking<'a> {
 impl Shrinking<'_> {
     fn below(&mut self, path: &mut Vec<Segment>) {
         self.drop_items(path);
-        let (value, schema) = (value_at(&self.object, path), schema_at(self.generator.schema(), path));
+        let (value, schema) = (self.object.follow(path), schema_at(self.generator.schema(), path));
         let members = value.entries().map(|(name, _)| Segment::Field(name.into()));
         let children: Vec<_> = members.chain((0..value.items().len()).map(Segment::Index)).collect();
         let is_metadata = matches!(&path[..], [only] if only.name() == Some("metadata"));
@@ -51,10 +51,10 @@ impl Shrinking<'_> {
 
     /// Tries to drop the whole, then halves, and so on down to single items.
     fn drop_items(&mut self, path: &[Segment]) {
-        let mut span = value_at(&self.object, path).items().len();
+        let mut span = self.object.follow(path).items().len();
         while span > 0 {
             let mut start = 0;
-            while let items = value_at(&self.object, path).items()
+            while let items = self.object.follow(path).items()
                 && start < items.len()
                 && self.budget > 0
             {

@@ -1,7 +1,7 @@
 //! What the refusal of a child means for its workload.
 
 use kratchet_core::{Claim, Finding, Outcome, Quantity, Shortage};
-use kratchet_syntax::{Path, Position, Segment, Value};
+use kratchet_syntax::{Path, Position, Value};
 
 use super::child::{Role, path};
 use super::{Attempt, Family, Workload};
@@ -108,10 +108,7 @@ fn subtract(claims: &mut [Claim], old_claims: Vec<Claim>) {
 fn locate(finding: &mut Finding, workload: &Value) {
     let (mut value, mut position): (_, Position) = (workload, workload.position);
     for segment in &finding.path.0 {
-        value = match segment {
-            Segment::Field(name) | Segment::Key(name) => value.get(name),
-            Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-        };
+        value = value.below(segment);
         position = value.position.or(position);
     }
     finding.position = position;

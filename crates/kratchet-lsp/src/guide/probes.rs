@@ -114,7 +114,7 @@ impl<'a> Probes<'a> {
     fn default(&self) -> Option<Value> {
         let mut object = self.without();
         self.model.default(&mut object, self.cluster);
-        let value = get(&object, self.path);
+        let value = object.follow(self.path);
         // A mapping has only the defaults of its fields.
         (!value.is_null() && value.as_map().is_none()).then(|| value.clone())
     }
@@ -137,9 +137,9 @@ impl<'a> Probes<'a> {
 
     fn refuses_every_change(&self) -> bool {
         let (mut scalars, stored) = (Vec::new(), self.stored(self.object.clone()));
-        add_scalars(get(&self.object, self.path), &mut self.path.to_vec(), &mut scalars);
+        add_scalars(self.object.follow(self.path), &mut self.path.to_vec(), &mut scalars);
         let refuses = |path: &Vec<Segment>| {
-            let value = get(&self.object, path);
+            let value = self.object.follow(path);
             let other = value.as_bool().map(|flag| Value::from(!flag));
             let other = other.or(value.as_int().map(|number| number.wrapping_add(1).into()));
             self.refuses_change(&stored, path, other.unwrap_or_else(|| format!("1{}", value.str()).into()))
@@ -171,13 +171,6 @@ fn add_scalars(value: &Value, path: &mut Vec<Segment>, found: &mut Vec<Vec<Segme
     }
 }
 
-fn get<'v>(object: &'v Value, path: &[Segment]) -> &'v Value {
-    path.iter().fold(object, |value, segment| match segment {
-        Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-        Segment::Field(name) | Segment::Key(name) => value.get(name),
-    })
-}
-
 /// Makes what is missing on the way.
 fn put(holder: &mut Value, path: &[Segment], value: Value) {
     match path.split_first() {
@@ -199,7 +192,7 @@ fn put(holder: &mut Value, path: &[Segment], value: Value) {
 /// An item becomes null, so that the others keep their places.
 fn remove(object: &mut Value, path: &[Segment]) {
     let Some((last, way)) = path.split_last() else { return };
-    let mut holder = get(object, way).clone();
+    let mut holder = object.follow(way).clone();
     match last.name() {
         Some(name) if holder.remove(name).is_some() => put(object, way, holder),
         None if holder.as_list().is_some() => put(object, path, Value::null()),

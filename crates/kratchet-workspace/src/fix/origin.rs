@@ -9,7 +9,7 @@ use kratchet_syntax::{Segment, Value};
 
 use super::File;
 use super::spelling::{Site, objects_of};
-use super::step::{Step, child};
+use super::step::Step;
 use crate::gitops::is_encrypted;
 use crate::input::Source;
 use crate::outside::Files;
@@ -125,16 +125,16 @@ fn same_fault(built: &Value, written: &Value, path: &[Segment], fix: &Fix) -> Op
     let Some((first, rest)) = path.split_first() else {
         return (if matches!(fix, Fix::RenameKey(_)) { written.is_set() } else { written == built }).then(Vec::new);
     };
-    let built = child(built, first);
+    let built = built.below(first);
     let below = |segment: Segment| {
-        let rest = same_fault(built, child(written, &segment), rest, fix)?;
+        let rest = same_fault(built, written.below(&segment), rest, fix)?;
         Some([vec![segment], rest].concat())
     };
     let Segment::Index(index) = first else { return below(first.clone()) };
     let is_same_item = |item: &Value| item == built || (item.has("name") && item.get("name") == built.get("name"));
     let mut same = written.items().iter().enumerate().filter(|(_, item)| is_same_item(item)).map(|(at, _)| at);
     let by_index = || below(Segment::Index(*index));
-    if is_same_item(child(written, first)) {
+    if is_same_item(written.below(first)) {
         by_index()
     } else {
         same.find_map(|at| below(Segment::Index(at))).or_else(by_index)

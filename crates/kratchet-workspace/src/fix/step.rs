@@ -27,7 +27,7 @@ impl Step {
     }
 
     pub fn target<'v>(&self, object: &'v Value) -> &'v Value {
-        self.path.iter().fold(object, child)
+        object.follow(&self.path)
     }
 
     pub fn is_rename(&self) -> bool {
@@ -58,7 +58,7 @@ impl Step {
         let content = match &self.fix {
             Fix::RenameKey(name) => {
                 let (key, holder) = self.path.split_last()?;
-                let holder = descend(object, holder)?.as_map_mut().filter(|it| it.get(name).is_none())?;
+                let holder = object.follow_mut(holder)?.as_map_mut().filter(|it| it.get(name).is_none())?;
                 let value = holder.remove(key.name()?)?;
                 holder.insert(name, value);
                 return Some(());
@@ -68,28 +68,14 @@ impl Step {
             Fix::Unquote => read::parse(target.as_str()?).ok()?,
             Fix::Octal(number) => (*number).into(),
         };
-        descend(object, &self.path).map(|target| target.assign(content))
+        object.follow_mut(&self.path).map(|target| target.assign(content))
     }
 
     /// Takes its entry out, as a server does that drops unknown fields.
     pub fn remove(&self, object: &mut Value) -> Option<Value> {
         let (key, holder) = self.path.split_last()?;
-        descend(object, holder)?.remove(key.name()?)
+        object.follow_mut(holder)?.remove(key.name()?)
     }
-}
-
-pub fn child<'v>(value: &'v Value, segment: &Segment) -> &'v Value {
-    match segment {
-        Segment::Field(name) | Segment::Key(name) => value.get(name),
-        Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-    }
-}
-
-fn descend<'v>(object: &'v mut Value, path: &[Segment]) -> Option<&'v mut Value> {
-    path.iter().try_fold(object, |value, segment| match segment {
-        Segment::Field(name) | Segment::Key(name) => value.get_mut(name),
-        Segment::Index(index) => value.as_list_mut()?.get_mut(*index),
-    })
 }
 
 fn path_upwards(value: &Value, position: Position) -> Option<Vec<Segment>> {

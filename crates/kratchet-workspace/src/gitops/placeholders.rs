@@ -58,10 +58,7 @@ impl Placeholders {
     }
 
     fn explains(&self, cause: &Finding, mark: &str, looks_inside: bool) -> bool {
-        let value = cause.path.0.iter().fold(&self.object, |value, segment| match segment {
-            Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-            Segment::Field(name) | Segment::Key(name) => value.get(name),
-        });
+        let value = self.object.follow(&cause.path.0);
         let in_key = cause.path.0.last().and_then(Segment::name).is_some_and(|name| name.contains(mark));
         let is_about_content = cause.reason != Reason::Required && cause.reason != Reason::TypeInvalid;
         let is_misspelled = cause.is_of(&kratchet_catalog::UNKNOWN_FIELD);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use kratchet_cel::EvalError;
 use kratchet_core::{Finding, Outcome, Reason, Rule};
-use kratchet_syntax::{Path, Segment, Value};
+use kratchet_syntax::{Path, Value};
 
 use super::definition::{Action, Binding, Policy};
 use super::parameters::Trouble;
@@ -126,10 +126,7 @@ impl Speaker<'_> {
     ) -> Finding {
         let (mut path, mut value, mut position) = (place.unwrap_or_default(), object, object.position);
         for segment in &path.0 {
-            value = match segment {
-                Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-                Segment::Field(name) | Segment::Key(name) => value.get(name),
-            };
+            value = value.below(segment);
             position = value.position.or(position);
         }
         // A key that was sought in vain may have been made of a Secret's value.

@@ -95,11 +95,7 @@ impl PathDefault {
         let due = self.due(object, old, variables).into_iter();
         let values: Vec<_> = due.filter_map(|(way, value)| Some((owned(way), value.ok()?))).collect();
         for (way, value) in values {
-            let holder = way.iter().try_fold(&mut *object, |place, segment| match segment {
-                Segment::Index(index) => place.as_list_mut()?.get_mut(*index),
-                member => place.get_mut(member.name()?),
-            });
-            if let Some(holder) = holder {
+            if let Some(holder) = object.follow_mut(&way) {
                 holder.set(self.field(), value);
             }
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use kratchet_core::{Cluster, Finding, Outcome, Subresource, Verdict};
 use kratchet_engine::{Identity, Request, Way, World};
-use kratchet_syntax::{Path, Segment, Value};
+use kratchet_syntax::{Path, Value};
 use rustc_hash::FxHashMap;
 
 use super::capabilities::Capabilities;
@@ -125,7 +125,7 @@ impl Variants {
                 Some(cause) => cause.message = format!("{}; {advice}", cause.message),
                 None => {
                     let (position, message) =
-                        (at(object, &refusal.path).position, format!("cannot change, but {advice}"));
+                        (object.follow(&refusal.path.0).position, format!("cannot change, but {advice}"));
                     outcome.warnings.push(Finding::new(&UNSTEADY, refusal.reason, refusal.path, position, message));
                 }
             }
@@ -145,7 +145,9 @@ impl Variants {
         match other.verdict() {
             Verdict::Allowed => soften(outcome, IF_INSTALLED, |_| true),
             Verdict::Unknown => {
-                soften(outcome, IF_INSTALLED, |path| installed.is_none_or(|it| at(it, path) != at(upgraded, path)));
+                soften(outcome, IF_INSTALLED, |path| {
+                    installed.is_none_or(|it| it.follow(&path.0) != upgraded.follow(&path.0))
+                });
             }
             Verdict::Denied if outcome.causes.is_empty() => {
                 let changes = other.causes.into_iter().filter(|cause| cause.is_about_change);
@@ -170,11 +172,4 @@ fn soften(outcome: &mut Outcome, doubt: &str, is_doubted: impl Fn(&Path) -> bool
 
 fn doubted(cause: Finding, doubt: &str) -> Finding {
     Finding { message: format!("{}; but {doubt}", cause.message), ..cause }
-}
-
-fn at<'a>(object: &'a Value, path: &Path) -> &'a Value {
-    path.0.iter().fold(object, |value, segment| match segment {
-        Segment::Field(name) | Segment::Key(name) => value.get(name),
-        Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-    })
 }

@@ -32,10 +32,7 @@ impl Part {
 
     fn keeps(&self, finding: &Finding, object: &Value) -> bool {
         let path = &finding.path.0;
-        let value = path.iter().fold(object, |value, segment| match segment {
-            Segment::Index(index) => value.items().get(*index).unwrap_or(Value::absent()),
-            Segment::Field(name) | Segment::Key(name) => value.get(name),
-        });
+        let value = object.follow(path);
         let names: Vec<_> = path.iter().filter_map(Segment::name).collect();
         let is_directive = names.iter().any(|name| name.starts_with('$'));
         let is_written = !value.is_null() && finding.reason != Reason::Required;
