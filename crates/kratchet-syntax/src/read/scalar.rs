@@ -11,8 +11,8 @@ pub fn unquoted(text: &str) -> Value {
 
 /// Rules out at a glance that an unquoted scalar is anything but its text.
 #[inline(always)]
-pub(super) fn is_surely_text(text: &str) -> bool {
-    match text.as_bytes() {
+pub(super) fn is_surely_text(text: &[u8]) -> bool {
+    match text {
         [] | [..=b'<', ..] => false,
         [_, _, _, _, _, _, ..] => true,
         [b'f' | b'F', b'a' | b'A', _, _, _] | [b'n' | b'N' | b't' | b'T', b'u' | b'U' | b'r' | b'R', _, _] => false,
@@ -24,7 +24,7 @@ pub(super) fn is_surely_text(text: &str) -> bool {
 /// The meaning of an unquoted scalar; `None` if it is a string.
 #[inline(always)]
 pub(super) fn resolve(text: &str) -> Option<Data> {
-    if is_surely_text(text) { None } else { resolve_closely(text) }
+    if is_surely_text(text.as_bytes()) { None } else { resolve_closely(text) }
 }
 
 fn resolve_closely(text: &str) -> Option<Data> {

@@ -1,5 +1,6 @@
 //! Finds bytes sixteen at a time. Keys and values are so short that a call of `memchr` would cost more than the search.
 
+use memchr::memchr_iter;
 use wide::{i8x16, u8x16};
 
 const WIDTH: usize = 16;
@@ -10,9 +11,14 @@ struct Window(i8x16);
 
 impl Window {
     #[inline(always)]
+    fn of(bytes: [u8; WIDTH]) -> Self {
+        Self(u8x16::from_array(bytes).cast_signed())
+    }
+
+    #[inline(always)]
     fn at(bytes: &[u8], at: usize) -> Self {
         let whole = bytes.get(at..at + WIDTH).and_then(<[u8]>::first_chunk);
-        Self(u8x16::from_array(whole.copied().unwrap_or_else(|| padded(bytes, at))).cast_signed())
+        Self::of(whole.copied().unwrap_or_else(|| padded(bytes, at)))
     }
 
     #[inline(always)]
@@ -25,8 +31,14 @@ impl Window {
     fn unusual(self) -> i8x16 {
         self.0.simd_lt(i8x16::splat(b' '.cast_signed()))
     }
+
+    #[inline(always)]
+    fn stops<const N: usize>(self, wanted: [u8; N]) -> u32 {
+        wanted.into_iter().fold(self.unusual(), |found, byte| found | self.equal(byte)).to_bitmask()
+    }
 }
 
+#[cold]
 #[inline(never)]
 fn padded(bytes: &[u8], at: usize) -> [u8; WIDTH] {
     let rest = bytes.get(at..).unwrap_or_default();
@@ -34,23 +46,15 @@ fn padded(bytes: &[u8], at: usize) -> [u8; WIDTH] {
     last.unwrap_or_else(|| rest.iter().rev().fold(0, |all, byte| all << 8 | u128::from(*byte))).to_le_bytes()
 }
 
-/// The offset of the next of these bytes, of a control character, of a byte that is not ASCII, or of the end.
 #[inline(always)]
-pub(super) fn next_of<const N: usize>(bytes: &[u8], mut at: usize, wanted: [u8; N]) -> usize {
-    loop {
-        let window = Window::at(bytes, at);
-        let found = wanted.into_iter().fold(window.unusual(), |found, byte| found | window.equal(byte)).to_bitmask();
-        if found != 0 {
-            return at + found.trailing_zeros() as usize;
-        }
-        at += WIDTH;
-    }
+pub(super) fn after_spaces(bytes: &[u8], at: usize) -> usize {
+    after_spaces_in(|at| Window::at(bytes, at), at)
 }
 
 #[inline(always)]
-pub(super) fn after_spaces(bytes: &[u8], mut at: usize) -> usize {
+fn after_spaces_in(window_at: impl Fn(usize) -> Window, mut at: usize) -> usize {
     loop {
-        let spaces = Window::at(bytes, at).equal(b' ').to_bitmask().trailing_ones() as usize;
+        let spaces = window_at(at).equal(b' ').to_bitmask().trailing_ones() as usize;
         at += spaces;
         if spaces < WIDTH {
             return at;
@@ -83,40 +87,83 @@ pub(super) fn next_flush_line(bytes: &[u8], start: usize) -> usize {
 
 /// A line ends with a line feed, a carriage return, or both.
 pub(super) fn count_lines(bytes: &[u8]) -> usize {
-    let (mut line_feeds, mut returns) = (0, i8x16::ZERO);
-    // A lane counts to 127.
-    for stretch in (0..bytes.len()).step_by(127 * WIDTH) {
-        let mut counts = i8x16::ZERO;
-        for at in (stretch..bytes.len().min(stretch + 127 * WIDTH)).step_by(WIDTH) {
-            let window = Window::at(bytes, at);
-            (counts, returns) = (counts - window.equal(b'\n'), returns | window.equal(b'\r'));
-        }
-        line_feeds += counts.to_array().iter().map(|count| usize::from(count.cast_unsigned())).sum::<usize>();
-    }
-    let bare_returns = || memchr::memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n')).count();
-    line_feeds + if returns.to_bitmask() == 0 { 0 } else { bare_returns() }
+    let bare_returns = memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
+    memchr_iter(b'\n', bytes).count() + bare_returns.count()
 }
 
-/// The offset of the first character that YAML does not allow anywhere.
-pub(super) fn forbidden_character(text: &str) -> Option<usize> {
-    let is_forbidden = |letter: char| match letter {
-        '\t' | '\n' | '\r' | '\u{85}' => false,
-        _ => letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
-    };
-    let mut at = 0;
-    while at < text.len() {
-        let window = Window::at(text.as_bytes(), at);
-        let suspects = (window.unusual() | window.equal(0x7f)) & !(window.equal(b'\n') | window.equal(b'\r'));
-        if suspects.to_bitmask() == 0 {
-            at += WIDTH;
-            continue;
-        }
-        at += suspects.to_bitmask().trailing_zeros() as usize;
-        let letter = text.get(at..)?.chars().next()?;
-        if is_forbidden(letter) {
-            return Some(at);
-        }
-        at += letter.len_utf8();
+/// How many bytes [`Padded::next_two_of`] looks at.
+const AHEAD: usize = 2 * WIDTH;
+
+/// A text with so many zeros after it that no search has to mind its end.
+#[derive(Clone, Copy)]
+pub(super) struct Padded<'a>(pub &'a [u8]);
+
+impl<'a> Padded<'a> {
+    pub fn bytes_of(text: &str) -> Vec<u8> {
+        [text.as_bytes(), &[0; 2 * AHEAD]].concat()
     }
-    None
+
+    #[inline(always)]
+    fn ahead<const N: usize>(self, at: usize) -> &'a [u8; N] {
+        // No document is so long that this cuts an offset, but the compiler then knows that no sum overflows.
+        let at = at as u32 as usize;
+        &self.0[at..at + N].as_chunks().0[0]
+    }
+
+    /// The offset of the next of these bytes, of a control character, of a byte that is not ASCII, or of the end.
+    #[inline(always)]
+    pub fn next_of<const N: usize>(self, mut at: usize, wanted: [u8; N]) -> usize {
+        loop {
+            let found = Window::of(*self.ahead(at)).stops(wanted);
+            if found != 0 {
+                return at + found.trailing_zeros() as usize;
+            }
+            at += WIDTH;
+        }
+    }
+
+    /// The next bytes, and how far into them [`next_of`](Self::next_of) would stop twice. It looks no further.
+    #[inline(always)]
+    pub fn next_two_of<const N: usize>(self, at: usize, wanted: [u8; N]) -> (&'a [u8; AHEAD + 2], [usize; 2]) {
+        let ahead: &[u8; AHEAD + 2] = self.ahead(at);
+        let stops_in = |half: usize| u64::from(Window::of(ahead.as_chunks().0[half]).stops(wanted)) << (half * WIDTH);
+        let stops = stops_in(0) | stops_in(1);
+        let first_of = |stops: u64| (stops | 1 << AHEAD).trailing_zeros() as usize;
+        (ahead, [first_of(stops), first_of(stops & stops.wrapping_sub(1))])
+    }
+
+    #[inline(always)]
+    pub fn after_spaces(self, at: usize) -> usize {
+        after_spaces_in(|at| Window::of(*self.ahead(at)), at)
+    }
+
+    /// The offset of the first character that YAML does not allow anywhere. `text` is what was padded.
+    pub fn forbidden_character(self, text: &str) -> Option<usize> {
+        let suspects_in = |window: Window| (window.unusual() ^ window.equal(b'\n')) | window.equal(0x7f);
+        let last = suspects_in(Window::of(*self.ahead(text.len().saturating_sub(WIDTH))));
+        let whole = text.as_bytes().as_chunks().0.iter();
+        if whole.fold(last, |all, chunk| all | suspects_in(Window::of(*chunk))).to_bitmask() == 0 {
+            return None;
+        }
+        let is_forbidden = |letter: char| match letter {
+            '\t' | '\n' | '\r' | '\u{85}' => false,
+            _ => letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        };
+        let mut at = 0;
+        while at < text.len() {
+            let window = Window::of(*self.ahead(at));
+            let suspects = (suspects_in(window) & !window.equal(b'\r')).to_bitmask();
+            if suspects == 0 {
+                at += WIDTH;
+                continue;
+            }
+            at += suspects.trailing_zeros() as usize;
+            let letter = text.get(at..)?.chars().next()?;
+            if is_forbidden(letter) {
+                return Some(at);
+            }
+            at += letter.len_utf8();
+        }
+        None
+    }
 }

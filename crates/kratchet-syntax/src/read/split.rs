@@ -43,6 +43,11 @@ impl<'a> Iterator for Documents<'a> {
                 None => self.may_be_json = false,
             }
         }
+        if self.is_in_document
+            && let Some(rest) = self.rest.strip_prefix("---\n")
+        {
+            (self.rest, self.line, self.is_in_document) = (rest, self.line + 1, false);
+        }
         while let Some(after) = self.rest.strip_prefix("---") {
             let length = after.find('\n').map_or(after.len(), |newline| newline + 1);
             let (remark, is_parsed) = (after[..length].trim(), !self.is_in_document);

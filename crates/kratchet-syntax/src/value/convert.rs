@@ -81,18 +81,18 @@ impl Value {
     }
 
     /// The bytes of its strings and keys, and a few for each value: a quick measure of its JSON.
-    #[inline]
+    #[inline(always)]
     pub fn rough_size(&self) -> usize {
+        #[inline(never)]
+        fn of_items(items: &[Value]) -> usize {
+            items.iter().map(Value::rough_size).sum()
+        }
         4 + match &self.data {
             Data::Str(text) => text.len(),
-            Data::List(_) | Data::Map(_) => self.rough_size_of_parts(),
+            Data::List(items) => of_items(items),
+            Data::Map(map) => map.rough_size(),
             _ => 0,
         }
-    }
-
-    fn rough_size_of_parts(&self) -> usize {
-        let of_items: usize = self.items().iter().map(Self::rough_size).sum();
-        of_items + self.entries().map(|(key, value)| key.len() + value.rough_size()).sum::<usize>()
     }
 
     /// The value for a message: JSON, cut short, or "absent".

@@ -1,3 +1,4 @@
+use super::tags::{Tags, tag_of};
 use super::{Data, Text, Value, write_text};
 
 /// Up to this many entries a scan beats a search, and the document's order is kept. Larger maps are sorted.
@@ -7,46 +8,40 @@ const SMALL: usize = 24;
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     entries: Vec<(Text, Value)>,
-    /// Has the [`bit_of`] each key. Rules mostly ask for fields that are missing, and this tells so at once.
-    names: u64,
+    /// Those of the keys.
+    tags: Tags,
 }
 
 static EMPTY: Map = Map::new();
-
-/// For a name that stands in the source, the compiler works this out.
-#[inline(always)]
-fn bit_of(name: &str) -> u64 {
-    let (Some(first), Some(last)) = (name.as_bytes().first(), name.as_bytes().last()) else { return 1 };
-    1 << ((usize::from(*first) * 5 + usize::from(*last) * 9 + name.len()) % 64)
-}
 
 /// Fills a map in its final place, with keys that may repeat.
 ///
 /// A processor stalls where it copies what has just been written piece by piece, so readers move no value.
 pub(crate) struct MapBuilder<'a> {
     map: &'a mut Map,
+    /// A bit for each tag so far.
+    seen: u64,
     has_repeat: bool,
 }
 
 impl<'a> MapBuilder<'a> {
     #[inline(always)]
     pub fn in_place_of(value: &'a mut Value, capacity: usize) -> Self {
-        value.fill(Data::Map(Map { entries: Vec::with_capacity(capacity), names: 0 }));
-        Self { map: value.make_map(), has_repeat: false }
+        let entries = Vec::with_capacity(capacity);
+        value.fill(Data::Map(Map { entries, tags: Tags::NONE }));
+        Self { map: value.make_map(), seen: 0, has_repeat: false }
     }
 
     /// A new entry, whose value is null.
     #[inline(always)]
     pub fn add(&mut self, key: &str) -> &mut Value {
-        let (bit, index) = (bit_of(key), self.map.entries.len());
-        if self.map.names & bit != 0 && index < SMALL {
-            self.has_repeat |= self.map.look_up(key).is_some();
+        let tag = tag_of(key);
+        let bit = 1 << (tag % 64);
+        if self.seen & bit != 0 {
+            self.has_repeat |= self.map.has_among_few(key);
         }
-        self.map.names |= bit;
-        self.map.entries.push(const { (Text::const_new(""), Value::null()) });
-        let (name, value) = &mut self.map.entries[index];
-        write_text(name, key);
-        value
+        self.seen |= bit;
+        self.map.append::<true>(key, tag)
     }
 
     /// Of entries with one key the last wins; `on_repeat` is given each winner and the value that it replaces.
@@ -60,7 +55,12 @@ impl<'a> MapBuilder<'a> {
 
 impl Map {
     pub const fn new() -> Self {
-        Self { entries: Vec::new(), names: 0 }
+        Self { entries: Vec::new(), tags: Tags::NONE }
+    }
+
+    #[inline(always)]
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { entries: Vec::with_capacity(capacity), tags: Tags::NONE }
     }
 
     pub fn empty() -> &'static Self {
@@ -69,24 +69,34 @@ impl Map {
 
     /// Of entries with one key the last wins; `on_repeat` is given each winner and the value that it replaces.
     pub fn from_entries(entries: Vec<(Text, Value)>, on_repeat: impl FnMut(&str, &Value, &Value)) -> Self {
-        let (mut names, mut has_repeat) = (0, false);
-        for (index, (key, _)) in entries.iter().enumerate() {
-            let is_repeat = || entries[..index].iter().any(|(earlier, _)| is_same_name(earlier, key));
-            has_repeat |= names & bit_of(key) != 0 && index < SMALL && is_repeat();
-            names |= bit_of(key);
-        }
-        let mut map = Self { entries, names };
-        MapBuilder { map: &mut map, has_repeat }.finish(on_repeat);
+        let mut map = Self { entries, tags: Tags::NONE };
+        map.tag_anew();
+        let is_repeat = |(index, (key, _)): (usize, &(Text, Value))| map.index_of(key) != Some(index);
+        let has_repeat = map.entries.len() <= SMALL && map.entries.iter().enumerate().any(is_repeat);
+        MapBuilder { map: &mut map, seen: 0, has_repeat }.finish(on_repeat);
         map
     }
 
     /// For entries that are known to repeat no key.
+    #[inline]
     pub fn of_distinct<'a>(capacity: usize, distinct: impl Iterator<Item = (&'a str, Value)>) -> Self {
-        let (mut entries, mut names) = (Vec::with_capacity(capacity), 0);
-        entries.extend(distinct.inspect(|(key, _)| names |= bit_of(key)).map(|(key, value)| (Text::from(key), value)));
-        let mut map = Self { entries, names };
-        MapBuilder { map: &mut map, has_repeat: false }.finish(|_, _, _| {});
+        let mut map = Self::with_capacity(capacity);
+        distinct.for_each(|(key, value)| *map.append::<true>(key, tag_of(key)) = value);
+        MapBuilder { map: &mut map, seen: 0, has_repeat: false }.finish(|_, _, _| {});
         map
+    }
+
+    /// Adds a null, which is written in its place.
+    #[inline(always)]
+    fn append<const IS_SET: bool>(&mut self, key: &str, tag: u8) -> &mut Value {
+        self.tags.set(self.entries.len(), tag);
+        let (name, value) = self.entries.push_mut(const { (Text::const_new(""), Value::blank(IS_SET)) });
+        write_text(name, key);
+        value
+    }
+
+    fn tag_anew(&mut self) {
+        self.tags = Tags::of(self.entries.iter().map(|(key, _)| key.as_str()));
     }
 
     #[cold]
@@ -100,89 +110,95 @@ impl Map {
             }
             is_same
         });
+        self.tag_anew();
     }
 
     pub fn capacity(&self) -> usize {
         self.entries.capacity()
     }
 
+    /// A larger map is sorted in the end, which finds its repeats.
+    #[cold]
+    fn has_among_few(&self, key: &str) -> bool {
+        self.entries.len() < SMALL && self.entries.iter().any(|(name, _)| is_same_name(name, key))
+    }
+
     #[inline(always)]
-    fn may_have(&self, key: &str) -> bool {
-        self.names & bit_of(key) != 0
+    fn index_of(&self, key: &str) -> Option<usize> {
+        self.index_from(self.tags.first_candidate(key)?, key)
     }
 
-    #[inline]
-    fn find(&self, key: &str) -> Result<usize, usize> {
-        if self.entries.len() <= SMALL {
-            self.entries.iter().position(|(name, _)| is_same_name(name, key)).ok_or(self.entries.len())
-        } else {
-            self.search(key)
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn search(&self, key: &str) -> Result<usize, usize> {
-        self.entries.binary_search_by(|(name, _)| name.as_str().cmp(key))
+    #[inline(always)]
+    fn index_from(&self, candidate: usize, key: &str) -> Option<usize> {
+        let (name, _) = self.entries.get(candidate)?;
+        if is_same_name(name, key) { Some(candidate) } else { self.index_after(candidate, key) }
     }
 
     #[inline(never)]
-    fn look_up(&self, key: &str) -> Option<&Value> {
+    fn index_after(&self, passed: usize, key: &str) -> Option<usize> {
         if self.entries.len() > SMALL {
-            return self.look_up_sorted(key);
+            return self.entries.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok();
         }
-        let is_it = |(name, _): &&(Text, Value)| name.len() == key.len() && is_same_name(name, key);
-        self.entries.iter().find(is_it).map(|(_, value)| value)
+        (passed + 1..self.entries.len()).find(|index| is_same_name(&self.entries[*index].0, key))
+    }
+
+    #[inline(never)]
+    fn look_up(&self, candidate: usize, key: &str) -> Option<&Value> {
+        match self.entries.get(candidate)? {
+            (name, value) if is_same_name(name, key) => Some(value),
+            _ => self.look_up_after(candidate, key),
+        }
     }
 
     #[cold]
     #[inline(never)]
-    fn look_up_sorted(&self, key: &str) -> Option<&Value> {
-        self.search(key).ok().map(|index| &self.entries[index].1)
+    fn look_up_after(&self, passed: usize, key: &str) -> Option<&Value> {
+        self.index_after(passed, key).map(|index| &self.entries[index].1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn written(&self, key: &str) -> Option<&Value> {
-        if self.may_have(key) { self.look_up(key) } else { None }
+        self.look_up(self.tags.first_candidate(key)?, key)
     }
 
     pub fn written_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
         self.entries.iter_mut().map(|(key, value)| (key.as_str(), value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.written(key)?.if_set()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
-        if self.may_have(key) { self.look_up_mut(key) } else { None }
+        self.look_up_mut(self.tags.first_candidate(key)?, key)
     }
 
     #[inline(never)]
-    fn look_up_mut(&mut self, key: &str) -> Option<&mut Value> {
-        let index = self.find(key).ok()?;
+    fn look_up_mut(&mut self, candidate: usize, key: &str) -> Option<&mut Value> {
+        let index = self.index_from(candidate, key)?;
         Some(&mut self.entries[index].1).filter(|value| value.is_set())
     }
 
     /// The entry for a key, added as unset if there is none.
+    #[inline]
     pub(super) fn slot(&mut self, key: &str) -> &mut Value {
-        let length = self.entries.len();
-        let found = if self.may_have(key) || length > SMALL { self.find(key) } else { Err(length) };
-        let index = found.unwrap_or_else(|mut index| {
-            if length == SMALL {
-                self.sort(&mut |_, _, _| {});
-                index = self.entries.partition_point(|(name, _)| name.as_str() < key);
-            }
-            self.names |= bit_of(key);
-            self.entries.push(const { (Text::const_new(""), Value::ABSENT) });
-            write_text(&mut self.entries[length].0, key);
-            if index < length {
-                self.entries[index..].rotate_right(1);
-            }
-            index
-        });
+        match self.index_of(key) {
+            Some(index) => &mut self.entries[index].1,
+            None if self.entries.len() < SMALL => self.append::<false>(key, tag_of(key)),
+            None => self.insert_sorted(key),
+        }
+    }
+
+    #[cold]
+    fn insert_sorted(&mut self, key: &str) -> &mut Value {
+        if self.entries.len() == SMALL {
+            self.sort(&mut |_, _, _| {});
+        }
+        let index = self.entries.partition_point(|(name, _)| name.as_str() < key);
+        self.entries.insert(index, (key.into(), Value::ABSENT));
+        self.tag_anew();
         &mut self.entries[index].1
     }
 
@@ -190,18 +206,30 @@ impl Map {
         *self.slot(key) = value;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, key: &str) -> Option<Value> {
-        if self.may_have(key) { self.take_out(key) } else { None }
+        self.take_out(self.tags.first_candidate(key)?, key)
     }
 
-    fn take_out(&mut self, key: &str) -> Option<Value> {
-        let index = self.find(key).ok()?;
-        Some(self.entries.remove(index).1).filter(Value::is_set)
+    fn take_out(&mut self, candidate: usize, key: &str) -> Option<Value> {
+        let (_, value) = self.entries.remove(self.index_from(candidate, key)?);
+        self.tag_anew();
+        Some(value).filter(Value::is_set)
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&str, &mut Value) -> bool) {
         self.entries.retain_mut(|(key, value)| !value.is_set() || keep(key, value));
+        self.tag_anew();
+    }
+
+    /// See [`Value::rough_size`].
+    #[inline(never)]
+    pub(super) fn rough_size(&self) -> usize {
+        let mut size = 0;
+        for (key, value) in &self.entries {
+            size += if value.is_set() { key.len() + value.rough_size() } else { 0 };
+        }
+        size
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> + Clone {
@@ -227,7 +255,7 @@ impl Map {
 
 /// `==` for the names of fields. Most are so short that a call of `memcmp` would cost more than the comparison, and
 /// on an empty one, which points nowhere, some processors take a hundred times as long.
-#[inline]
+#[inline(always)]
 pub fn is_same_name(left: &str, right: &str) -> bool {
     fn have_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
@@ -272,6 +300,19 @@ mod tests {
             map.insert(&number.to_string(), number.into());
             for earlier in number..3 * SMALL as i64 {
                 assert_eq!(map.get(&earlier.to_string()), Some(&earlier.into()));
+            }
+        }
+    }
+
+    #[test]
+    fn finds_the_keys_that_are_left_while_shrinking() {
+        // These share their first letter, their last and their length, and so their tag.
+        let key = |number: usize| format!("a{number:03}z");
+        let mut map: Map = (0..2 * SMALL).map(|number| (key(number), Value::from(number as i64))).collect();
+        for gone in 0..2 * SMALL {
+            if gone % 2 == 0 { drop(map.remove(&key(gone))) } else { map.retain(|name, _| name != key(gone)) }
+            for number in 0..2 * SMALL {
+                assert_eq!(map.get(&key(number)).map(Value::int), (number > gone).then_some(number as i64));
             }
         }
     }

@@ -4,12 +4,14 @@ mod convert;
 mod difference;
 mod map;
 mod position;
+mod tags;
 mod view;
 
 pub use difference::Difference;
 pub(crate) use map::MapBuilder;
 pub use map::{Map, is_same_name};
 pub use position::Position;
+pub use tags::Tags;
 pub use view::{View, ViewMut};
 
 /// A string that is stored inline when it is short, as nearly all keys and values are.
@@ -18,7 +20,8 @@ pub type Text = compact_str::CompactString;
 /// Fills an empty text where it lies. As a function of its own it writes whole words, and nothing is copied after it.
 #[inline(never)]
 fn write_text(empty: &mut Text, text: &str) {
-    *empty = Text::new(text);
+    debug_assert!(!empty.is_heap_allocated());
+    std::mem::forget(std::mem::replace(empty, Text::new(text)));
 }
 
 /// How a value is stored, which no other crate knows.
@@ -47,7 +50,11 @@ pub struct Value {
 static ABSENT: Value = Value::ABSENT;
 
 impl Value {
-    const ABSENT: Self = Self { data: Data::Null, position: Position::NONE, is_set: false };
+    const ABSENT: Self = Self::blank(false);
+
+    const fn blank(is_set: bool) -> Self {
+        Self { data: Data::Null, position: Position::NONE, is_set }
+    }
 
     /// A set value with this content, written at this position.
     #[inline]
@@ -199,18 +206,18 @@ impl Value {
     }
 
     /// The field, or an unset null; so lookups chain.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &str) -> &Self {
         self.as_map().and_then(|map| map.written(key)).unwrap_or(&ABSENT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_set
     }
 
     /// The field if it is set.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
         self.as_map_mut()?.get_mut(key)
     }
@@ -222,19 +229,22 @@ impl Value {
     }
 
     /// The object in this field, made if it is missing.
+    #[inline(never)]
     pub fn child(&mut self, key: &str) -> &mut Self {
-        let child = self.slot(key);
+        let child = self.make_map().slot(key);
         child.make_map();
         child
     }
 
     /// Sets a field; where it was written stays its position.
+    #[inline]
     pub fn set(&mut self, key: &str, value: impl Into<Self>) {
         let (slot, value) = (self.slot(key), value.into());
         *slot = Self { position: value.position.or(slot.position), ..value };
     }
 
     /// Sets a field unless it is set.
+    #[inline]
     pub fn default(&mut self, key: &str, value: impl Into<Self>) {
         let slot = self.slot(key);
         if !slot.is_set {
@@ -242,7 +252,7 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, key: &str) -> Option<Self> {
         self.as_map_mut()?.remove(key)
     }
@@ -297,10 +307,8 @@ impl Value {
     #[inline(always)]
     pub(crate) fn fill(&mut self, data: Data) {
         debug_assert!(self.is_null());
-        // The test tells the compiler that there is nothing to free.
-        if self.is_null() {
-            self.data = data;
-        }
+        // A null has nothing to free.
+        std::mem::forget(std::mem::replace(&mut self.data, data));
     }
 
     #[inline(always)]
@@ -316,12 +324,8 @@ impl Value {
     pub(crate) fn next_item(&mut self) -> &mut Self {
         loop {
             match self.data {
-                Data::List(ref mut items) => {
-                    let index = items.len();
-                    items.push(const { Self::null() });
-                    return &mut items[index];
-                }
-                _ => self.data = Data::List(Vec::with_capacity(4)),
+                Data::List(ref mut items) => return items.push_mut(const { Self::null() }),
+                _ => self.data = Data::List(Vec::with_capacity(5)),
             }
         }
     }
@@ -337,6 +341,7 @@ impl Value {
         }
     }
 
+    #[inline(never)]
     fn slot(&mut self, key: &str) -> &mut Self {
         self.make_map().slot(key)
     }

@@ -13,6 +13,12 @@ impl Position {
         Self(u32::try_from((offset + 1) << 1).unwrap_or(0))
     }
 
+    /// Like [`at`](Self::at), in a document that is no larger than the parser takes.
+    #[inline(always)]
+    pub(crate) fn in_document(offset: usize) -> Self {
+        Self(((offset + 1) << 1) as u32)
+    }
+
     /// The position of the entry whose key starts here.
     pub(crate) fn of_key(self) -> Self {
         Self(self.0 | 1)

@@ -2,17 +2,15 @@
 //!
 //! The layout that nearly every line has is tried first, and leaves the scanner as it was if it does not fit.
 
-use std::borrow::Cow;
-
-use super::nodes::{Entries, Key, Scalar, Style, key_from};
+use super::nodes::{Entries, Key, LONGEST_KEY, Scalar, key_from};
 use super::plain::{Context, starts_word};
 use super::properties::Properties;
-use super::{Indent, OUTSIDE, Result, Scanner, fault};
+use super::{Indent, Result, Scanner, fault};
 use crate::read::{Form, scalar};
 use crate::{Position, Value};
 
 /// Room for most mappings of a manifest, with their defaults.
-const CAPACITY: usize = 6;
+const CAPACITY: usize = 7;
 
 /// The block that a node lies in.
 #[derive(Clone, Copy)]
@@ -22,31 +20,39 @@ pub(super) struct Parent {
     pub is_mapping: bool,
 }
 
-/// How an entry starts. A key has been read up to its colon.
-enum Opening<'a> {
-    /// A key without quotes, properties, or another meaning than its text.
-    Word(&'a str),
-    Key(Box<(Scalar<'a>, Properties<'a>)>),
-    Unread,
+/// A key that has been read up to its colon.
+type ReadKey<'a> = (Scalar<'a>, Properties<'a>);
+
+/// A key that is a word, and means its text.
+#[derive(Clone, Copy)]
+struct WordKey {
+    colon: usize,
+    /// No word that follows the colon ends before this offset.
+    earliest_end: usize,
 }
 
 impl<'a> Scanner<'a> {
     /// The node that follows an indicator or the start of the document.
     #[inline(never)]
     pub(super) fn block_node(&mut self, out: &mut Value, parent: Parent, depth: usize) -> Result<()> {
+        self.usual_block_node(out, parent, depth)
+    }
+
+    #[inline(always)]
+    fn usual_block_node(&mut self, out: &mut Value, parent: Parent, depth: usize) -> Result<()> {
         let after_indicator = self.at;
         self.skip_to_token();
         let (start, column) = (self.at, (self.at - self.line_start).cast_signed());
-        if self.may_open_block && column >= parent.indent {
-            if column > parent.indent && starts_word(self.byte()) && !self.is_at_marker() {
-                let text = self.plain_line(Context::block(OUTSIDE));
-                if self.is_word_key(text, start) {
-                    return self.block_mapping(out, Opening::Word(text), start, &Properties::NONE, depth);
+        if self.may_open_block && column >= parent.indent && self.has_no_duties(depth + 1) {
+            if column > parent.indent && starts_word(self.byte()) {
+                if let Some(key) = self.word_key(start) {
+                    return self.usual_mapping(out, key, depth);
                 }
-                if self.ends_word(parent, depth) {
-                    return self.fill_with_word(out, text, start);
+                let end = self.word_end(start);
+                if column > 0 && self.ends_word(end, parent) {
+                    out.position = Position::in_document(start);
+                    return self.fill_with_word(out, start, end);
                 }
-                (self.at, self.may_open_block) = (start, true);
             } else if parent.is_mapping && self.is_at_indicator(b'-') {
                 return self.block_list(out, parent, &Properties::NONE, depth);
             }
@@ -75,7 +81,7 @@ impl<'a> Scanner<'a> {
                     return self.fill(out, Scalar::empty(end), &outer, depth);
                 }
                 b'?' if may_open && self.is_at_indicator(b'?') => {
-                    return self.block_mapping(out, Opening::Unread, start, &outer, depth);
+                    return self.any_mapping(out, None, start, &outer, depth);
                 }
                 b'"' | b'\'' if !may_open => {
                     let scalar = self.quoted()?;
@@ -96,18 +102,19 @@ impl<'a> Scanner<'a> {
             }
             let scalar = self.scalar(&own, context)?;
             if may_open && self.is_at_indicator(b':') && self.could_be_key(start) {
-                return self.block_mapping(out, Opening::Key(Box::new((scalar, own))), start, &outer, depth);
+                return self.any_mapping(out, Some((scalar, own)), start, &outer, depth);
             }
             return self.fill(out, scalar, &outer.and(own)?, depth);
         }
     }
 
+    #[inline(never)]
     fn block_list(&mut self, out: &mut Value, parent: Parent, properties: &Properties<'a>, depth: usize) -> Result<()> {
         let indent = self.column();
         out.position = self.open(Form::List, properties.start_or(self.at), depth)?;
         loop {
             self.at += 1;
-            self.block_node(out.next_item(), Parent { indent, is_mapping: false }, depth + 1)?;
+            self.usual_block_node(out.next_item(), Parent { indent, is_mapping: false }, depth + 1)?;
             let column = self.column();
             if column == indent && self.may_open_block && self.is_at_indicator(b'-') {
                 continue;
@@ -121,32 +128,44 @@ impl<'a> Scanner<'a> {
         self.anchor(out, properties, depth)
     }
 
+    /// One without properties or duties, whose first key starts here.
+    #[inline(never)]
+    fn usual_mapping(&mut self, out: &mut Value, mut key: WordKey, depth: usize) -> Result<()> {
+        let (mut start, indent) = (self.at, (self.at - self.line_start).cast_signed());
+        out.position = Position::in_document(start);
+        let (parent, mut entries) = (Parent { indent, is_mapping: true }, Entries::in_place_of(out, CAPACITY));
+        loop {
+            let value = entries.builder.add(&self.text[start..key.colon]);
+            self.entry_value(value, key, parent, depth + 1)?;
+            value.position = Position::in_document(start).of_key();
+            loop {
+                if !self.has_next_entry(indent)? {
+                    self.finish(entries);
+                    return Ok(());
+                }
+                if let Some(next) = self.word_key(self.at) {
+                    (start, key) = (self.at, next);
+                    break;
+                }
+                entries = self.any_entry(entries, None, parent, depth + 1)?;
+            }
+        }
+    }
+
     /// Its first entry is at `start`, on this line.
-    fn block_mapping(
+    fn any_mapping(
         &mut self,
         out: &mut Value,
-        mut opening: Opening<'a>,
-        mut start: usize,
+        first_key: Option<ReadKey<'a>>,
+        start: usize,
         properties: &Properties<'a>,
         depth: usize,
     ) -> Result<()> {
-        let indent = (start - self.line_start).cast_signed();
+        let parent = Parent { indent: (start - self.line_start).cast_signed(), is_mapping: true };
         out.position = self.open(Form::Map, properties.start_or(start), depth)?;
-        let (parent, mut entries) = (Parent { indent, is_mapping: true }, Entries::in_place_of(out, CAPACITY));
-        loop {
-            match opening {
-                Opening::Word(key) if self.has_no_duties(depth + 1) => {
-                    let value = entries.builder.add(key);
-                    self.entry_value(value, parent, depth + 1)?;
-                    value.position = Position::at(start).of_key();
-                }
-                _ => self.any_entry(&mut entries, opening, start, parent, depth + 1)?,
-            }
-            match self.column() {
-                column if column < indent => break,
-                column if column == indent && self.may_open_block => (start, opening) = (self.at, self.word_key()),
-                _ => return Err(self.misplaced(indent, fault::NO_KEY)),
-            }
+        let mut entries = self.any_entry(Entries::in_place_of(out, CAPACITY), first_key, parent, depth + 1)?;
+        while self.has_next_entry(parent.indent)? {
+            entries = self.any_entry(entries, None, parent, depth + 1)?;
         }
         self.finish(entries);
         self.close(None);
@@ -154,70 +173,74 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn word_key(&mut self) -> Opening<'a> {
-        let start = self.at;
-        if starts_word(self.byte()) {
-            let key = self.plain_line(Context::block(OUTSIDE));
-            if self.is_word_key(key, start) {
-                return Opening::Word(key);
-            }
-            (self.at, self.may_open_block) = (start, true);
+    fn has_next_entry(&self, indent: Indent) -> Result<bool> {
+        match self.column() {
+            column if column < indent => Ok(false),
+            column if column == indent && self.may_open_block => Ok(true),
+            _ => Err(self.misplaced(indent, fault::NO_KEY)),
         }
-        Opening::Unread
     }
 
     #[inline(always)]
-    fn is_word_key(&self, text: &str, start: usize) -> bool {
-        self.byte() == b':' && self.could_be_key(start) && scalar::is_surely_text(text)
-    }
-
-    /// Whether the line that was just read is a whole scalar. If so, the scanner goes on to the next token.
-    #[inline(always)]
-    fn ends_word(&mut self, parent: Parent, depth: usize) -> bool {
-        self.byte() == b'\n' && self.has_no_duties(depth) && self.ends_plain_quickly(Context::block(parent.indent))
-    }
-
-    /// The value after the colon that is next.
-    #[inline(always)]
-    fn entry_value(&mut self, out: &mut Value, parent: Parent, depth: usize) -> Result<()> {
-        let (after_colon, start) = (self.at + 1, self.at + 2);
-        let first = self.byte_at(start);
-        if self.byte_at(after_colon) == b' ' && first.is_ascii() && starts_word(first) {
-            self.at = start;
-            let text = self.plain_line(Context::block(OUTSIDE));
-            if self.ends_word(parent, depth) {
-                return self.fill_with_word(out, text, start);
-            }
+    fn word_key(&self, start: usize) -> Option<WordKey> {
+        let (ahead, [length, next]) = self.padded.next_two_of(start, *b":#");
+        if ahead[length] != b':' || ahead[length + 1] > b' ' {
+            return if ahead[length] == b'\n' { None } else { self.long_word_key(start) };
         }
-        (self.at, self.may_open_block) = (after_colon, false);
-        self.block_node(out, parent, depth)
+        is_word_key(&ahead[..length]).then_some(WordKey { colon: start + length, earliest_end: start + next })
     }
 
     #[inline(never)]
-    fn any_entry(
+    fn long_word_key(&self, start: usize) -> Option<WordKey> {
+        let colon = self.word_end(start);
+        let is_key =
+            self.byte_at(colon) == b':' && colon - start <= LONGEST_KEY && is_word_key(&self.bytes()[start..colon]);
+        is_key.then_some(WordKey { colon, earliest_end: colon + 1 })
+    }
+
+    /// Whether a word is a whole scalar. If so, the scanner goes on to the next token.
+    #[inline(always)]
+    fn ends_word(&mut self, end: usize, parent: Parent) -> bool {
+        self.byte_at(end) == b'\n' && self.byte_at(end - 1) != b' ' && self.ends_plain_at_line_feed(end, parent.indent)
+    }
+
+    /// The value of a key, where the scanner has no duties.
+    #[inline(always)]
+    fn entry_value(&mut self, out: &mut Value, key: WordKey, parent: Parent, depth: usize) -> Result<()> {
+        let WordKey { colon, earliest_end } = key;
+        if self.byte_at(colon + 1) == b' ' && starts_word(self.byte_at(colon + 2)) {
+            let end = if self.byte_at(earliest_end) == b'\n' { earliest_end } else { self.word_end(earliest_end) };
+            if self.ends_word(end, parent) {
+                return self.fill_with_word(out, colon + 2, end);
+            }
+        }
+        (self.at, self.may_open_block) = (colon + 1, false);
+        self.usual_block_node(out, parent, depth)
+    }
+
+    #[inline(never)]
+    fn any_entry<'m>(
         &mut self,
-        entries: &mut Entries<'_>,
-        opening: Opening<'a>,
-        start: usize,
+        mut entries: Entries<'m>,
+        key: Option<ReadKey<'a>>,
         parent: Parent,
         depth: usize,
-    ) -> Result<()> {
-        let (scalar, properties) = match opening {
-            Opening::Word(key) => {
-                let end = start + key.len();
-                (Scalar { text: Cow::Borrowed(key), style: Style::Plain, start, end }, Properties::NONE)
+    ) -> Result<Entries<'m>> {
+        let (scalar, properties) = match key {
+            Some(key) => key,
+            None if self.is_at_indicator(b'?') => {
+                return self.explicit_entry(&mut entries, parent, depth).map(|()| entries);
             }
-            Opening::Key(key) => *key,
-            Opening::Unread if self.is_at_indicator(b'?') => return self.explicit_entry(entries, parent, depth),
-            Opening::Unread => self.later_key(parent.indent)?,
+            None => self.later_key(parent.indent)?,
         };
         let (key, mut value) = (self.key_of(scalar, &properties, depth)?, Value::null());
-        self.entry_value(&mut value, parent, depth)?;
-        entries.add(key, value)
+        (self.at, self.may_open_block) = (self.at + 1, false);
+        self.block_node(&mut value, parent, depth)?;
+        entries.add(key, value).map(|()| entries)
     }
 
     /// What stands where only a key can.
-    fn later_key(&mut self, indent: Indent) -> Result<(Scalar<'a>, Properties<'a>)> {
+    fn later_key(&mut self, indent: Indent) -> Result<ReadKey<'a>> {
         let (start, context) = (self.at, Context::block(indent));
         let properties = self.properties(context)?;
         if self.is_at_indicator(b'-') {
@@ -248,4 +271,9 @@ impl<'a> Scanner<'a> {
         }
         entries.add(key, value)
     }
+}
+
+#[inline(always)]
+fn is_word_key(word: &[u8]) -> bool {
+    matches!(word, [first, ..] if starts_word(*first)) && word.last() != Some(&b' ') && scalar::is_surely_text(word)
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::nodes::{Scalar, Style};
 use super::whitespace::Breaks;
-use super::{Indent, Result, Scanner, fault, search};
+use super::{Indent, Result, Scanner, fault};
 
 /// What becomes of the line breaks at the end.
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl<'a> Scanner<'a> {
     fn empty_lines(&mut self, indent: usize, breaks: &mut Breaks) -> Result<usize> {
         let mut deepest = 0;
         loop {
-            let spaces = indent.min(search::after_spaces(self.bytes(), self.at) - self.at);
+            let spaces = indent.min(self.padded.after_spaces(self.at) - self.at);
             self.at += spaces;
             deepest = deepest.max(spaces);
             if spaces < indent && self.byte() == b'\t' {

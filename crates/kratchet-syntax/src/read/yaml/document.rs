@@ -2,13 +2,13 @@
 
 use super::block::Parent;
 use super::plain::Context;
-use super::{OUTSIDE, Result, Scanner, fault, search};
+use super::{OUTSIDE, Result, Scanner, fault};
 use crate::read::Dropped;
 use crate::{Position, Value};
 
 impl Scanner<'_> {
     pub(super) fn document(&mut self) -> Result<Value> {
-        if let Some(offset) = search::forbidden_character(self.text) {
+        if let Some(offset) = self.padded.forbidden_character(self.text) {
             return Err(fault::invalid(
                 "a control character is not allowed; remove it, or write it as an escape",
                 offset,

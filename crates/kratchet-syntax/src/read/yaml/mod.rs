@@ -18,8 +18,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::search::Padded;
 use super::spans::{Gatherer, Span};
-use super::{Dropped, Parsed, SyntaxError, search};
+use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError};
 use crate::{Position, Value};
 
 /// The fault is boxed so that what the quick paths return stays small.
@@ -34,6 +35,8 @@ const OUTSIDE: Indent = -1;
 struct Scanner<'a> {
     /// It ends with a line feed.
     text: &'a str,
+    /// The text, and zeros.
+    padded: Padded<'a>,
     at: usize,
     line_start: usize,
     /// Whether a key or a `-` may stand here: at the start of a line, or after a `-`.
@@ -51,12 +54,15 @@ struct Scanner<'a> {
     dropped: Vec<(Dropped, Position)>,
     objection: Option<SyntaxError>,
     spans: Option<Gatherer>,
+    /// From this depth on a node needs a span or a refusal.
+    first_depth_with_duties: usize,
 }
 
 impl<'a> Scanner<'a> {
-    fn new(text: &'a str, spans: Option<Gatherer>) -> Self {
+    fn new(text: &'a str, padded: &'a [u8], spans: Option<Gatherer>) -> Self {
         Self {
             text,
+            padded: Padded(padded),
             at: 0,
             line_start: 0,
             may_open_block: true,
@@ -67,6 +73,7 @@ impl<'a> Scanner<'a> {
             expansion: 0,
             dropped: Vec::new(),
             objection: None,
+            first_depth_with_duties: if spans.is_some() { 0 } else { MAX_DEPTH + 1 },
             spans,
         }
     }
@@ -74,7 +81,8 @@ impl<'a> Scanner<'a> {
 
 pub(super) fn parse(text: &str) -> std::result::Result<Parsed, SyntaxError> {
     let ended = with_last_line_feed(text);
-    let mut scanner = Scanner::new(&ended, None);
+    let padded = Padded::bytes_of(&ended);
+    let mut scanner = Scanner::new(&ended, &padded, None);
     let value = scanner.document().map_err(|error| fault::explained(*error, text))?;
     Ok(Parsed { value, dropped: scanner.dropped, objection: scanner.objection })
 }
@@ -82,7 +90,8 @@ pub(super) fn parse(text: &str) -> std::result::Result<Parsed, SyntaxError> {
 /// The spans up to the first fault.
 pub(super) fn spans(text: &str) -> Vec<Span> {
     let ended = with_last_line_feed(text);
-    let mut scanner = Scanner::new(&ended, Some(Gatherer::within(text.len())));
+    let padded = Padded::bytes_of(&ended);
+    let mut scanner = Scanner::new(&ended, &padded, Some(Gatherer::within(text.len())));
     let _ = scanner.document();
     scanner.spans.map(Gatherer::finish).unwrap_or_default()
 }

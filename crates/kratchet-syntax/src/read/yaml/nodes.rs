@@ -13,6 +13,9 @@ use crate::{Data, Position, Text, Value};
 /// How many bytes the anchors and aliases of one document may copy.
 const MAX_EXPANSION: usize = 64 << 20;
 
+/// In characters.
+pub(super) const LONGEST_KEY: usize = 1024;
+
 /// A scalar or an alias, before it is known whether it is a key.
 pub(super) struct Scalar<'a> {
     pub text: Cow<'a, str>,
@@ -95,32 +98,31 @@ impl<'a> Scanner<'a> {
         Ok(Scalar { text, style: Style::Alias, start, end: self.at })
     }
 
-    /// Whether a colon here would make a key of what starts there: a key has one line, and at most 1,024 characters.
+    /// Whether a colon here would make a key of what starts there: a key has one line, and a limited length.
     #[inline(always)]
     pub(super) fn could_be_key(&self, start: usize) -> bool {
-        const LONGEST: usize = 1024;
         #[cold]
         fn is_short(text: &str) -> bool {
-            text.chars().nth(LONGEST).is_none()
+            text.chars().nth(LONGEST_KEY).is_none()
         }
-        self.line_start <= start && (self.at - start <= LONGEST || is_short(&self.text[start..self.at]))
+        self.line_start <= start && (self.at - start <= LONGEST_KEY || is_short(&self.text[start..self.at]))
     }
 
     /// For an unquoted scalar of one line and without properties, where the scanner has no other duties.
     #[inline(always)]
-    pub(super) fn fill_with_word(&mut self, out: &mut Value, text: &str, start: usize) -> Result<()> {
-        out.position = Position::at(start);
-        if scalar::is_surely_text(text) {
-            out.fill_with_text(text);
+    pub(super) fn fill_with_word(&self, out: &mut Value, start: usize, end: usize) -> Result<()> {
+        let word = &self.text[start..end];
+        if scalar::is_surely_text(word.as_bytes()) {
+            out.fill_with_text(word);
             return Ok(());
         }
-        fill_with_meaning(out, text)
+        fill_with_meaning(out, word, Position::in_document(start))
     }
 
     /// Whether a scalar at this depth needs neither a span nor a refusal.
     #[inline(always)]
     pub(super) fn has_no_duties(&self, depth: usize) -> bool {
-        depth <= MAX_DEPTH && self.spans.is_none()
+        depth < self.first_depth_with_duties
     }
 
     pub(super) fn fill(
@@ -145,7 +147,7 @@ impl<'a> Scanner<'a> {
                 fill_with_finite(out, data)?;
             }
             (_, None, Cow::Owned(text)) => out.fill(Data::Str(text.into())),
-            (Style::Plain, None, Cow::Borrowed(text)) => fill_with_meaning(out, text)?,
+            (Style::Plain, None, Cow::Borrowed(text)) => fill_with_meaning(out, text, position)?,
             (Style::Quoted, None, Cow::Borrowed(text)) => out.fill_with_text(text),
         }
         self.anchor(out, properties, depth)
@@ -220,7 +222,9 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn fill_with_meaning(out: &mut Value, text: &str) -> Result<()> {
+#[inline(never)]
+fn fill_with_meaning(out: &mut Value, text: &str, position: Position) -> Result<()> {
+    out.position = position;
     match scalar::resolve(text) {
         Some(data) => return fill_with_finite(out, data),
         None => out.fill_with_text(text),
@@ -239,7 +243,7 @@ fn fill_with_finite(out: &mut Value, data: Data) -> Result<()> {
 
 #[inline(always)]
 fn within_depth(depth: usize, start: usize) -> Result<Position> {
-    let position = Position::at(start);
+    let position = Position::in_document(start);
     if depth > MAX_DEPTH { Err(SyntaxError::too_deep(position).into()) } else { Ok(position) }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::nodes::{Scalar, Style};
 use super::whitespace::Breaks;
-use super::{Indent, Result, Scanner, fault, search};
+use super::{Indent, Result, Scanner, fault};
 
 /// Where a node stands.
 #[derive(Clone, Copy)]
@@ -61,20 +61,34 @@ impl<'a> Scanner<'a> {
 
     /// The usual ends: an indicator, or a next line that is not indented enough to go on.
     #[inline(always)]
-    pub(super) fn ends_plain_quickly(&mut self, context: Context) -> bool {
+    fn ends_plain_quickly(&mut self, context: Context) -> bool {
         match self.byte() {
-            b'\n' if !context.is_in_brackets => {
-                let line_start = self.at + 1;
-                let token = search::after_spaces(self.bytes(), line_start);
-                let is_token = self.byte_at(token).cast_signed() > b'#'.cast_signed() || line_start == self.text.len();
-                let has_ended = is_token && (token - line_start).cast_signed() <= context.indent;
-                if has_ended {
-                    (self.at, self.line_start, self.may_open_block) = (token, line_start, true);
-                }
-                has_ended
-            }
+            b'\n' if !context.is_in_brackets => self.ends_plain_at_line_feed(self.at, context.indent),
             byte => matches!(byte, b':' | b',' | b']' | b'}'),
         }
+    }
+
+    /// If the next line plainly does not go on with a scalar, the scanner goes to its first token.
+    #[inline(always)]
+    pub(super) fn ends_plain_at_line_feed(&mut self, line_feed: usize, indent: Indent) -> bool {
+        let line_start = line_feed + 1;
+        let token = self.padded.after_spaces(line_start);
+        let is_token = self.byte_at(token).cast_signed() > b'#'.cast_signed() || line_start == self.text.len();
+        let has_ended = is_token && (token - line_start).cast_signed() <= indent;
+        if has_ended {
+            (self.at, self.line_start, self.may_open_block) = (token, line_start, true);
+        }
+        has_ended
+    }
+
+    /// Where a run of printable ASCII ends, or meets a `#` or a colon that is an indicator. Call such a run a word.
+    #[inline(always)]
+    pub(super) fn word_end(&self, start: usize) -> usize {
+        let mut end = self.padded.next_of(start, *b":#");
+        while self.byte_at(end) == b':' && self.byte_at(end + 1) > b' ' {
+            end = self.padded.next_of(end + 1, *b":#");
+        }
+        end
     }
 
     /// Reads to a line break, a comment or an indicator, and gives the text without its last blanks.
@@ -83,8 +97,8 @@ impl<'a> Scanner<'a> {
         let (start, mut end) = (self.at, self.at);
         loop {
             end = match context.is_in_brackets {
-                true => search::next_of(self.bytes(), end, *b":#,?[]{}"),
-                false => search::next_of(self.bytes(), end, *b":#"),
+                true => self.padded.next_of(end, *b":#,?[]{}"),
+                false => self.padded.next_of(end, *b":#"),
             };
             let byte = self.byte_at(end);
             if byte == b'\n' || if byte == b':' { self.is_separator_at(end + 1) } else { self.ends_plain_line(end) } {
@@ -132,7 +146,7 @@ impl<'a> Scanner<'a> {
         let mut breaks = Breaks::default();
         while let Some(line_break) = self.take_break() {
             breaks.add(line_break);
-            self.at = search::after_spaces(self.bytes(), self.at);
+            self.at = self.padded.after_spaces(self.at);
             if self.byte() == b'\t' && self.column() <= indent {
                 return Err(self.unexpected());
             }

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use super::nodes::{Scalar, Style};
 use super::whitespace::Breaks;
-use super::{Result, Scanner, fault, search};
+use super::{Result, Scanner, fault};
 
 impl<'a> Scanner<'a> {
     /// Stops right after the closing quote.
     #[inline(always)]
     pub(super) fn quoted(&mut self) -> Result<Scalar<'a>> {
         let (start, quote) = (self.at, self.byte());
-        let stop = search::next_of(self.bytes(), start + 1, [quote, b'\\']);
+        let stop = self.padded.next_of(start + 1, [quote, b'\\']);
         let text = if self.byte_at(stop) == quote && self.byte_at(stop + 1) != b'\'' {
             self.at = stop + 1;
             Cow::Borrowed(&self.text[start + 1..stop])
@@ -56,7 +56,7 @@ impl<'a> Scanner<'a> {
     fn run_in_quotes(&mut self, quote: u8) -> &'a str {
         let (start, escape) = (self.at, if quote == b'"' { b'\\' } else { quote });
         loop {
-            self.at = search::next_of(self.bytes(), self.at, [quote, escape]);
+            self.at = self.padded.next_of(self.at, [quote, escape]);
             if [quote, escape, 0].contains(&self.byte()) || self.break_at(self.at).is_some() {
                 return &self.text[start..self.at];
             }

@@ -1,6 +1,6 @@
 //! Blanks, comments and line breaks, of which YAML 1.1 has five.
 
-use super::{Indent, OUTSIDE, Result, Scanner, fault, search};
+use super::{Indent, OUTSIDE, Result, Scanner, fault};
 
 /// The line breaks between two lines of a scalar's text.
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl<'a> Scanner<'a> {
     /// Zero past the end. The text has none of its own.
     #[inline(always)]
     pub(super) fn byte_at(&self, at: usize) -> u8 {
-        self.bytes().get(at).copied().unwrap_or(0)
+        self.padded.0.get(at).copied().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -109,7 +109,7 @@ impl<'a> Scanner<'a> {
     /// The offset of the next line break.
     pub(super) fn line_end(&self, mut at: usize) -> usize {
         loop {
-            at = search::next_of(self.bytes(), at, []);
+            at = self.padded.next_of(at, []);
             if at >= self.text.len() || self.break_at(at).is_some() {
                 return at;
             }
@@ -129,7 +129,7 @@ impl<'a> Scanner<'a> {
         if self.byte() == b'\n' {
             self.start_line(self.at + 1);
         }
-        self.at = search::after_spaces(self.bytes(), self.at);
+        self.at = self.padded.after_spaces(self.at);
         if self.may_be_before_token() {
             self.skip_lines();
         }
@@ -144,7 +144,7 @@ impl<'a> Scanner<'a> {
     fn skip_lines(&mut self) {
         loop {
             match self.byte() {
-                b' ' => self.at = search::after_spaces(self.bytes(), self.at),
+                b' ' => self.at = self.padded.after_spaces(self.at),
                 b'\t' if !self.may_open_block => self.at += 1,
                 b'#' => self.at = self.line_end(self.at),
                 _ if self.take_break().is_some() => {}
