@@ -108,8 +108,11 @@ pub struct BuiltIn {
 impl BuiltIn {
     /// `None` if the catalog lacks it, or the kind has no rules.
     pub fn find(api_version: &str, kind: &str) -> Option<&'static Self> {
+        Self::of_resource(Resource::find(api_version, kind)?)
+    }
+
+    pub fn of_resource(resource: &'static Resource) -> Option<&'static Self> {
         static MODELS: OnceLock<Vec<OnceLock<Option<BuiltIn>>>> = OnceLock::new();
-        let resource = Resource::find(api_version, kind)?;
         let models = MODELS.get_or_init(|| Resource::all().iter().map(|_| OnceLock::new()).collect());
         models[Resource::all().element_offset(resource)?].get_or_init(|| Self::of(resource)).as_ref()
     }

@@ -33,7 +33,7 @@ const BASE64: GeneralPurpose =
 
 /// Decodes a value in place. `old_uses` tells whether the stored object has a field behind a gate.
 pub fn decode(node: &Node, value: &mut Value, trail: &Trail<'_>, run: &Run<'_>, old_uses: &dyn Fn(&Gate) -> bool) {
-    Decoder { run, old_uses, is_strict: true }.value(node, value, trail);
+    Decoder { run, old_uses, is_strict: true }.value(node, value, || *trail);
 }
 
 impl Node {
@@ -61,26 +61,40 @@ struct Decoder<'a> {
 }
 
 impl Decoder<'_> {
-    /// Tells whether the value is the zero value of its Go type.
-    fn value(&self, node: &Node, value: &mut Value, trail: &Trail<'_>) -> bool {
+    /// Tells whether the value is the zero value of its Go type. Most values need no trail, and no call.
+    #[inline(always)]
+    fn value<'t>(&self, node: &Node, value: &mut Value, trail: impl FnOnce() -> Trail<'t>) -> bool {
         match (node.shape, value.view_mut()) {
             (Shape::String, ViewMut::Str(text)) => text.is_empty(),
-            (Shape::Struct(shape), ViewMut::Map(map)) => self.fields(shape, map, trail),
-            (Shape::List(item), ViewMut::List(items)) => {
-                for (index, value) in items.iter_mut().enumerate() {
-                    self.value(item, value, &trail.index(index));
-                }
-                items.is_empty()
-            }
-            (Shape::Map(values), ViewMut::Map(map)) => {
-                for (key, value) in map.iter_mut() {
-                    self.value(values, value, &trail.key(key));
-                }
-                map.is_empty()
-            }
+            (Shape::Struct(shape), ViewMut::Map(map)) => self.fields(shape, map, &trail()),
+            (Shape::List(item), ViewMut::List(items)) => self.items(item, items, &trail()),
+            (Shape::Map(values), ViewMut::Map(map)) => self.entries(values, map, &trail()),
             (Shape::Bool, ViewMut::Bool(flag)) => !flag,
-            (Shape::Int64 | Shape::Float, ViewMut::Int(number)) => number == 0,
             (Shape::Int32 | Shape::IntOrString, ViewMut::Int(number)) if i32::try_from(number).is_ok() => number == 0,
+            _ => self.other_value(node, value, &trail()),
+        }
+    }
+
+    #[inline(never)]
+    fn items(&self, node: &Node, items: &mut [Value], trail: &Trail<'_>) -> bool {
+        for (index, item) in items.iter_mut().enumerate() {
+            self.value(node, item, || trail.index(index));
+        }
+        items.is_empty()
+    }
+
+    #[inline(never)]
+    fn entries(&self, node: &Node, map: &mut Map, trail: &Trail<'_>) -> bool {
+        for (key, value) in map.iter_mut() {
+            self.value(node, value, || trail.key(key));
+        }
+        map.is_empty()
+    }
+
+    #[inline(never)]
+    fn other_value(&self, node: &Node, value: &mut Value, trail: &Trail<'_>) -> bool {
+        match (node.shape, value.view_mut()) {
+            (Shape::Int64 | Shape::Float, ViewMut::Int(number)) => number == 0,
             (Shape::Int32, ViewMut::Int(number)) if self.run.is_applied => {
                 let number = number as i32;
                 value.assign(number);
@@ -99,7 +113,7 @@ impl Decoder<'_> {
             }
             (Shape::Either(object, other), data) => {
                 let node = if matches!(data, ViewMut::Map(_)) { object } else { other };
-                Decoder { is_strict: false, ..*self }.value(node, value, trail)
+                Decoder { is_strict: false, ..*self }.value(node, value, || *trail)
             }
             (shape, ViewMut::Null) => {
                 value.assign(zero(shape));
@@ -120,15 +134,12 @@ impl Decoder<'_> {
         }
     }
 
+    #[inline(never)]
     fn fields(&self, shape: &Struct, map: &mut Map, trail: &Trail<'_>) -> bool {
-        let (mut is_zero, mut unknown) = (true, Vec::new());
+        let (mut is_zero, mut unknown, release) = (true, Vec::new(), self.run.cluster.release);
         for (name, value) in map.iter_mut() {
-            let trail = trail.field(name);
-            let Some(field) = shape.field(name, self.run.cluster.release) else {
-                if !self.run.is_full() && unknown.len() <= Run::MOST_FINDINGS {
-                    unknown.push((Text::from(name), value.position));
-                }
-                value.unset();
+            let Some(field) = shape.field(name, release) else {
+                self.set_aside(name, value, &mut unknown);
                 continue;
             };
             if matches!(field.node.shape, Shape::Quantity)
@@ -136,20 +147,29 @@ impl Decoder<'_> {
                 && let Some(text) = divisor::odd_spelling(value.view())
             {
                 value.assign(text);
-            } else if value.is_null() || (self.value(&field.node, value, &trail) && !field.is_pointer) {
+            } else if value.is_null() || (self.value(&field.node, value, || trail.field(name)) && !field.is_pointer) {
                 value.unset();
-            } else if field.gate.is_some() && self.is_dropped(field, value, &trail) {
+            } else if field.gate.is_some() && self.is_dropped(field, value, &trail.field(name)) {
                 value.assign(Value::null());
                 value.unset();
             }
             is_zero &= !value.is_set();
         }
-        for (name, position) in unknown {
-            self.unknown_field(shape, map, &name, position, &trail.field(&name));
+        for (name, position) in &unknown {
+            self.unknown_field(shape, map, name, *position, &trail.field(name));
         }
         is_zero
     }
 
+    #[cold]
+    fn set_aside(&self, name: &str, value: &mut Value, unknown: &mut Vec<(Text, Position)>) {
+        if !self.run.is_full() && unknown.len() <= Run::MOST_FINDINGS {
+            unknown.push((name.into(), value.position));
+        }
+        value.unset();
+    }
+
+    #[inline(never)]
     fn is_dropped(&self, field: &Field, value: &Value, trail: &Trail<'_>) -> bool {
         let cluster = self.run.cluster;
         let Some(gate) = field.gate.filter(|gate| !cluster.is_on(gate) && !(self.old_uses)(gate)) else { return false };
@@ -246,7 +266,8 @@ fn respelled(shape: Shape, data: View<'_>) -> Option<Text> {
             Some(if time.as_second() == ZERO_TIME { "".into() } else { format_compact!("{time:.digits$}") })
         }
         (Shape::Bytes, View::Str(text)) => {
-            Some(BASE64.encode(BASE64.decode(text.replace(['\r', '\n'], "")).ok()?).into())
+            let bytes = BASE64.decode(text).or_else(|_| BASE64.decode(text.replace(['\r', '\n'], "")));
+            Some(BASE64.encode(bytes.ok()?).into())
         }
         (Shape::Bytes, View::List(items)) => {
             let byte = |item: &Value| if item.is_null() { Some(0) } else { u8::try_from(item.as_int()?).ok() };

@@ -8,7 +8,7 @@ mod resource;
 mod shape;
 
 pub use decode::{DROPPED_FIELD, FIELD_TYPE, UNKNOWN_FIELD, decode};
-pub use resource::Resource;
+pub use resource::{Resource, split_api_version};
 pub use shape::{Field, KeyDefault, Node, Shape, Struct, Topology};
 
 /// Every feature gate, under its upstream name.

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use kratchet_core::{Release, Releases};
 use kratchet_syntax::is_same_name;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::{Node, Shape, Topology, shapes};
 
@@ -27,19 +27,60 @@ pub struct Resource {
     pub replacement: Option<&'static str>,
 }
 
+static ALL: &[Resource] = include!(concat!(env!("OUT_DIR"), "/kinds.rs"));
+
+/// A stretch of [`ALL`].
+#[derive(Clone, Copy)]
+struct Versions {
+    start: u16,
+    count: u8,
+}
+
+/// A hash table that the compiler fills. A kind stands in the first free slot from its home on.
+static BY_KIND: [Versions; 256] = {
+    let (mut table, mut index, mut slot) = ([Versions { start: 0, count: 0 }; 256], 0, 0);
+    while index < ALL.len() {
+        if index == 0 || !ALL[index].kind.eq_ignore_ascii_case(ALL[index - 1].kind) {
+            slot = home_of(ALL[index].kind);
+            while table[slot as usize].count > 0 {
+                slot = slot.wrapping_add(1);
+            }
+            table[slot as usize].start = index as u16;
+        }
+        table[slot as usize].count += 1;
+        index += 1;
+    }
+    table
+};
+
+const fn home_of(kind: &str) -> u8 {
+    let [first, .., last] = kind.as_bytes() else { return 0 };
+    (*first as usize * 37 + *last as usize * 11 + kind.len() * 5) as u8
+}
+
+/// The group and the version. The core group is the empty one.
+#[inline]
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
+    let slash = if api_version == "v1" { None } else { memchr::memchr(b'/', api_version.as_bytes()) };
+    slash.map_or(("", api_version), |slash| (&api_version[..slash], &api_version[slash + 1..]))
+}
+
 impl Resource {
     /// Ordered by kind, then by `apiVersion`.
     pub fn all() -> &'static [Self] {
-        static ALL: &[Resource] = include!(concat!(env!("OUT_DIR"), "/kinds.rs"));
         ALL
     }
 
     /// The versions of a kind, in any group.
     pub fn of_kind(kind: &str) -> &'static [Self] {
-        static BY_KIND: LazyLock<FxHashMap<&str, &[Resource]>> = LazyLock::new(|| {
-            Resource::all().chunk_by(|left, right| left.kind == right.kind).map(|its| (its[0].kind, its)).collect()
-        });
-        BY_KIND.get(kind).copied().unwrap_or_default()
+        let mut slot = home_of(kind);
+        loop {
+            let Versions { start, count } = BY_KIND[usize::from(slot)];
+            match &ALL[usize::from(start)..usize::from(start) + usize::from(count)] {
+                [first, ..] if !is_same_name(first.kind, kind) => slot = slot.wrapping_add(1),
+                versions => return versions,
+            }
+        }
     }
 
     /// The core group is the empty one.
@@ -60,6 +101,6 @@ impl Resource {
 
     /// Empty for the core group.
     pub fn group(&self) -> &'static str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
+        split_api_version(self.api_version).0
     }
 }

@@ -99,7 +99,7 @@ impl Struct {
         self.fields.get(usize::from(self.starts[initial(name)])..).unwrap_or_default().iter()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, name: &str, release: Release) -> Option<&'static Field> {
         self.candidates(name).find(|field| is_same_name(field.name, name) && field.releases.contains(release))
     }

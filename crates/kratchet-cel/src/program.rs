@@ -2,13 +2,15 @@
 
 pub(crate) mod term;
 
+use std::sync::OnceLock;
+
 use kratchet_syntax::{Text, Value, is_same_name};
 
 use crate::budget::Budget;
 use crate::cost::Estimate;
 use crate::environment::Environment;
 use crate::error::{CompileError, EvalError};
-use crate::eval::{Output, VARIABLES};
+use crate::eval::{Output, Plan, VARIABLES};
 use crate::library::Access;
 use crate::syntax::{self, Expr, Kind, Literal};
 use crate::types::Type;
@@ -21,6 +23,8 @@ pub struct Program {
     pub(crate) root: Expr,
     /// The variables that it names.
     used: Box<[Text]>,
+    /// Made at the first run, since many expressions are only checked.
+    plan: OnceLock<Option<Plan>>,
 }
 
 /// Two fields that an expression tests for equality, each as the JSON names that lead to it from its variable.
@@ -36,7 +40,8 @@ impl Environment {
         let mut root = syntax::parse(self, source)?;
         let is_used = check::check(self, &mut root)?;
         let used = self.variables.iter().zip(is_used).filter(|(_, is_used)| *is_used);
-        Ok(Program { environment: self.clone(), root, used: used.map(|(it, _)| it.name.as_str().into()).collect() })
+        let used = used.map(|(it, _)| it.name.clone()).collect();
+        Ok(Program { environment: self.clone(), root, used, plan: OnceLock::new() })
     }
 }
 
@@ -129,7 +134,13 @@ impl Program {
 
     /// Runs the expression with these values of its variables, and takes the cost from the budget.
     pub fn evaluate(&self, bindings: &[(&str, &Value)], budget: &mut Budget) -> Result<Output, EvalError> {
-        let (result, cost) = eval::evaluate(&self.environment, &self.root, bindings);
+        let on_tree = || eval::evaluate(&self.environment, &self.root, bindings);
+        let plan = self.plan.get_or_init(|| Plan::of(&self.environment, &self.root));
+        if let Some((flag, cost)) = plan.as_ref().and_then(|plan| plan.run(&self.environment, bindings)) {
+            debug_assert_eq!((Ok(Output::Bool(flag)), cost), on_tree(), "{plan:?}");
+            return budget.spend(cost).map(|()| Output::Bool(flag));
+        }
+        let (result, cost) = on_tree();
         budget.spend(cost).and(result)
     }
 }

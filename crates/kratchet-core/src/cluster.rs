@@ -32,6 +32,11 @@ impl Cluster {
 
     #[inline]
     pub fn is_on(&self, gate: &Gate) -> bool {
+        if self.gates.is_empty() { gate.on.contains(self.release) } else { self.is_set_on(gate) }
+    }
+
+    #[inline(never)]
+    fn is_set_on(&self, gate: &Gate) -> bool {
         match self.gates.iter().rfind(|(name, _)| name == gate.name) {
             Some((_, is_on)) if gate.settable.contains(self.release) => *is_on,
             _ => gate.on.contains(self.release),

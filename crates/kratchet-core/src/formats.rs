@@ -27,7 +27,7 @@ pub static DNS_LABEL_FROM_LETTER: Format = Format {
 
 pub static DNS_SUBDOMAIN: Format = Format {
     description: "a DNS name: at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at both ends of each part",
-    test: |text| text.len() <= 253 && text.as_bytes().split(|byte| *byte == b'.').all(is_dns_word),
+    test: |text| text.len() <= 253 && is_dns_name(text.as_bytes()),
 };
 
 pub static WILDCARD_SUBDOMAIN: Format = Format {
@@ -38,7 +38,7 @@ pub static WILDCARD_SUBDOMAIN: Format = Format {
 /// A label key; upstream's "qualified name".
 pub static QUALIFIED_NAME: Format = Format {
     description: "a name of 1 to 63 letters, digits, '-', '_' and '.' with a letter or digit at both ends, optionally after a lower-case DNS name and '/'",
-    test: |text| match text.bytes().position(|byte| byte == b'/') {
+    test: |text| match text.bytes().rposition(|byte| byte == b'/') {
         Some(slash) => DNS_SUBDOMAIN.accepts(&text[..slash]) && is_label_word(&text[slash + 1..]),
         None => is_label_word(text),
     },
@@ -51,7 +51,7 @@ pub static LABEL_VALUE: Format = Format {
 
 pub static PATH_SEGMENT: Format = Format {
     description: "usable in a URL path: not '.' or '..', and without '/' or '%'",
-    test: |text| text != "." && text != ".." && !text.bytes().any(|byte| matches!(byte, b'/' | b'%')),
+    test: |text| text != "." && text != ".." && classes_in(text.as_bytes()) & URL_MARK == 0,
 };
 
 pub static PORT_NAME: Format = Format {
@@ -68,7 +68,7 @@ pub static PORT_NAME: Format = Format {
 pub static DATA_KEY: Format = Format {
     description: "a file name of 1 to 253 letters, digits, '-', '_' and '.' that is not '.' and does not start with '..'",
     test: |text| {
-        (1..=253).contains(&text.len()) && text.bytes().all(is_label_byte) && text != "." && !text.starts_with("..")
+        (1..=253).contains(&text.len()) && has_label_bytes(text) && text != "." && !text.starts_with("..")
     },
 };
 
@@ -80,9 +80,48 @@ pub static C_IDENTIFIER: Format = Format {
     },
 };
 
-pub(crate) fn is_dns_word(word: &[u8]) -> bool {
+// The classes of bytes. Lower-case letters, digits and '-' are in none.
+const DOT: u8 = 1;
+/// Upper-case letters and '_'.
+const IN_LABELS: u8 = 2;
+const OTHER: u8 = 4;
+/// '/' and '%', which are `OTHER` too.
+const URL_MARK: u8 = 8;
+
+/// A look into a table takes no branch.
+#[inline]
+fn classes_in(text: &[u8]) -> u8 {
+    static CLASSES: [u8; 256] = {
+        let (mut classes, mut byte) = ([0; 256], 0);
+        while byte < classes.len() {
+            classes[byte] = match byte as u8 {
+                b'a'..=b'z' | b'0'..=b'9' | b'-' => 0,
+                b'.' => DOT,
+                b'A'..=b'Z' | b'_' => IN_LABELS,
+                b'/' | b'%' => OTHER | URL_MARK,
+                _ => OTHER,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    text.iter().fold(0, |classes, byte| classes | CLASSES[usize::from(*byte)])
+}
+
+fn has_dns_ends(word: &[u8]) -> bool {
     !matches!(word, [] | [b'-', ..] | [.., b'-'])
-        && word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+pub(crate) fn is_dns_word(word: &[u8]) -> bool {
+    has_dns_ends(word) && classes_in(word) == 0
+}
+
+fn is_dns_name(name: &[u8]) -> bool {
+    match classes_in(name) {
+        0 => has_dns_ends(name),
+        DOT => name.split(|byte| *byte == b'.').all(has_dns_ends),
+        _ => false,
+    }
 }
 
 fn is_label_word(word: &str) -> bool {
@@ -90,14 +129,12 @@ fn is_label_word(word: &str) -> bool {
 }
 
 pub(crate) fn is_label_shaped(word: &str) -> bool {
-    let bytes = word.as_bytes();
-    bytes.first().is_some_and(u8::is_ascii_alphanumeric)
-        && bytes.last().is_some_and(u8::is_ascii_alphanumeric)
-        && word.bytes().all(is_label_byte)
+    let is_end = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    is_end(word.as_bytes().first()) && is_end(word.as_bytes().last()) && has_label_bytes(word)
 }
 
-fn is_label_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.')
+fn has_label_bytes(text: &str) -> bool {
+    classes_in(text.as_bytes()) & OTHER == 0
 }
 
 #[cfg(test)]

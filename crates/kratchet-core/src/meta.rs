@@ -40,11 +40,13 @@ pub fn metadata(metadata: Cursor<'_>, names: &Format) {
 }
 
 fn all_but_name(metadata: Cursor<'_>) {
-    metadata.field("generation").rule(&SYSTEM_FIELDS, |generation| _ = generation.non_negative());
-    metadata.field("labels").rule(&LABELS, selector::labels);
-    metadata.field("annotations").rule(&ANNOTATIONS, annotations);
-    metadata.field("ownerReferences").rule(&OWNERS, owners);
-    metadata.field("finalizers").rule(&FINALIZERS, finalizers);
+    if let Some(generation) = metadata.optional("generation") {
+        generation.rule(&SYSTEM_FIELDS, |generation| _ = generation.non_negative());
+    }
+    metadata.optional("labels").inspect(|it| it.rule(&LABELS, selector::labels));
+    metadata.optional("annotations").inspect(|it| it.rule(&ANNOTATIONS, annotations));
+    metadata.optional("ownerReferences").inspect(|it| it.rule(&OWNERS, owners));
+    metadata.optional("finalizers").inspect(|it| it.rule(&FINALIZERS, finalizers));
 }
 
 fn name(metadata: Cursor<'_>, names: &Format) {
@@ -143,8 +145,8 @@ pub fn finalizers(finalizers: Cursor<'_>) {
 
 /// What no update may change.
 pub fn metadata_update(metadata: Cursor<'_>) {
-    let finalizers = metadata.field("finalizers");
-    if metadata.old().has("deletionTimestamp") {
+    if metadata.old_value().has("deletionTimestamp") {
+        let finalizers = metadata.field("finalizers");
         for finalizer in finalizers.items().filter(|it| !finalizers.old_value().items().contains(it.value())) {
             finalizer
                 .unspelled()
@@ -154,7 +156,9 @@ pub fn metadata_update(metadata: Cursor<'_>) {
     metadata.rule(&SYSTEM_FIELDS, |metadata| {
         for name in ["name", "namespace", "uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"]
         {
-            metadata.field(name).immutable();
+            if metadata.value().get(name) != metadata.old_value().get(name) {
+                metadata.field(name).immutable();
+            }
         }
     });
 }

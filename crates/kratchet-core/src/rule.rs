@@ -123,7 +123,7 @@ impl Rule {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, cluster: &Cluster) -> bool {
         self.releases.contains(cluster.release)
             && match self.condition {

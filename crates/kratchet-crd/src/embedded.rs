@@ -22,7 +22,7 @@ pub(crate) fn check(schema: &Schema, place: Cursor<'_>) {
     if let Some(item_schema) = schema.items.as_deref() {
         place.items().for_each(|item| check(item_schema, item));
     }
-    matching::members(schema, place, |child| child.holds.embedded).for_each(|(_, child, it)| check(child, it));
+    matching::collections(schema, place, |child| child.holds.embedded).for_each(|(_, child, it)| check(child, it));
 }
 
 pub(crate) fn resource(resource: Cursor<'_>) {

@@ -32,7 +32,7 @@ fn walk(schema: &Schema, place: Cursor<'_>) {
     if let Some(item_schema) = schema.items.as_deref().filter(|item| item.holds.unique_lists) {
         place.items().for_each(|item| walk(item_schema, item));
     }
-    matching::members(schema, place, |child| child.holds.unique_lists).for_each(|(_, child, it)| walk(child, it));
+    matching::collections(schema, place, |child| child.holds.unique_lists).for_each(|(_, child, it)| walk(child, it));
 }
 
 /// The server names only the first repeat of each item.

@@ -64,7 +64,25 @@ pub(crate) fn members<'a>(
     place: Cursor<'a>,
     is_wanted: impl Fn(&Schema) -> bool,
 ) -> impl Iterator<Item = (&'a str, &'a Schema, Cursor<'a>)> {
-    place.value().entries().filter_map(move |(name, value)| {
+    members_among(place.value().entries(), schema, place, is_wanted)
+}
+
+/// Those of [`members`] that are lists or objects.
+pub(crate) fn collections<'a>(
+    schema: &'a Schema,
+    place: Cursor<'a>,
+    is_wanted: impl Fn(&Schema) -> bool,
+) -> impl Iterator<Item = (&'a str, &'a Schema, Cursor<'a>)> {
+    members_among(place.value().entries().filter(|(_, value)| value.is_collection()), schema, place, is_wanted)
+}
+
+fn members_among<'a>(
+    entries: impl Iterator<Item = (&'a str, &'a Value)>,
+    schema: &'a Schema,
+    place: Cursor<'a>,
+    is_wanted: impl Fn(&Schema) -> bool,
+) -> impl Iterator<Item = (&'a str, &'a Schema, Cursor<'a>)> {
+    entries.filter_map(move |(name, value)| {
         let child = schema.child(name).filter(|child| is_wanted(child))?;
         let step = if schema.values().is_some() { Step::Key(name) } else { Step::Field(name) };
         Some((name, child, place.child(step, value, place.is_update().then(|| place.old_value().get(name)))))

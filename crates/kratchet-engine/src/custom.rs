@@ -28,7 +28,8 @@ fn version_of<'a>(definition: &'a Definition, object: &Value) -> Option<&'a Vers
 
 impl World {
     pub(crate) fn custom(&self, object: &Value) -> Option<&Custom> {
-        self.definitions.find(group_and_version(object).0, object.get("kind").str()).or_else(|| self.stand_in(object))
+        let defined = || self.definitions.find(group_and_version(object).0, object.get("kind").str());
+        (!self.definitions.is_empty()).then(defined).flatten().or_else(|| self.stand_in(object))
     }
 
     pub(crate) fn resolve_custom<'a>(&self, custom: &'a Custom, object: &Value) -> Result<Resolved<'a>, Box<Outcome>> {

@@ -203,6 +203,10 @@ impl Definitions {
             .flat_map(|(kind, customs)| customs.iter().map(|custom| (custom.group.as_str(), kind.as_str())))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.customs.is_empty()
+    }
+
     /// Of several CRDs for one kind, the server establishes the first that it takes.
     pub(crate) fn find(&self, group: &str, kind: &str) -> Option<&Custom> {
         let mut rivals = self.customs.get(kind)?.iter().filter(|custom| custom.group == group).peekable();

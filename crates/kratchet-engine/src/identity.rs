@@ -1,6 +1,6 @@
 use std::fmt;
 
-use kratchet_catalog::Resource;
+use kratchet_catalog::{Resource, split_api_version};
 use kratchet_syntax::{Text, Value, is_same_name};
 
 /// What makes two manifests the same object in a cluster.
@@ -57,8 +57,7 @@ impl crate::World {
 }
 
 pub(crate) fn group_and_version(object: &Value) -> (&str, &str) {
-    let api_version = object.get("apiVersion").str();
-    api_version.split_once('/').unwrap_or(("", api_version))
+    split_api_version(object.get("apiVersion").str())
 }
 
 impl fmt::Display for Identity {

@@ -76,7 +76,7 @@ impl World {
             let cause = at_version(&UNSERVED, why_unserved(resource, &self.cluster));
             return Err(Box::new(Outcome::denied(with_successor(cause, object, &self.cluster))));
         }
-        let Some(model) = BuiltIn::find(api_version, kind) else {
+        let Some(model) = BuiltIn::of_resource(resource) else {
             let message = format!("names a version of {kind} that kratchet has no rules for");
             return Err(Box::new(Outcome::unknown(at_version(&NO_RULES, message))));
         };

@@ -39,12 +39,12 @@ impl World {
         }
         let mut object = placed(old, new);
         let (model, cluster) = if old.get("apiVersion") == new.get("apiVersion") {
-            (model, self.cluster.clone())
-        } else if let Some(found) = self.model_of_other_version(old) {
-            found
+            (model, Cow::Borrowed(&self.cluster))
+        } else if let Some((model, cluster)) = self.model_of_other_version(old) {
+            (model, Cow::Owned(cluster))
         } else if self.reads_as(model, old) {
             object.copy_field("apiVersion", new);
-            (model, self.cluster.clone())
+            (model, Cow::Borrowed(&self.cluster))
         } else {
             let message =
                 format!("was {} in the old object, which kratchet cannot convert", old.get("apiVersion").brief());

@@ -101,7 +101,8 @@ impl World {
     }
 
     pub(crate) fn stand_in(&self, object: &Value) -> Option<&Custom> {
-        let custom = self.webhooks.stand_ins.find(group_and_version(object).0, object.get("kind").str())?;
+        let stand_ins = Some(&self.webhooks.stand_ins).filter(|it| !it.is_empty())?;
+        let custom = stand_ins.find(group_and_version(object).0, object.get("kind").str())?;
         self.packs().iter().flat_map(Pack::hooks).any(|hook| hook.is_for(object)).then_some(custom)
     }
 

@@ -1,7 +1,7 @@
 //! The ways in which clients turn a manifest into a request.
 
 use kratchet_core::apply::server_side::{self, Scrutiny};
-use kratchet_core::apply::{Ownership, client_side};
+use kratchet_core::apply::{Ownership, client_side, merges_alike};
 use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Verdict, meta};
 use kratchet_syntax::{Map, Value};
 
@@ -209,8 +209,14 @@ impl Writer<'_> {
     fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership<'_>) -> Outcome {
         let layout = self.model.layout();
         let (by_client, remarks) = client_side::apply(layout, live, &ownership.own, new);
-        let by_server = Some(server_side::merge(layout, live, ownership, new))
-            .filter(|body| *body != by_client || self.differs_when_applied(body) || !remarks.obstacles.is_empty());
+        let merged_by_server = || server_side::merge(layout, live, ownership, new);
+        let is_alike = !ownership.others.is_set() && *ownership.own == *new && merges_alike(layout, live, new);
+        debug_assert!(!is_alike || merged_by_server() == by_client);
+        let is_worth_sending = |body: &Value| self.differs_when_applied(body) || !remarks.obstacles.is_empty();
+        let by_server = match is_alike {
+            true => is_worth_sending(&by_client).then(merged_by_server),
+            false => Some(merged_by_server()).filter(|body| *body != by_client || is_worth_sending(body)),
+        };
         // What the server made of a valid manifest has the right types.
         let is_typed = !self.is_custom && stored.manifest.is_some() && stored.refusal.is_none();
         let obstacles =

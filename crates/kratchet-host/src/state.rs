@@ -1,9 +1,9 @@
 //! The files of the work tree or of a commit, behind the one check that every read passes.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use kratchet_workspace::outside::{Entry, FileKind, Files};
 use kratchet_workspace::settings::{FILE_NAME, Settings};
@@ -21,6 +21,8 @@ pub struct State<S> {
     pub(crate) machine: Arc<Machine>,
     /// Where folders lead, so that a file in a known one costs one look.
     folders: Mutex<FxHashMap<PathBuf, Route>>,
+    /// Where the folders that have been listed lie, if all files in them may be read.
+    open_folders: RwLock<FxHashMap<OsString, PathBuf>>,
     /// Each kind of bundle asks where every file leads, to tell whether it is its own. No read relies on these.
     resolved: Mutex<FxHashMap<OsString, PathBuf>>,
 }
@@ -35,7 +37,8 @@ pub(crate) struct Route {
 
 impl<S: Storage> State<S> {
     pub(crate) fn of(storage: S, machine: Arc<Machine>) -> Self {
-        Self { storage, machine, folders: Mutex::default(), resolved: Mutex::default() }
+        let (folders, open_folders, resolved) = Default::default();
+        Self { storage, machine, folders, open_folders, resolved }
     }
 
     pub(crate) fn real(&self, path: &Path) -> PathBuf {
@@ -113,6 +116,14 @@ impl<S: Storage> State<S> {
         path == Path::new("-") || grants.reach().is_stream(&grants.working_folder.join(path))
     }
 
+    /// Where a name in one of the `open_folders` lies.
+    fn in_open_folder(&self, path: &Path) -> Option<PathBuf> {
+        let (folder, name) = path.to_str()?.rsplit_once('/')?;
+        let is_data = !matches!(name, "" | "." | "..") && !name.eq_ignore_ascii_case(".git");
+        let folders = self.open_folders.read().unwrap_or_else(PoisonError::into_inner);
+        folders.get(OsStr::new(folder)).filter(|_| is_data).map(|real| real.join(name))
+    }
+
     pub(crate) fn content(&self, path: &Path) -> io::Result<Content> {
         if self.is_stream(path) {
             return self.machine.streams.content(path);
@@ -133,7 +144,11 @@ impl<S: Storage> Files for State<S> {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
-        let names = self.storage.names(&self.locate(folder)?.0.real)?;
+        let real = self.locate(folder)?.0.real;
+        let names = self.storage.names(&real)?;
+        if self.machine.grants.reach().has_all_in(&real) {
+            self.open_folders.write().unwrap_or_else(PoisonError::into_inner).insert(folder.components().as_path().into(), real);
+        }
         let data = names.into_iter().filter(|(name, _)| !name.eq_ignore_ascii_case(".git"));
         let entries = data.map(|(name, node)| {
             let path = folder.join(name);
@@ -145,6 +160,11 @@ impl<S: Storage> Files for State<S> {
 
     fn read(&self, path: &Path) -> io::Result<String> {
         text::bytes(self.content(path)?).map(text::decode)
+    }
+
+    fn read_listed(&self, path: &Path) -> io::Result<String> {
+        let content = self.in_open_folder(path).and_then(|real| self.storage.content_if_plain(&real));
+        content.map_or_else(|| self.read(path), |content| text::bytes(content).map(text::decode))
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>> {

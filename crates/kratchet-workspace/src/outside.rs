@@ -66,6 +66,11 @@ pub trait Files: Send + Sync {
 
     fn read(&self, path: &Path) -> io::Result<String>;
 
+    /// Like [`read`](Self::read), for what [`list`](Self::list) has shown to be a file.
+    fn read_listed(&self, path: &Path) -> io::Result<String> {
+        self.read(path)
+    }
+
     /// The text as a stream of UTF-8, for a file of any size. Each call starts anew, on a pipe too.
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send>>;
 

@@ -108,7 +108,7 @@ fn objects(schema: &Schema, count: usize, keys: &[Text], room: usize) -> Vec<Val
 
 fn fill(schema: &Schema, object: &mut Value, count: usize, room: usize) {
     let count = count.min(room);
-    for (name, child) in &schema.properties {
+    for (name, child) in schema.properties.iter() {
         if object.len() >= count {
             return;
         }

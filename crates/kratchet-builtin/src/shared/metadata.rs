@@ -23,7 +23,9 @@ pub fn metadata_named_once(object: Cursor, names: &Format) {
 
 /// For the updates on which the server checks finalizers again, but not the name.
 pub fn finalizer_domains(object: Cursor) {
-    object.field("metadata").field("finalizers").items().for_each(finalizer_domain);
+    if object.value().get("metadata").has("finalizers") {
+        object.field("metadata").field("finalizers").items().for_each(finalizer_domain);
+    }
 }
 
 pub fn finalizer_domain(finalizer: Cursor) {

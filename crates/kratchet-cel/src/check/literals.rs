@@ -68,7 +68,7 @@ impl Checker<'_> {
             Kind::Call(call) if call.name == "format" && self.environment.server >= 31 => format_arguments(call)?,
             Kind::Call(call) if call.name.starts_with('[') => call.arguments.last().map_or(Ok(()), constant_index)?,
             Kind::Call(call) if matches!(call.name.as_str(), "matches" | "find" | "findAll") => {
-                call.pattern = self.pattern(call.arguments.get(1))?;
+                call.pattern = self.pattern(call.arguments.get(1))?.map(Into::into);
                 // The server's check of patterns looks at the first argument in the parentheses, whichever that is.
                 if !call.is_method && self.environment.has(Feature::Since(29)) {
                     self.pattern(call.arguments.first())?;

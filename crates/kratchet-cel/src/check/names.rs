@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use kratchet_core::did_you_mean;
-use kratchet_syntax::Text;
+use kratchet_syntax::{Text, is_same_name};
 
 use super::{Checked, Checker};
 use crate::environment::{Feature, Library};
@@ -40,9 +40,10 @@ static NAMED_TYPES: LazyLock<[(&str, Type, Feature); 15]> = LazyLock::new(|| {
 /// Whether `expr` is written as this name, which may hold dots.
 fn spells(expr: &Expr, name: &str) -> bool {
     match &expr.kind {
-        Kind::Name(written) => written == name,
+        Kind::Name(written) => is_same_name(written, name),
         Kind::Select(operand, field, Access::Value) => {
-            let before = name.strip_suffix(field.as_str()).and_then(|rest| rest.strip_suffix('.'));
+            let dot = name.len().checked_sub(field.len() + 1).filter(|dot| name.as_bytes()[*dot] == b'.');
+            let before = dot.filter(|dot| name[dot + 1..] == *field).map(|dot| &name[..dot]);
             before.is_some_and(|before| spells(operand, before))
         }
         _ => false,

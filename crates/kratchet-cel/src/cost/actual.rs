@@ -56,21 +56,29 @@ pub(crate) fn actual<'a>(run: &Run<'a>, call: &Call, arguments: &[Val<'a>]) -> O
     })
 }
 
-/// The smaller of two sizes, without counting the characters of a string that is plainly the longer.
+#[inline]
+pub(crate) fn of_comparing(left: &str, right: &str) -> u64 {
+    scan(shorter(left, right))
+}
+
 fn smaller<'a>(run: &Run<'a>, left: Val<'a>, right: Val<'a>) -> u64 {
     match (left, right) {
-        (Val::Str(left), Val::Str(right)) => {
-            let (short, long) = if left.len() <= right.len() { (left, right) } else { (right, left) };
-            // Up to ten characters cost the same.
-            if short.len() <= 10 {
-                return short.len() as u64;
-            }
-            let size = Val::Str(short).size();
-            if long.len() / 4 >= short.len() { size } else { size.min(Val::Str(long).size()) }
-        }
+        (Val::Str(left), Val::Str(right)) => shorter(left, right),
         (Val::Optional(Some(left)), Val::Optional(Some(right))) if run.server >= 33 => left.size().min(right.size()),
         _ => left.size().min(right.size()),
     }
+}
+
+/// The smaller of two sizes, without counting the characters of a string that is plainly the longer.
+#[inline]
+fn shorter(left: &str, right: &str) -> u64 {
+    let (short, long) = if left.len() <= right.len() { (left, right) } else { (right, left) };
+    // Up to ten characters cost the same.
+    if short.len() <= 10 {
+        return short.len() as u64;
+    }
+    let size = Val::Str(short).size();
+    if long.len() / 4 >= short.len() { size } else { size.min(Val::Str(long).size()) }
 }
 
 fn traversal<'a>(run: &Run<'a>, value: Val<'a>) -> Outcome<'a, u64> {

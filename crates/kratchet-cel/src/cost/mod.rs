@@ -5,7 +5,7 @@ mod calls;
 mod estimate;
 mod path;
 
-pub(crate) use actual::actual;
+pub(crate) use actual::{actual, of_comparing};
 pub(crate) use estimate::{estimate, most};
 
 use crate::library::{Cost, scaled, scan};

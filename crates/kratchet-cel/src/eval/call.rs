@@ -9,7 +9,7 @@ use crate::syntax::{Call, Expr, Item, Kind, Literal};
 use crate::value::{Fault, Outcome, Val, all, is_same};
 
 /// No function takes more.
-const MAX_ARGUMENTS: usize = 4;
+pub(super) const MAX_ARGUMENTS: usize = 4;
 /// The work of compiling a pattern, for each of its bytes.
 const PATTERN_STEPS: usize = 200;
 
@@ -84,7 +84,7 @@ impl<'a> Evaluator<'a, '_> {
                     let pattern = compile_pattern(source, self.run.server).map_err(|it| self.run.fail(it))?;
                     self.last_pattern = Some(Box::new(pattern));
                 }
-                let pattern: Option<&Pattern> = call.pattern.as_ref().or(self.last_pattern.as_deref());
+                let pattern: Option<&Pattern> = call.pattern.as_deref().or(self.last_pattern.as_deref());
                 body(&self.run, pattern.ok_or(Fault::Mismatch)?, text, rest)
             }
             _ => Err(Fault::Mismatch),

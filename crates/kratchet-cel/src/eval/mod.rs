@@ -6,6 +6,7 @@ mod composition;
 mod loops;
 mod partial;
 mod patch;
+mod plan;
 mod print;
 mod shortcuts;
 
@@ -14,6 +15,7 @@ pub use kratchet_core::Arena;
 use kratchet_pattern::Pattern;
 use kratchet_syntax::{Value, is_same_name};
 pub(crate) use patch::to_json;
+pub(crate) use plan::Plan;
 use rustc_hash::FxHashMap;
 
 use crate::cost::{LIST_COST, MAP_COST};
@@ -95,9 +97,6 @@ impl<'a, 'b> Evaluator<'a, 'b> {
     fn value(&mut self, expr: &'a Expr) -> Outcome<'a> {
         let is_chain = match &expr.kind {
             Kind::Literal(literal) => return Ok(literal.value()),
-            Kind::Select(operand, _, access) if let Some(result) = self.declared_field(expr, operand, *access) => {
-                return result;
-            }
             Kind::Select(_, _, Access::Presence) => self.run.server == 28,
             Kind::Variable(_) | Kind::Local(_) => true,
             Kind::Call(call) if call.operator.is_some() => return self.call(call),

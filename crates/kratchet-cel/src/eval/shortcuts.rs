@@ -1,55 +1,17 @@
-//! Short ways for what most rules are made of: declared fields, and operators on scalars. Results and costs are the same.
+//! Short ways for what most rules are made of: operators on scalars. Results and costs are the same.
 
 use std::cmp::Ordering;
 
-use kratchet_syntax::{Map as Object, is_same_name};
+use kratchet_syntax::is_same_name;
 
 use super::Evaluator;
-use crate::library::Access;
-use crate::syntax::{Call, Expr, Kind, Operator};
-use crate::value::{Fault, Map, Outcome, Val, property};
+use crate::syntax::{Call, Expr, Operator};
+use crate::value::{Fault, Outcome, Val};
 
 impl<'a> Evaluator<'a, '_> {
     #[inline]
     pub(super) fn condition(&mut self, expr: &'a Expr) -> Outcome<'a, bool> {
         self.value(expr)?.as_bool()
-    }
-
-    /// A chain of declared fields, with its cost. `None`, and no cost, if anything on the way is missing or unusual.
-    #[inline]
-    pub(super) fn declared_field(&self, expr: &'a Expr, operand: &'a Expr, access: Access) -> Option<Outcome<'a>> {
-        let (name, schema) = expr.property.as_deref()?;
-        let (object, steps) = self.declared_object(operand)?;
-        let (value, own_cost) = match (access, property(&self.run, object, (name, schema)).ok()?) {
-            (Access::Presence, found) => (Val::Bool(found.is_some()), 1 + u64::from(self.run.server == 28)),
-            (Access::Value, Some(value)) => (value, 2),
-            _ => return None,
-        };
-        Some(self.run.charge(steps + own_cost).map(|()| value))
-    }
-
-    /// The object, and the number of fields that lead to it.
-    fn declared_object(&self, expr: &'a Expr) -> Option<(&'a Object, u64)> {
-        match &expr.kind {
-            _ if self.composition.is_some() => None,
-            Kind::Variable(index) => {
-                let variable = self.environment.variables.get(*index).filter(|it| !it.is_optional)?;
-                variable.schema.properties()?;
-                let (_, value) = self.bindings.iter().find(|(name, _)| is_same_name(name, &variable.name))?;
-                Some((value.as_map()?, 0))
-            }
-            Kind::Local(index) => match self.locals.get(*index)? {
-                Ok(Val::Map(Map::Input(object, schema))) => schema.properties().map(|_| (*object, 0)),
-                _ => None,
-            },
-            Kind::Select(operand, _, Access::Value) => {
-                let (name, schema) = expr.property.as_deref()?;
-                schema.properties()?;
-                let (holder, steps) = self.declared_object(operand)?;
-                Some((holder.get(name)?.as_map()?, steps + 1))
-            }
-            _ => None,
-        }
     }
 
     pub(super) fn operation(&mut self, call: &'a Call, operator: Operator) -> Outcome<'a> {

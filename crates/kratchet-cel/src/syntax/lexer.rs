@@ -85,7 +85,11 @@ impl<'s> Lexer<'s> {
             "true" | "false" => Token::Literal(Literal::Bool(word == "true")),
             "null" => Token::Literal(Literal::Null),
             "in" => Token::Symbol("in"),
-            "" => Token::Symbol(SYMBOLS.into_iter().find(|symbol| self.eat(symbol)).ok_or_else(|| self.stray())?),
+            "" => {
+                let first = self.rest.as_bytes().first();
+                let symbol = SYMBOLS.iter().find(|symbol| symbol.as_bytes().first() == first && self.eat(symbol));
+                Token::Symbol(symbol.ok_or_else(|| self.stray())?)
+            }
             name => Token::Name(name),
         })
     }

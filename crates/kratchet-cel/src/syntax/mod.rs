@@ -4,6 +4,8 @@ mod lexer;
 mod macros;
 mod parser;
 
+use std::sync::Arc;
+
 use kratchet_pattern::Pattern;
 use kratchet_syntax::Text;
 pub(crate) use parser::{PRECEDENCE, parse};
@@ -99,7 +101,7 @@ pub(crate) struct Call {
     /// What the checker found to fit, once for each signature. Only dynamic arguments leave several.
     pub candidates: Vec<&'static Function>,
     /// The second argument, where that is a constant pattern.
-    pub pattern: Option<Pattern>,
+    pub pattern: Option<Arc<Pattern>>,
     /// Whether it converts a constant, which the server does only once.
     pub is_free: bool,
     /// Where the evaluator has a short way for the usual arguments.
@@ -115,6 +117,11 @@ pub(crate) enum Operator {
 }
 
 impl Call {
+    pub fn without_arguments(&self) -> Self {
+        let (name, candidates, pattern) = (self.name.clone(), self.candidates.clone(), self.pattern.clone());
+        Self { name, arguments: Vec::new(), candidates, pattern, ..*self }
+    }
+
     #[inline]
     pub fn body(&self) -> Option<Body> {
         self.candidates.first().map(|function| function.body)

@@ -72,17 +72,23 @@ impl<'a> Val<'a> {
     /// A piece of the input, as its schema makes it appear.
     #[inline]
     pub fn of_input(run: &Run<'a>, value: &'a Value, schema: &'a Schema) -> Outcome<'a> {
-        use Shape::{IntOrString, Plain};
         if let Shape::Json { is_followed } = schema.shape() {
             return run.read(value, *is_followed).map(|()| Self::of_json(value, schema));
         }
-        Ok(match (value.view(), schema.shape()) {
+        Self::of_plain_input(value, schema).map_or_else(|| Self::converted(run, value, schema), Ok)
+    }
+
+    /// For input that has the type of its schema, and needs no conversion.
+    #[inline(always)]
+    pub fn of_plain_input(value: &'a Value, schema: &'a Schema) -> Option<Self> {
+        use Shape::{IntOrString, Plain};
+        Some(match (value.view(), schema.shape()) {
             (View::Str(text), Plain(Type::String) | IntOrString) => Self::Str(text),
             (View::Int(number), Plain(Type::Int) | IntOrString) => Self::Int(number),
             (View::Bool(flag), Plain(Type::Bool)) => Self::Bool(flag),
             (View::Map(map), Shape::Object(_) | Shape::Map { .. }) => Self::Map(Map::Input(map, schema)),
             (View::List(_), Shape::List(..)) => Self::List(List::Input(value, schema)),
-            _ => return Self::converted(run, value, schema),
+            _ => return None,
         })
     }
 
@@ -125,6 +131,7 @@ impl<'a> Val<'a> {
     #[inline]
     pub fn size(self) -> u64 {
         (match self {
+            Self::Str(text) if text.is_ascii() => text.len(),
             Self::Str(text) => text.chars().count(),
             Self::Bytes(bytes) => bytes.len(),
             Self::List(list) => list.len(),

@@ -70,6 +70,7 @@ impl Printer {
             Entry::Skipped(skipped) if self.shows_skipped => tell_of(skipped),
             Entry::Skipped(_) => {}
             Entry::Judged(judged) if self.format == Format::Jsonl => jsonl::write(&mut self.report, judged)?,
+            Entry::Judged(judged) if self.format == Format::Human && judged.has_nothing_to_tell() => {}
             Entry::Judged(judged) => {
                 let mut diagnostics = self.diagnostics(judged);
                 diagnostics.retain(|it| self.format != Format::Human || !self.repeats.has_told(judged, it));

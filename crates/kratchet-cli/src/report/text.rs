@@ -4,6 +4,9 @@ use std::borrow::Cow;
 
 /// A user's text with such characters spelled out.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~') & (byte != b'#')) && !text.contains("::") {
+        return text.into();
+    }
     // GitHub takes a line for a command if it starts with `::` after any spaces.
     let command_start = text.trim_start().starts_with("::").then(|| text.len() - text.trim_start().len());
     let is_unsafe = |offset, it: char| it.is_control() || steers(text, offset, it) || Some(offset) == command_start;

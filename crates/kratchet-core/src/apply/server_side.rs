@@ -1,5 +1,7 @@
 //! `kubectl apply --server-side --force-conflicts`.
 
+use std::hash::{Hash, Hasher};
+
 use super::{Ownership, Pool, interleave};
 use crate::{Cluster, Finding, Layout, ListKey, Merge, Reason, Run, Scalar, Unique};
 use kratchet_syntax::{Map, Trail, Value, View};
@@ -14,9 +16,35 @@ crate::rules! {
 }
 
 /// What identifies an item of a set or a keyed list. A key that it lacks is missing here too.
-pub(super) fn identity<'a>(keys: &'a [ListKey<'a>], item: &'a Value) -> Vec<&'a Value> {
-    let part = |key: &'a ListKey<'a>| item.get(key.name).if_set().or(key.default.as_ref()).unwrap_or(Value::absent());
-    if keys.is_empty() { vec![item] } else { keys.iter().map(part).collect() }
+#[derive(Clone, Copy)]
+pub(super) struct Identity<'a> {
+    keys: &'a [ListKey<'a>],
+    item: &'a Value,
+}
+
+pub(super) fn identity<'a>(keys: &'a [ListKey<'a>], item: &'a Value) -> Identity<'a> {
+    Identity { keys, item }
+}
+
+impl<'a> Identity<'a> {
+    fn part(self, key: &'a ListKey<'a>) -> &'a Value {
+        self.item.get(key.name).if_set().or(key.default.as_ref()).unwrap_or(Value::absent())
+    }
+}
+
+/// For two items of one list.
+impl PartialEq for Identity<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        if self.keys.is_empty() { self.item == other.item } else { self.keys.iter().all(|it| self.part(it) == other.part(it)) }
+    }
+}
+
+impl Eq for Identity<'_> {}
+
+impl Hash for Identity<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if self.keys.is_empty() { self.item.hash(state) } else { self.keys.iter().for_each(|it| self.part(it).hash(state)) }
+    }
 }
 
 /// The keys of a list that merges by item; a set has none.
@@ -63,7 +91,8 @@ impl Inspector {
         if !checks_types && !layout.may_merge_items() {
             return;
         }
-        let is_relevant = |child: &Value| checks_types || child.is_collection();
+        let may_hold_list = |child: &Value| child.as_list().is_some() || child.entries().any(|it| it.1.is_collection());
+        let is_relevant = |child: &Value| checks_types || may_hold_list(child);
         match value.view() {
             View::Map(map) => {
                 for (name, child) in map.iter().filter(|(_, child)| is_relevant(child)) {

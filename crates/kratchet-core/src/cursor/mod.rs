@@ -81,7 +81,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A field of a struct. In debug builds a name that the descriptors lack here is an assertion failure.
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn field(self, name: &'a str) -> Self {
         self.assert_declared(name);
@@ -89,9 +89,23 @@ impl<'a> Cursor<'a> {
     }
 
     /// Like [`field`](Self::field), for a name that this place's descriptor need not have.
-    #[inline]
+    #[inline(always)]
     pub fn member(self, name: &'a str) -> Self {
-        self.child(Step::Field(name), self.0.value.get(name), self.0.old.map(|old| old.get(name)))
+        self.found_member(name, self.0.value.get(name))
+    }
+
+    /// Like [`member`](Self::member), for a walker that has its value.
+    #[inline(never)]
+    pub fn found_member(self, name: &'a str, value: &'a Value) -> Self {
+        match self.0.old {
+            None => self.child(Step::Field(name), value, None),
+            Some(old) => self.member_of_update(name, value, old),
+        }
+    }
+
+    #[inline(never)]
+    fn member_of_update(self, name: &'a str, value: &'a Value, old_holder: &'a Value) -> Self {
+        self.child(Step::Field(name), value, Some(old_holder.get(name)))
     }
 
     /// An entry of a map, which prints as `[name]`.
@@ -125,15 +139,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// The field if it is set: the cheap way past the many fields that are not.
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn optional(self, name: &'a str) -> Option<Self> {
         self.assert_declared(name);
-        let value = self.0.value.get(name).if_set()?;
-        Some(self.child(Step::Field(name), value, self.0.old.map(|old| old.get(name))))
+        Some(self.found_member(name, self.0.value.as_map()?.get(name)?))
     }
 
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(debug_assertions, track_caller)]
     pub fn has(self, name: &str) -> bool {
         self.assert_declared(name);
@@ -271,13 +284,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether the rule holds on this release with these gates.
-    #[inline]
+    #[inline(always)]
     pub fn holds(self, rule: &Rule) -> bool {
         rule.holds(self.cluster())
     }
 
     /// Runs a check under a rule: only where the rule holds, with its id on the findings and its policy applied here.
-    #[inline]
+    #[inline(always)]
     pub fn rule(self, rule: &'static Rule, check: impl FnOnce(Self)) {
         if self.holds(rule) {
             self.rule_with_policy(rule, rule.policy, check);

@@ -62,7 +62,7 @@ pub fn named(name: &str) -> Option<&'static Format> {
 pub fn parse_bytes(text: &str) -> Option<Vec<u8>> {
     const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
     const DECODER: GeneralPurpose = GeneralPurpose::new(&base64::alphabet::URL_SAFE, LENIENT);
-    DECODER.decode(text.replace(['\r', '\n'], "")).ok()
+    DECODER.decode(text).or_else(|_| DECODER.decode(text.replace(['\r', '\n'], ""))).ok()
 }
 
 fn is_base64(text: &str) -> bool {

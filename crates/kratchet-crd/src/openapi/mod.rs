@@ -67,6 +67,18 @@ impl Score {
     }
 }
 
+impl Schema {
+    #[inline]
+    fn has_alternatives(&self) -> bool {
+        !(self.any_of.is_empty() && self.one_of.is_empty() && self.all_of.is_empty() && self.not.is_none())
+    }
+
+    #[inline]
+    fn own_steps(&self) -> usize {
+        1 + self.required.len() + self.choices.len() / 16
+    }
+}
+
 impl<'a> Walk<'a> {
     /// A fault is forgiven if the value here is unchanged, or else one further up that has an old partner.
     fn node(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
@@ -96,14 +108,12 @@ impl<'a> Walk<'a> {
     }
 
     fn shared_keywords(self, schema: &'a Schema, place: Cursor<'a>) -> Score {
-        if !self.effort.spend(1 + schema.required.len() + schema.choices.len() / 16) {
+        if !self.effort.spend(schema.own_steps()) {
             return Score::default();
         }
         // The server lists its errors in this order.
         let mut score = self.of_type(schema, place);
-        let has_alternatives =
-            !(schema.any_of.is_empty() && schema.one_of.is_empty() && schema.all_of.is_empty() && schema.not.is_none());
-        if has_alternatives && !place.value().is_null() {
+        if schema.has_alternatives() && !place.value().is_null() {
             // Nothing inside these is forgiven by itself.
             let subject = if self.subject == Subject::Default { Subject::Default } else { Subject::Object };
             score += Self { subject, ..self }.alternatives(schema, place);
@@ -163,6 +173,7 @@ impl<'a> Walk<'a> {
         score += self.count(place, schema.property_count, "entries");
         for (name, value) in place.value().entries().take_while(|_| self.effort.spend(1)) {
             match schema.child(name) {
+                Some(child) if let Some(passed) = self.passed_at_a_glance(child, value) => score += passed,
                 Some(child) => {
                     let is_paired = self.subject == Subject::RatchetedObject
                         && !(self.is_top(place) && matches!(name, "apiVersion" | "kind"));

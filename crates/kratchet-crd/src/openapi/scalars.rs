@@ -1,7 +1,7 @@
 //! Types, strings and numbers, with the conversions that Go makes on the way.
 
 use kratchet_core::{Cursor, Format, Release};
-use kratchet_syntax::{Value, View};
+use kratchet_syntax::{Value, View, is_same_name};
 
 use super::fault::{self, Fault};
 use super::{Score, Subject, Walk};
@@ -51,6 +51,26 @@ impl<'a> Walk<'a> {
             View::Float(number) => takes(Type::Number) || (takes(Type::Integer) && is_nearly_whole(number)),
         };
         if fits { Score::of(2) } else { Score { checks: 1, ..self.fault(place, Fault::Type(schema)) } }
+    }
+
+    /// The score of a string or a bool that passes keywords of the usual kinds, which needs no cursor.
+    #[inline]
+    pub(super) fn passed_at_a_glance(self, schema: &Schema, value: &Value) -> Option<Score> {
+        let is_usual =
+            schema.json.is_none() && !schema.is_int_or_string && schema.format.is_empty() && !schema.has_alternatives();
+        let checks = match (value.view(), schema.kind.filter(|_| is_usual)?) {
+            (View::Bool(_), Type::Boolean) => 6,
+            (View::Str(text), Type::String) => {
+                // A character has from one to four bytes.
+                let fits = schema.length.max.is_none_or(|most| text.len() as i64 <= most)
+                    && schema.length.min.is_none_or(|least| text.len().div_ceil(4) as i64 >= least);
+                let matches = |pattern: &LazyPattern| pattern.compiled().is_ok_and(|it| it.is_match(text));
+                (fits && schema.pattern.as_deref().is_none_or(matches)).then_some(7)?
+            }
+            _ => return None,
+        };
+        let is_allowed = schema.choices.is_empty() || schema.choices.iter().any(|choice| is_choice(value, choice));
+        (is_allowed && self.effort.spend(schema.own_steps())).then_some(Score::of(checks))
     }
 
     pub(super) fn string(self, schema: &'a Schema, place: Cursor<'a>, text: &str) -> Score {
@@ -159,9 +179,10 @@ fn matches(pattern: &LazyPattern, text: &str, place: Cursor<'_>) -> bool {
 }
 
 /// The server converts the value to the type of each choice. So `null` is never one, and 65 is `"A"`.
+#[inline]
 pub(super) fn is_choice(value: &Value, choice: &Value) -> bool {
     match (value.view(), choice.view()) {
-        (View::Str(text), View::Str(other)) => text == other,
+        (View::Str(text), View::Str(other)) => is_same_name(text, other),
         (View::Null, _) => false,
         (View::Float(number), View::Int(other)) => truncated(number) == other,
         (View::Int(code), View::Str(other)) => {

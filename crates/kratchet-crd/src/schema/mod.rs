@@ -3,6 +3,7 @@
 mod cel;
 mod field_path;
 mod parse;
+mod properties;
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,11 +11,9 @@ pub use field_path::FieldPathError;
 use kratchet_core::{Format, ValueType};
 use kratchet_pattern::Pattern;
 use kratchet_syntax::{Text, Value};
+pub use properties::Properties;
 
 use crate::{CelRule, JsonKeywords};
-
-/// In the order of the CRD, unless there are many.
-pub type Properties = indexmap::IndexMap<Text, Schema, rustc_hash::FxBuildHasher>;
 
 /// A node of a schema. A keyword of the wrong type reads as missing.
 pub struct Schema {

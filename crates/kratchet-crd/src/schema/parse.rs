@@ -89,9 +89,7 @@ impl<'a> Parser<'a> {
     }
 
     fn properties(&mut self, source: &'a Value) -> Properties {
-        let mut properties = Properties::with_capacity_and_hasher(source.len(), Default::default());
-        properties.extend(source.entries().map(|(name, property)| (name.into(), self.node(property, false))));
-        properties
+        Properties::of(source.len(), source.entries().map(|(name, property)| (name, self.node(property, false))))
     }
 
     fn pattern(&mut self, source: &'a str) -> Arc<LazyPattern> {
@@ -103,10 +101,10 @@ impl<'a> Parser<'a> {
 fn summarize(schema: &mut Schema) {
     // The server runs no rule on a field that CEL cannot see.
     if schema.has_standard_metadata()
-        && let Some(metadata) = schema.properties.get_mut("metadata")
+        && let Some((_, metadata)) = schema.properties.iter_mut().find(|(name, _)| *name == "metadata")
     {
         let hidden =
-            metadata.properties.iter_mut().filter(|(name, _)| !matches!(name.as_str(), "name" | "generateName"));
+            metadata.properties.iter_mut().filter(|(name, _)| !matches!(*name, "name" | "generateName"));
         hidden.for_each(|(_, field)| field.holds.rules = false);
     }
     let properties = schema.properties.values().enumerate();

@@ -1,6 +1,6 @@
 //! What a step knows of a request besides the new object.
 
-use kratchet_catalog::Resource;
+use kratchet_catalog::{Resource, split_api_version};
 use kratchet_core::server_text::Refused;
 use kratchet_core::{Cluster, Cursor, Model, Outcome, Rule, Subresource, Write, pipeline};
 use kratchet_syntax::{Text, Value, is_same_name};
@@ -41,7 +41,7 @@ pub(crate) struct Attributes<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(api_version: &str, kind: &str, model: &'a dyn Model, world: &'a World) -> Self {
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let (group, version) = split_api_version(api_version);
         let (built_in, hooks) = (Resource::find(api_version, kind), world.hooks_of(api_version, kind));
         Self { model, group: group.into(), version: version.into(), kind: kind.into(), built_in, hooks }
     }
@@ -61,12 +61,14 @@ impl<'a> Attributes<'a> {
     }
 
     /// Whether it is a write to the resource itself, of this kind.
+    #[inline(always)]
     pub fn writes(&self, group: &str, kind: &str) -> bool {
         is_same_name(&self.target.kind, kind)
             && is_same_name(&self.target.group, group)
             && self.subresource == Subresource::None
     }
 
+    #[inline(always)]
     pub fn creates(&self, group: &str, kind: &str) -> bool {
         self.is_create() && self.writes(group, kind)
     }

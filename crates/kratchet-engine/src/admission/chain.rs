@@ -155,14 +155,16 @@ pub(super) fn mutate(object: &mut Value, request: &Attributes<'_>, outcome: &mut
 }
 
 impl Step {
+    #[inline]
     pub(super) fn judge(&self, object: &Value, request: &Attributes<'_>, outcome: &mut Outcome) {
         if let Some(validate) = self.validate.filter(|_| self.runs(request)) {
             self.hear(request, outcome, |said| validate(object, request, said));
         }
     }
 
+    #[inline]
     pub(super) fn runs(&self, request: &Attributes<'_>) -> bool {
-        (self.handles)(request) && request.world.admission.is_on(self.plugin)
+        (self.handles)(request) && request.world.admission.runs(self)
     }
 
     /// Adds what the step says, under its name.

@@ -5,7 +5,7 @@ use kratchet_core::{Finding, Outcome, Subresource, Write};
 use kratchet_syntax::Value;
 
 use super::chain::mutate;
-use super::{Attributes, Chain, STEPS, default_storage_class, packs};
+use super::{Attributes, Chain, STEPS, Step, default_storage_class, packs};
 use crate::Context;
 use crate::stored::Stored;
 
@@ -20,12 +20,19 @@ impl Chain<'_> {
         if STEPS.iter().any(|step| step.mutate.is_some() && step.runs(&request)) {
             let bare = self.world.clone().with_context(Context::default());
             // The context may be younger than the object. It is, if the object could not have been made in it.
-            let predates = !request.context().is_empty() && is_same_version && refusal(manifest, &request).is_some();
+            let served = stored.served_form(model, cluster);
+            let minds = |step: &&Step| step.mutate.is_some() && step.runs(&request) && (step.minds)(&served, &request);
+            let may_be_refused = || stored.refusal.is_some() || STEPS.iter().any(minds);
+            let predates = !request.context().is_empty()
+                && is_same_version
+                && may_be_refused()
+                && refusal(manifest, &request).is_some();
             let request = if predates { Attributes { world: &bare, ..request } } else { request };
             if stored.refusal.is_some() && is_same_version {
                 stored.refusal = refusal(manifest, &request);
             }
-            let mut object = stored.served_form(model, cluster).into_owned();
+            let mut object = std::mem::replace(&mut stored.hub_form, Value::null());
+            model.convert_from_hub(&mut object, cluster);
             let _ = mutate(&mut object, &request, &mut Outcome::default());
             default_storage_class::believe_successor(&mut object, manifest, new);
             stored.hub_form = pipeline::load(model, object, cluster);

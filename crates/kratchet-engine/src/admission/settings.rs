@@ -2,6 +2,7 @@
 
 use kratchet_syntax::Value;
 
+use super::Step;
 use super::plugins::{self, ON_BY_DEFAULT, PluginError};
 use super::pod_security::Configuration;
 use crate::ContextError;
@@ -65,6 +66,13 @@ impl Admission {
     /// Asks for `Outcome::admitted`.
     pub fn returning_objects(self) -> Self {
         Self { returns_objects: true, ..self }
+    }
+
+    /// Every step is on by default.
+    #[inline]
+    pub(super) fn runs(&self, step: &Step) -> bool {
+        debug_assert!(ON_BY_DEFAULT.contains(&step.plugin));
+        !self.disabled.contains(&step.plugin)
     }
 
     pub(crate) fn is_on(&self, plugin: &str) -> bool {

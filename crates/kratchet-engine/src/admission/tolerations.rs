@@ -1,7 +1,7 @@
 //! DefaultTolerationSeconds: a pod stays for five minutes on a node that is not ready or not reachable.
 
 use kratchet_core::Outcome;
-use kratchet_syntax::Value;
+use kratchet_syntax::{Map, Value};
 
 use super::{Attributes, Round, Step};
 
@@ -26,5 +26,6 @@ fn tolerate(pod: &mut Value, _: &Attributes<'_>, _: &mut Round, _: &mut Outcome)
 }
 
 pub(crate) fn toleration(key: &str, effect: &str) -> Value {
-    [("key", key.into()), ("operator", "Exists".into()), ("effect", effect.into())].into()
+    let fields = [("key", key.into()), ("operator", "Exists".into()), ("effect", effect.into())];
+    Map::of_distinct(fields.len() + 1, fields.into_iter()).into()
 }

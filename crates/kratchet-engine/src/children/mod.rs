@@ -15,7 +15,7 @@ use child::{Child, Draw, Role};
 pub(crate) use glance::asks_more_of_pod;
 use kratchet_builtin::BuiltIn;
 use kratchet_core::{Finding, Outcome};
-use kratchet_syntax::Value;
+use kratchet_syntax::{Value, is_same_name};
 pub(crate) use stalls::{at_next_restart, follow};
 
 use crate::World;
@@ -35,16 +35,17 @@ enum Workload {
 
 impl Workload {
     fn of(object: &Value) -> Option<Self> {
-        match (group_and_version(object).0, object.get("kind").str()) {
-            ("apps", "Deployment") => Some(Self::Deployment),
-            ("apps", "ReplicaSet") => Some(Self::ReplicaSet),
-            ("", "ReplicationController") => Some(Self::ReplicationController),
-            ("apps", "StatefulSet") => Some(Self::StatefulSet),
-            ("apps", "DaemonSet") => Some(Self::DaemonSet),
-            ("batch", "Job") => Some(Self::Job),
-            ("batch", "CronJob") => Some(Self::CronJob),
-            _ => None,
-        }
+        let (group, workload) = match object.get("kind").str() {
+            "Deployment" => ("apps", Self::Deployment),
+            "ReplicaSet" => ("apps", Self::ReplicaSet),
+            "ReplicationController" => ("", Self::ReplicationController),
+            "StatefulSet" => ("apps", Self::StatefulSet),
+            "DaemonSet" => ("apps", Self::DaemonSet),
+            "Job" => ("batch", Self::Job),
+            "CronJob" => ("batch", Self::CronJob),
+            _ => return None,
+        };
+        is_same_name(group_and_version(object).0, group).then_some(workload)
     }
 
     /// The spec that holds the pod template and says how many pods there are.

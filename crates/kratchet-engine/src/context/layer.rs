@@ -1,12 +1,10 @@
 //! The objects of one source, and how they are read.
 
-use std::collections::BTreeMap;
-
 use kratchet_builtin::BuiltIn;
 use kratchet_catalog::UNKNOWN_FIELD;
 use kratchet_core::pipeline::{self, Arrival};
 use kratchet_core::{Finding, Model, Run, Subresource, Write};
-use kratchet_syntax::{Position, Text, Value, is_same_name};
+use kratchet_syntax::{Position, Tags, Text, Value, is_same_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Entry, Kind, Memo, NAMESPACE};
@@ -18,6 +16,8 @@ use crate::stored::is_stored;
 #[derive(Default)]
 pub struct Layer {
     kinds: Vec<(Text, Text, FxHashMap<Text, Shelf>)>,
+    /// Those of the kinds' names.
+    tags: Tags,
     coverage: Coverage,
     /// The namespaces that a disputed object bears on. The empty name stands for all.
     disputes: FxHashSet<Text>,
@@ -28,7 +28,7 @@ pub struct Layer {
 static NO_NAMESPACE: Text = Text::const_new("");
 
 /// The objects of one kind in one namespace.
-type Shelf = BTreeMap<Text, Box<Entry>>;
+type Shelf = FxHashMap<Text, Box<Entry>>;
 
 /// An object that has been read for a layer. Reading is the costly part of adding, and can be done in parallel.
 pub struct Member(Box<Entry>);
@@ -122,17 +122,19 @@ impl Layer {
         }
         let place = self.place_of(entry.kind()).unwrap_or_else(|| {
             self.kinds.push((identity.group, identity.kind, FxHashMap::default()));
+            self.tags = Tags::of(self.kinds.iter().map(|(_, kind, _)| kind.as_str()));
             self.kinds.len() - 1
         });
         self.kinds[place].2.entry(identity.namespace).or_default().insert(identity.name, entry);
     }
 
+    #[inline(always)]
     pub(super) fn place_of(&self, (group, kind): Kind<'_>) -> Option<usize> {
-        self.kinds
-            .iter()
-            .position(|(its_group, its_kind, _)| is_same_name(its_kind, kind) && is_same_name(its_group, group))
+        let is_it = |(its_group, its_kind, _): &(Text, Text, _)| is_same_name(its_kind, kind) && is_same_name(its_group, group);
+        (self.tags.first_candidate(kind)?..self.kinds.len()).find(|place| is_it(&self.kinds[*place]))
     }
 
+    #[inline(always)]
     pub(super) fn shelf(&self, kind: Kind<'_>, namespace: &str) -> Option<&Shelf> {
         // An empty `Text` points somewhere, unlike an empty literal; see `is_same_name`.
         self.kinds[self.place_of(kind)?].2.get(if namespace.is_empty() { NO_NAMESPACE.as_str() } else { namespace })

@@ -82,7 +82,7 @@ impl Context {
 
     /// `namespace` is empty for a cluster-scoped kind.
     pub(crate) fn get(&self, kind: Kind<'_>, namespace: &str, name: &str) -> Lookup<'_> {
-        match self.editions(kind, namespace, name).next() {
+        match self.layers.iter().find_map(|layer| layer.shelf(kind, namespace)?.get(name)) {
             Some(entry) if self.believes(entry) => Lookup::Found(entry),
             None if self.is_covered(kind) && !is_built_in(kind, name) => Lookup::Missing,
             _ => Lookup::Unseen,
@@ -97,6 +97,7 @@ impl Context {
     }
 
     /// Whether [`list`](Self::list) may have anything. This is quicker.
+    #[inline(always)]
     pub(crate) fn has_any(&self, kind: Kind<'_>, namespace: &str) -> bool {
         self.layers.iter().any(|layer| layer.shelf(kind, namespace).is_some())
     }

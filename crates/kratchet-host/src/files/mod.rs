@@ -6,13 +6,14 @@ mod streams;
 pub(crate) mod text;
 
 use std::ffi::OsString;
-use std::fs::{self, FileType};
+use std::fs::{self, FileType, Metadata};
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use drafted::Drafted;
 use kratchet_workspace::outside::FileKind;
+use rustix::fs::{Mode, OFlags};
 pub(crate) use streams::Streams;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +45,11 @@ pub trait Storage: Send + Sync {
     }
 
     fn content(&self, file: &Path) -> io::Result<Content>;
+
+    /// The content of what a listing has shown, if it can tell at no cost that this is a file and no link.
+    fn content_if_plain(&self, _file: &Path) -> Option<Content> {
+        None
+    }
 }
 
 pub struct Disk;
@@ -77,7 +83,18 @@ impl Storage for Disk {
 
     fn content(&self, file: &Path) -> io::Result<Content> {
         let file = fs::File::open(file)?;
-        let metadata = file.metadata()?;
-        Ok(Content { size: metadata.len(), is_executable: metadata.mode() & 0o100 != 0, bytes: Box::new(file) })
+        Ok(Content::of(&file.metadata()?, file))
+    }
+
+    fn content_if_plain(&self, file: &Path) -> Option<Content> {
+        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY;
+        let file = fs::File::from(rustix::fs::open(file, flags, Mode::empty()).ok()?);
+        Some(Content::of(&file.metadata().ok().filter(Metadata::is_file)?, file))
+    }
+}
+
+impl Content {
+    fn of(metadata: &Metadata, file: fs::File) -> Self {
+        Self { size: metadata.len(), is_executable: metadata.mode() & 0o100 != 0, bytes: Box::new(file) }
     }
 }

@@ -8,16 +8,26 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::Content;
 
 const LARGEST_FILE: u64 = 2 << 30;
+const SMALL_FILE: u64 = 64 << 10;
 
-pub fn bytes(Content { bytes, size, .. }: Content) -> io::Result<Vec<u8>> {
+pub fn bytes(Content { mut bytes, size, .. }: Content) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {} GiB", LARGEST_FILE >> 30));
     if size > LARGEST_FILE {
         return Err(too_large());
     }
     let mut all = Vec::new();
-    all.try_reserve_exact(size as usize)?;
-    let length = bytes.take(LARGEST_FILE + 1).read_to_end(&mut all)?;
-    if length as u64 > LARGEST_FILE { Err(too_large()) } else { Ok(all) }
+    all.try_reserve_exact(size as usize + 1)?;
+    if (1..=SMALL_FILE).contains(&size) {
+        // A read that leaves room has met the end, which spares a second call.
+        all.resize(size as usize + 1, 0);
+        let length = bytes.read(&mut all)?;
+        all.truncate(length);
+        if length as u64 == size {
+            return Ok(all);
+        }
+    }
+    bytes.take(LARGEST_FILE + 1).read_to_end(&mut all)?;
+    if all.len() as u64 > LARGEST_FILE { Err(too_large()) } else { Ok(all) }
 }
 
 /// As in kubectl: a byte order mark picks UTF-8 or UTF-16, and a bad byte becomes U+FFFD.

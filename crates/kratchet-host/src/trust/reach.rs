@@ -96,6 +96,11 @@ impl Reach {
         real.ancestors().find(|it| self.repositories.contains(*it))
     }
 
+    /// Whether [`check`](Self::check) passes every name in this folder but `.git`.
+    pub fn has_all_in(&self, folder: &Path) -> bool {
+        self.top(folder).is_some_and(|top| is_data_of(top, folder))
+    }
+
     pub fn check(&self, real: &Path) -> io::Result<()> {
         match self.top(real) {
             Some(top) if is_data_of(top, real) => Ok(()),

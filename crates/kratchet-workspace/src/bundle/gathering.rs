@@ -69,7 +69,6 @@ impl Selection {
         let Gathering { walk, sources: claimed, rulings, failures, releases, .. } = gathering;
         let Walk { files, skipped, mut unreadable, .. } = walk;
         let mut sources = input::read_files(tree, files, &mut unreadable);
-        share_folders(&mut sources);
         sources.extend(claimed);
         delivery::doubt_loose_files(tree, self, &mut sources, &rulings);
         if let Some(variables) = &self.variables {
@@ -77,15 +76,6 @@ impl Selection {
         }
         let sources = sources.into_iter().map(Arc::new).collect();
         Gathered { sources, rulings, skipped, releases, unreadable, failures }
-    }
-}
-
-/// Neighbours of one folder get one bundle between them.
-fn share_folders(sources: &mut [Source]) {
-    for neighbours in sources.chunk_by_mut(|left, right| left.bundle.id == right.bundle.id) {
-        if let Some((first, rest)) = neighbours.split_first_mut() {
-            rest.iter_mut().for_each(|source| source.bundle = first.bundle.clone());
-        }
     }
 }
 

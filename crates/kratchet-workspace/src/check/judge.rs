@@ -186,7 +186,8 @@ impl<'a> Judge<'a> {
         let Check { old, worlds, schemas, treatments, selection, .. } = self.check;
         let (Circumstances { treatment, slot }, expects_variables) = (circumstances, selection.variables.is_some());
         let expects_variables = expects_variables || judged.source.bundle.tool.iter().any(|it| it.has_open_variables());
-        let (sending, write) = (treatment.sending(&value), treatment.write(&value));
+        let sending = treatment.sending(&value);
+        let write = sending.write();
         let mut partners = self.pairing.partners(&judged.identity, judged.source, *slot);
         self.compare(&mut judged, &value, &partners);
         let moved = partners
@@ -222,7 +223,8 @@ impl<'a> Judge<'a> {
         let may_be_counted =
             partners.old.is_empty() && self.check.counted.may_include(&judged.identity, lacks_old && gap.is_none());
         let (bundle, position) = (&judged.source.bundle, judged.position);
-        let unplaced = unplaced::refusal(&judged, &value, worlds.of(bundle));
+        let worlds = worlds.of(bundle);
+        let unplaced = unplaced::refusal(&judged, &value, worlds);
         let may_be_accepted = judged.evidence.is_some();
         let mut judge = |world: &World, new: Value, old| {
             let reviewed = bundle.tool.as_ref().map(|tool| (tool, new.clone()));
@@ -239,7 +241,7 @@ impl<'a> Judge<'a> {
             outcome
         };
 
-        let worlds = worlds.of(bundle).iter().filter(|world| judged.releases.contains(world.cluster.release));
+        let worlds = worlds.iter().filter(|world| judged.releases.contains(world.cluster.release));
         let copies = std::iter::repeat_n(value, judged.releases.iter().count());
         let mut creates = Vec::new();
         let outcomes = worlds.zip(copies).map(|(world, new)| {

@@ -71,9 +71,15 @@ impl Treatment {
     }
 
     pub fn write(&self, object: &Value) -> Write {
-        match self.sending(object) {
-            Sending::Always(write) | Sending::UnlessPresent(write) => write,
-            Sending::Never => Write::Create,
+        self.sending(object).write()
+    }
+}
+
+impl Sending {
+    pub(super) fn write(self) -> Write {
+        match self {
+            Self::Always(write) | Self::UnlessPresent(write) => write,
+            Self::Never => Write::Create,
         }
     }
 }

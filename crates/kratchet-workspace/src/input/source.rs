@@ -94,11 +94,23 @@ pub fn read_all(files: &dyn Files, paths: &[PathBuf], errors: &mut Vec<anyhow::E
     sources.into_iter().map(Arc::new).collect()
 }
 
-pub fn read_files(files: &dyn Files, found: Vec<File>, unreadable: &mut Vec<Unreadable>) -> Vec<Source> {
-    let read = |File { path, role, text }| match text.map_or_else(|| files.read(&path), Ok) {
-        Ok(text) => Ok(Source::loose(path.to_string_lossy().into_owned(), text, role)),
-        Err(cause) => Err(Unreadable { path, cause }),
-    };
-    let results: Vec<_> = found.into_par_iter().map(read).collect();
-    results.into_iter().filter_map(|result| result.map_err(|error| unreadable.push(error)).ok()).collect()
+/// Neighbours of one folder get one bundle between them.
+pub fn read_files(files: &dyn Files, mut found: Vec<File>, unreadable: &mut Vec<Unreadable>) -> Vec<Source> {
+    let texts: Vec<_> = found.par_iter_mut().map(|file| file.text.take().map_or_else(|| file.read(files), Ok)).collect();
+    let (mut sources, mut latest) = (Vec::with_capacity(found.len()), None::<(PathBuf, Arc<Bundle>)>);
+    for (File { path, role, .. }, text) in found.into_iter().zip(texts) {
+        let text = match text {
+            Ok(text) => text,
+            Err(cause) => {
+                unreadable.push(Unreadable { path, cause });
+                continue;
+            }
+        };
+        let folder = path.parent().unwrap_or(&path);
+        let shared = latest.take().filter(|(earlier, _)| earlier.as_os_str() == folder.as_os_str());
+        let (_, bundle) = latest.insert(shared.unwrap_or_else(|| (folder.into(), Bundle::folder_of(&path).into())));
+        let name = path.into_os_string().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
+        sources.push(Source::new(name, text, role, bundle.clone()));
+    }
+    sources
 }

@@ -17,6 +17,12 @@ pub struct File {
     pub text: Option<String>,
 }
 
+impl File {
+    pub fn read(&self, files: &dyn Files) -> io::Result<String> {
+        if matches!(self.role, Role::Found) { files.read_listed(&self.path) } else { files.read(&self.path) }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}: {cause}", path.display())]
 pub struct Unreadable {

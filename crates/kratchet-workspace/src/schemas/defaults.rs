@@ -34,7 +34,7 @@ impl<'a> Filler<'a> {
         let Some(map) = value.as_map_mut() else { return Some(()) };
         let drops_null = |child: &Schema| !child.is_nullable && !resolved(self.schemas, child).is_nullable;
         map.retain(|name, value| !(value.is_null() && member(schema, name).is_some_and(drops_null)));
-        for (name, property) in &schema.properties {
+        for (name, property) in schema.properties.iter() {
             if let Some(default) = property.default.as_ref().filter(|_| map.get(name).is_none()) {
                 self.added += default.rough_size() + size_of::<Value>();
                 map.insert(name, default.clone());

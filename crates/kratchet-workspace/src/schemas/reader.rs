@@ -79,7 +79,7 @@ impl Reader<'_> {
                 Json::Null => continue,
                 declared => &json!({"properties": {"name": declared}}),
             };
-            schema.properties.insert(name.into(), self.schema(property, &place, Subject::Value)?);
+            schema.properties.insert(name, self.schema(property, &place, Subject::Value)?);
         }
         for (pattern, property, place) in entries(source, place, "patternProperties")? {
             let pattern = if pattern.is_empty() { "^" } else { pattern };

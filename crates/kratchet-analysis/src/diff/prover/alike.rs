@@ -65,7 +65,7 @@ fn mark_altered(old: &Schema, new: &Schema, was_open: bool, altered: &mut FxHash
         || old.list_type != new.list_type
         || is_open(old) != is_open(new)
         || old.properties.keys().any(|name| !new.properties.contains_key(name));
-    for (name, field) in &new.properties {
+    for (name, field) in new.properties.iter() {
         is_altered |= match old.properties.get(name) {
             Some(before) => mark_altered(before, field, false, altered) || !is_filled_alike(before, field),
             None => was_open || field.default.is_some(),

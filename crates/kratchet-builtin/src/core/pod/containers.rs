@@ -57,8 +57,8 @@ fn common<'a>(container: Cursor<'a>, spec: Cursor, volumes: &Volumes, claims: &C
     let name = container.field("name");
     name.required_as(&DNS_LABEL);
     container.field("image").required();
-    for (field, _) in container.value().entries() {
-        let place = || container.member(field);
+    for (field, value) in container.value().entries() {
+        let place = || container.found_member(field, value);
         match field {
             "imagePullPolicy" => _ = place().one_of(&["Always", "IfNotPresent", "Never"]),
             "terminationMessagePolicy" => _ = place().one_of(&["File", "FallbackToLogsOnError"]),

@@ -33,18 +33,17 @@ pub(crate) fn spec(spec: Cursor) {
         host::namespaces(spec);
         os::host_processes(spec);
         // One pass over what is written costs less than a search for each of some forty fields.
-        for (name, _) in spec.value().entries() {
+        for (name, value) in spec.value().entries() {
             match name {
                 "resources" => pod_resources::pod_resources(spec, &claims),
                 "containers" | "initContainers" | "volumes" | "schedulerName" | "terminationGracePeriodSeconds" => {}
-                _ => field(spec, name),
+                _ => field(spec, name, spec.found_member(name, value)),
             }
         }
     });
 }
 
-fn field(spec: Cursor, name: &str) {
-    let place = spec.member(name);
+fn field(spec: Cursor, name: &str, place: Cursor) {
     match name {
         "restartPolicy" => _ = place.one_of(&["Always", "OnFailure", "Never"]),
         "dnsPolicy" => _ = place.one_of(&["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]),

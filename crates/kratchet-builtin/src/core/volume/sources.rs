@@ -2,6 +2,7 @@
 
 use kratchet_core::formats::DNS_LABEL;
 use kratchet_core::{Cursor, Reason};
+use kratchet_syntax::is_same_name;
 
 use super::paths::WITHOUT_BACKSTEPS;
 
@@ -11,6 +12,11 @@ pub(crate) type Source = (&'static str, fn(Cursor));
 /// Checks the first source that is set and refuses the others, unless the server `overlooks` that they come second.
 /// Returns the name of the first.
 pub(crate) fn exactly_one(holder: Cursor, sources: &[Source], overlooks: &[&str]) -> Option<&'static str> {
+    // Most volumes have a name and one source, and then the order of the thirty kinds does not count.
+    let mut written = holder.value().entries().filter(|(name, _)| !is_same_name(name, "name"));
+    let only = written.next().filter(|_| written.next().is_none());
+    let only = only.and_then(|(written, _)| sources.iter().find(|(name, _)| is_same_name(name, written)));
+    let sources = only.map_or(sources, std::slice::from_ref);
     let mut present = sources.iter().filter_map(|(name, check)| Some((*name, check, holder.optional(name)?)));
     let Some((first, check, source)) = present.next() else {
         holder.missing("needs a source, such as csi, nfs or hostPath");

@@ -26,7 +26,7 @@ impl<'a> Version<'a> {
     }
 
     pub fn parse(api_version: &'a str) -> Self {
-        let (group, name) = api_version.split_once('/').unwrap_or(("", api_version));
+        let (group, name) = kratchet_catalog::split_api_version(api_version);
         Self { group, name }
     }
 

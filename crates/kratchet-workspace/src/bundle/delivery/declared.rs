@@ -24,7 +24,7 @@ pub struct Declared {
 pub fn read_ahead(gathering: &mut Gathering<'_>) {
     let tree = gathering.tree;
     let unread = gathering.walk.files.par_iter_mut().filter(|file| file.text.is_none());
-    unread.for_each(|file| file.text = tree.read(&file.path).ok());
+    unread.for_each(|file| file.text = file.read(tree).ok());
 }
 
 fn copy(source: &Source) -> Arc<Source> {
