@@ -120,6 +120,7 @@ impl Decoder<'_> {
                 true
             }
             (Shape::Raw, _) => false,
+            (Shape::Time, ViewMut::Str(text)) if time::is_as_the_server_writes(text) => false,
             (shape, _) => match respelled(shape, value.view()) {
                 Some(text) => {
                     let is_zero = text.is_empty() || (text == "0" && matches!(shape, Shape::Quantity));

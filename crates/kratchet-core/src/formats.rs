@@ -67,9 +67,7 @@ pub static PORT_NAME: Format = Format {
 /// The key of a ConfigMap or a Secret.
 pub static DATA_KEY: Format = Format {
     description: "a file name of 1 to 253 letters, digits, '-', '_' and '.' that is not '.' and does not start with '..'",
-    test: |text| {
-        (1..=253).contains(&text.len()) && has_label_bytes(text) && text != "." && !text.starts_with("..")
-    },
+    test: |text| (1..=253).contains(&text.len()) && has_label_bytes(text) && text != "." && !text.starts_with(".."),
 };
 
 pub static C_IDENTIFIER: Format = Format {

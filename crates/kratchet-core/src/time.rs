@@ -30,6 +30,17 @@ pub fn parse_rfc3339(text: &str) -> Option<Timestamp> {
     Some(Offset::from_seconds(offset).ok()?.to_timestamp(civil).unwrap_or(Timestamp::MAX))
 }
 
+/// Whether it is a time of this millennium, in UTC and without a fraction. Reading and writing that changes nothing.
+pub fn is_as_the_server_writes(text: &str) -> bool {
+    const SHAPE: &[u8; 20] = b"2000-00-00T00:00:00Z";
+    let Ok(text) = <&[u8; 20]>::try_from(text.as_bytes()) else { return false };
+    let fits = |(byte, model): (&u8, &u8)| if *model == b'0' { byte.is_ascii_digit() } else { byte == model };
+    let two = |at: usize| decimal(text[at..at + 2].iter().copied()) as i8;
+    text.iter().zip(SHAPE).all(fits)
+        && DateTime::new(decimal(text[..4].iter().copied()) as i16, two(5), two(8), two(11), two(14), two(17), 0)
+            .is_ok()
+}
+
 fn numbers<const N: usize>(mut text: &str, separator: char, widths: [usize; N]) -> Option<[i16; N]> {
     let mut found = [0; N];
     for (index, width) in widths.into_iter().enumerate() {
@@ -50,6 +61,14 @@ fn is_digits(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn knows_the_spelling_of_the_server() {
+        assert!(is_as_the_server_writes("2024-02-29T23:59:59Z"));
+        for text in ["2023-02-29T00:00:00Z", "2024-01-01T00:00:60Z", "2024-01-01T1:00:00.5Z", "0001-01-01T00:00:00Z"] {
+            assert!(!is_as_the_server_writes(text), "{text}");
+        }
+    }
 
     #[test]
     fn reads_what_go_reads() {

@@ -81,7 +81,7 @@ impl DefaultChecker {
     /// It has no field that the server would drop, but in the metadata of a resource.
     pub fn check_fields(schema: &Schema, default: Cursor<'_>) {
         if let Some(fault) =
-            decoding_faults(schema, default).iter().find(|fault| implicit_depth(schema, fault).is_none())
+            decoding_faults(schema, default).iter().find(|fault| embedded::implicit_depth(schema, fault).is_none())
         {
             let place = if fault.path.0.is_empty() { "it".into() } else { fault.path.to_string() };
             default.invalid(format_args!("must have no unknown fields, but {place} {}", fault.message));
@@ -111,7 +111,7 @@ impl DefaultChecker {
             }
             let faults = decoding_faults(schema, default);
             let mut malformed = faults.iter().filter(|fault| fault.rule == &FIELD_TYPE);
-            if let Some((fault, depth)) = malformed.find_map(|it| Some((it, implicit_depth(schema, it)?))) {
+            if let Some((fault, depth)) = malformed.find_map(|it| Some((it, embedded::implicit_depth(schema, it)?))) {
                 let message = format_args!("is malformed: {} {}", fault.path, fault.message);
                 return follow(default, &fault.path.0[..depth]).fail(Reason::Invalid, message);
             }
@@ -153,16 +153,4 @@ fn decoding_faults(schema: &Schema, place: Cursor<'_>) -> Vec<Finding> {
     let run = Run::new(place.cluster(), "");
     decode(schema, &mut place.value().clone(), Unknown::Refused, &Trail::ROOT, &run);
     run.finish().causes
-}
-
-/// How many steps lead to the `apiVersion`, `kind` or `metadata` that the fault lies in, if it does.
-fn implicit_depth(mut schema: &Schema, fault: &Finding) -> Option<usize> {
-    for (segment, depth) in fault.path.0.iter().zip(1..) {
-        schema = match segment.name() {
-            Some(name) if schema.is_implicit(name) => return Some(depth),
-            Some(name) => schema.child(name)?,
-            None => schema.items.as_deref()?,
-        };
-    }
-    None
 }

@@ -1,8 +1,9 @@
 //! Resources inside a custom resource.
 
+use kratchet_catalog::FIELD_TYPE;
 use kratchet_core::formats::{DNS_LABEL_FROM_LETTER, PATH_SEGMENT};
 use kratchet_core::server_text::Said;
-use kratchet_core::{Cursor, meta};
+use kratchet_core::{Cursor, Finding, Subresource, meta};
 use kratchet_syntax::Value;
 
 use crate::{Schema, matching};
@@ -23,6 +24,27 @@ pub(crate) fn check(schema: &Schema, place: Cursor<'_>) {
         place.items().for_each(|item| check(item_schema, item));
     }
     matching::collections(schema, place, |child| child.holds.embedded).for_each(|(_, child, it)| check(child, it));
+}
+
+/// Server-side apply checks only the rough types of embedded metadata, and leaves the rest, such as a time's format, to
+/// [`check`]. With a status subresource that never sees the status, and does not run on a write to it.
+pub(crate) fn is_overlooked_by_apply(schema: &Schema, fault: &Finding, subresource: Subresource) -> bool {
+    let is_in_status = fault.path.0.first().is_some_and(|top| top.name() == Some("status"));
+    fault.is_of(&FIELD_TYPE)
+        && implicit_depth(schema, fault).is_some_and(|depth| depth > 1)
+        && (is_in_status || subresource == Subresource::Status)
+}
+
+/// How many steps lead to the `apiVersion`, `kind` or `metadata` that the fault lies in, if it does.
+pub(crate) fn implicit_depth(mut schema: &Schema, fault: &Finding) -> Option<usize> {
+    for (segment, depth) in fault.path.0.iter().zip(1..) {
+        schema = match segment.name() {
+            Some(name) if schema.is_implicit(name) => return Some(depth),
+            Some(name) => schema.child(name)?,
+            None => schema.items.as_deref()?,
+        };
+    }
+    None
 }
 
 pub(crate) fn resource(resource: Cursor<'_>) {

@@ -35,7 +35,14 @@ impl Model for Version {
 
     fn decode(&self, object: &mut Value, _: Option<&Value>, run: &Run<'_>) {
         let unknown = if self.prunes { Unknown::Refused } else { Unknown::KeptEverywhere };
-        decode(self.schema(), object, unknown, &Trail::ROOT, run);
+        let schema = self.schema();
+        if !(run.is_applied && self.has_status && schema.holds.embedded) {
+            return decode(schema, object, unknown, &Trail::ROOT, run);
+        }
+        let faults =
+            run.cursor(Value::absent(), None, None).try_out(|_| decode(schema, object, unknown, &Trail::ROOT, run));
+        let is_told = |fault: &Finding| !embedded::is_overlooked_by_apply(schema, fault, run.subresource);
+        faults.into_iter().filter(is_told).for_each(|fault| run.deny(fault));
     }
 
     fn default(&self, object: &mut Value, _: &Cluster) {

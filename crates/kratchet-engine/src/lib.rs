@@ -55,7 +55,7 @@ mod world;
 mod writing;
 
 pub use admission::{Admission, NotRun, PluginError, User, patch_strictly};
-pub use context::{Context, ContextError, Coverage, Layer, Member, Source};
+pub use context::{Context, ContextError, Coverage, Layer, Load, Member, Source};
 pub use definitions::{DefinitionError, Definitions, Loaded, Offer, Tier};
 pub use gates::{GateError, check_gate};
 pub use guesses::GUESS;

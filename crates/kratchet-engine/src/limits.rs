@@ -1,6 +1,6 @@
 //! Limits on one object and on what is said about it.
 
-use kratchet_core::{Finding, Outcome, Reason, Run};
+use kratchet_core::{Finding, Outcome, Reason, Run, meta};
 use kratchet_syntax::{Path, Value};
 
 kratchet_core::rules! {
@@ -15,9 +15,22 @@ kratchet_core::rules! {
 const LARGEST_REQUEST: usize = 3 << 20;
 const LARGEST_STORED: usize = LARGEST_REQUEST / 2;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Size {
+    /// Far below every limit, that of the annotation of client-side apply too.
+    Small,
+    Any,
+}
+
+impl Size {
+    pub fn of(object: &Value) -> Self {
+        // A byte takes at most six in JSON, and an annotation counts twice.
+        if 8 * object.rough_size() < meta::ANNOTATIONS_LIMIT { Self::Small } else { Self::Any }
+    }
+}
+
 /// A denial of an object that the server would not read, or else perhaps a warning about its size.
 pub(crate) fn size(object: &Value) -> Result<Option<Finding>, Box<Finding>> {
-    // A byte takes at most six in JSON.
     let size = if 6 * object.rough_size() < LARGEST_STORED { 0 } else { object.to_string().len() };
     let finding = |rule, limit: &str| {
         let message = format!("takes {size} bytes as JSON, and {limit}");

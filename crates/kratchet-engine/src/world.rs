@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kratchet_core::{Cluster, Finding, Outcome, Reason, Rule, Subresource};
 use kratchet_syntax::{Path, Segment, Value};
 
+use crate::limits::Size;
 use crate::webhooks::Webhooks;
 use crate::writing::Children;
 use crate::{Admission, Context, Definitions, Way, limits};
@@ -83,7 +84,8 @@ impl World {
 
     /// Without what follows from its claims.
     pub(crate) fn answer(&self, request: Request<'_>, children: Children) -> Outcome {
-        let size_warning = match limits::size(&request.new) {
+        let size = Size::of(&request.new);
+        let size_warning = match if size == Size::Small { Ok(None) } else { limits::size(&request.new) } {
             Ok(warning) => warning,
             Err(cause) => return Outcome::denied(*cause),
         };
@@ -92,7 +94,7 @@ impl World {
             Ok((model, notice)) => {
                 let is_scale = request.subresource == Subresource::Scale;
                 let mut outcome =
-                    if is_scale { self.scale(model, request) } else { self.write(model, request, children) };
+                    if is_scale { self.scale(model, request) } else { self.write(model, request, children, size) };
                 outcome.warnings.extend(notice.into_iter().chain(size_warning));
                 // What is denied stays so whatever went unchecked.
                 if outcome.causes.is_empty() { &mut outcome.doubts } else { &mut outcome.warnings }.extend(gaps);

@@ -1,11 +1,12 @@
 //! The ways in which clients turn a manifest into a request.
 
 use kratchet_core::apply::server_side::{self, Scrutiny};
-use kratchet_core::apply::{Ownership, client_side, merges_alike};
+use kratchet_core::apply::{Ownership, client_side, unchanged};
 use kratchet_core::{Cluster, Finding, Model, Outcome, Reason, Subresource, Verdict, meta};
 use kratchet_syntax::{Map, Value};
 
 use crate::admission::{Chain, may_miss_annotations};
+use crate::limits::Size;
 use crate::owners::Owners;
 use crate::stored::{Stored, adopt_namespace};
 use crate::{Request, World, finding_at};
@@ -52,11 +53,12 @@ struct Writer<'a> {
     way: Way,
     subresource: Subresource,
     is_custom: bool,
+    size: Size,
     chain: Chain<'a>,
 }
 
 impl World {
-    pub(crate) fn write(&self, model: &dyn Model, request: Request<'_>, children: Children) -> Outcome {
+    pub(crate) fn write(&self, model: &dyn Model, request: Request<'_>, children: Children, size: Size) -> Outcome {
         let Request { mut new, old, way, subresource } = request;
         old.inspect(|old| adopt_namespace(&mut new, old));
         if subresource == Subresource::Status && !(model.has_status(&self.cluster) && old.is_some()) {
@@ -70,7 +72,7 @@ impl World {
         }
         let (is_custom, chain) = (self.custom(&new).is_some(), self.chain(model, &new));
         let chain = if children == Children::Followed { chain.with_children() } else { chain };
-        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom, chain };
+        let writer = Writer { model, cluster: &self.cluster, way, subresource, is_custom, size, chain };
         match old.map(|old| self.recall(model, old, &new).map(|stored| writer.chain.as_created(stored, &new))) {
             None => writer.create(new),
             Some(Err(doubt)) => Outcome::unknown(*doubt),
@@ -96,7 +98,8 @@ impl World {
         subresource: Subresource,
     ) -> Outcome {
         let (is_custom, chain) = (self.custom(&new).is_some(), self.chain(model, &new));
-        Writer { model, cluster: &self.cluster, way, subresource, is_custom, chain }.update(new, stored)
+        Writer { model, cluster: &self.cluster, way, subresource, is_custom, size: Size::Any, chain }
+            .update(new, stored)
     }
 }
 
@@ -142,7 +145,7 @@ impl Writer<'_> {
         match self.way {
             Way::AnyApply => {
                 obstacles.extend(self.server_side_obstacles(&new, None, Scrutiny::Keys));
-                obstacles.extend(oversized_annotation(&new));
+                obstacles.extend(self.oversized(&new));
                 if self.differs_when_applied(&new) {
                     obstacles
                         .extend(only_with("server-side apply", self.send(new.clone(), None, Way::ServerSide).causes));
@@ -167,6 +170,7 @@ impl Writer<'_> {
         let Self { model, cluster, way, .. } = *self;
         let (layout, live, mut obstacles) = (model.layout(), stored.served_form(model, cluster), Vec::new());
         match way {
+            Way::AnyApply if self.is_plainly_resent(&new, stored, &live) => return self.resend(new, stored, &live),
             Way::ServerSide => obstacles = self.server_side_obstacles(&new, Some(&live), Scrutiny::KeysAndTypes),
             Way::ClientSide => record_last_applied(&mut new, &mut obstacles),
             _ => {}
@@ -205,22 +209,41 @@ impl Writer<'_> {
         body
     }
 
+    /// Whether the manifest is the old one again, and both kinds of apply make the same of it.
+    fn is_plainly_resent(&self, new: &Value, stored: &Stored<'_>, live: &Value) -> bool {
+        stored.manifest == Some(new)
+            && !self.differs_when_applied(new)
+            && !self.differs_when_applied(live)
+            && unchanged::merges_alike(self.model.layout(), live, new)
+    }
+
+    fn resend(&self, mut new: Value, stored: &Stored<'_>, live: &Value) -> Outcome {
+        let (obstacles, oversized) = (self.obstacles_to_either_way(&new, stored, live), self.oversized(&new));
+        unchanged::complete(self.model.layout(), live, &mut new);
+        let mut outcome = self.send(new, Some(stored), Way::ClientSide);
+        if outcome.causes.is_empty() {
+            outcome.warnings.extend(obstacles.into_iter().chain(oversized));
+        }
+        outcome
+    }
+
+    fn obstacles_to_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value) -> Vec<Finding> {
+        // What the server made of a valid manifest has the right types.
+        let is_typed = !self.is_custom && stored.manifest.is_some() && stored.refusal.is_none();
+        self.server_side_obstacles(new, Some(if is_typed { Value::absent() } else { live }), Scrutiny::Keys)
+    }
+
+    fn oversized(&self, new: &Value) -> Option<Finding> {
+        (self.size == Size::Any).then(|| oversized_annotation(new)).flatten()
+    }
+
     /// Denies only what both kinds of apply deny.
     fn update_either_way(&self, new: &Value, stored: &Stored<'_>, live: &Value, ownership: &Ownership<'_>) -> Outcome {
         let layout = self.model.layout();
         let (by_client, remarks) = client_side::apply(layout, live, &ownership.own, new);
-        let merged_by_server = || server_side::merge(layout, live, ownership, new);
-        let is_alike = !ownership.others.is_set() && *ownership.own == *new && merges_alike(layout, live, new);
-        debug_assert!(!is_alike || merged_by_server() == by_client);
-        let is_worth_sending = |body: &Value| self.differs_when_applied(body) || !remarks.obstacles.is_empty();
-        let by_server = match is_alike {
-            true => is_worth_sending(&by_client).then(merged_by_server),
-            false => Some(merged_by_server()).filter(|body| *body != by_client || is_worth_sending(body)),
-        };
-        // What the server made of a valid manifest has the right types.
-        let is_typed = !self.is_custom && stored.manifest.is_some() && stored.refusal.is_none();
-        let obstacles =
-            self.server_side_obstacles(new, Some(if is_typed { Value::absent() } else { live }), Scrutiny::Keys);
+        let by_server = Some(server_side::merge(layout, live, ownership, new))
+            .filter(|body| *body != by_client || self.differs_when_applied(body) || !remarks.obstacles.is_empty());
+        let obstacles = self.obstacles_to_either_way(new, stored, live);
         let send = |body, way| self.send(self.with_record(body, ownership, new), Some(stored), way);
         let mut outcome = send(by_client, Way::ClientSide);
         if outcome.causes.is_empty() {
@@ -240,7 +263,7 @@ impl Writer<'_> {
         }
         outcome.warnings.extend(remarks.warnings);
         if outcome.causes.is_empty() {
-            outcome.warnings.extend(oversized_annotation(new));
+            outcome.warnings.extend(self.oversized(new));
         }
         outcome
     }

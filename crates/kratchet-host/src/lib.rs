@@ -15,6 +15,7 @@ pub mod interrupt;
 pub mod program;
 mod render;
 mod state;
+mod threads;
 mod trust;
 mod write;
 
@@ -25,6 +26,7 @@ pub use base::Commit;
 pub use cache::users_cache;
 pub use files::Disk;
 pub use state::State;
+pub use threads::work_on_this_thread;
 pub use trust::Trust;
 
 /// The work tree. It remembers where folders lead, so make a new one for each run.

@@ -147,7 +147,10 @@ impl<S: Storage> Files for State<S> {
         let real = self.locate(folder)?.0.real;
         let names = self.storage.names(&real)?;
         if self.machine.grants.reach().has_all_in(&real) {
-            self.open_folders.write().unwrap_or_else(PoisonError::into_inner).insert(folder.components().as_path().into(), real);
+            self.open_folders
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(folder.components().as_path().into(), real);
         }
         let data = names.into_iter().filter(|(name, _)| !name.eq_ignore_ascii_case(".git"));
         let entries = data.map(|(name, node)| {

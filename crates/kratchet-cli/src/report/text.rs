@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 /// A user's text with such characters spelled out.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~') & (byte != b'#')) && !text.contains("::") {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~') & (byte != b'#'))
+        && !text.contains("::")
+    {
         return text.into();
     }
     // GitHub takes a line for a command if it starts with `::` after any spaces.

@@ -1,14 +1,13 @@
 //! The two kinds of apply: each merges a manifest into the stored object, and yields the body of a PUT.
 
-mod agreement;
 pub mod client_side;
 mod namesakes;
 mod ownership;
 mod pool;
 pub mod server_side;
+pub mod unchanged;
 mod updater;
 
-pub use agreement::merges_alike;
 pub use ownership::Ownership;
 use pool::Pool;
 pub use updater::Updater;

@@ -35,7 +35,11 @@ impl<'a> Identity<'a> {
 /// For two items of one list.
 impl PartialEq for Identity<'_> {
     fn eq(&self, other: &Self) -> bool {
-        if self.keys.is_empty() { self.item == other.item } else { self.keys.iter().all(|it| self.part(it) == other.part(it)) }
+        if self.keys.is_empty() {
+            self.item == other.item
+        } else {
+            self.keys.iter().all(|it| self.part(it) == other.part(it))
+        }
     }
 }
 
@@ -43,7 +47,11 @@ impl Eq for Identity<'_> {}
 
 impl Hash for Identity<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        if self.keys.is_empty() { self.item.hash(state) } else { self.keys.iter().for_each(|it| self.part(it).hash(state)) }
+        if self.keys.is_empty() {
+            self.item.hash(state)
+        } else {
+            self.keys.iter().for_each(|it| self.part(it).hash(state))
+        }
     }
 }
 

@@ -103,8 +103,7 @@ fn summarize(schema: &mut Schema) {
     if schema.has_standard_metadata()
         && let Some((_, metadata)) = schema.properties.iter_mut().find(|(name, _)| *name == "metadata")
     {
-        let hidden =
-            metadata.properties.iter_mut().filter(|(name, _)| !matches!(*name, "name" | "generateName"));
+        let hidden = metadata.properties.iter_mut().filter(|(name, _)| !matches!(*name, "name" | "generateName"));
         hidden.for_each(|(_, field)| field.holds.rules = false);
     }
     let properties = schema.properties.values().enumerate();

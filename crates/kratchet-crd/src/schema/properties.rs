@@ -19,12 +19,18 @@ pub struct Properties {
 }
 
 impl Properties {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&Schema> {
-        match self.by_name.get_index(self.tags.first_candidate(name)?) {
-            Some((candidate, schema)) if is_same_name(candidate, name) => Some(schema),
-            _ => self.by_name.get(name),
+        let candidate = self.tags.first_candidate(name)?;
+        match self.by_name.get_index(candidate) {
+            Some((its_name, schema)) if is_same_name(its_name, name) => Some(schema),
+            _ => self.by_hash(name),
         }
+    }
+
+    #[inline(never)]
+    fn by_hash(&self, name: &str) -> Option<&Schema> {
+        self.by_name.get(name)
     }
 
     pub fn insert(&mut self, name: &str, schema: Schema) {

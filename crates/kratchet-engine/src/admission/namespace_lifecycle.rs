@@ -23,7 +23,9 @@ fn fault(request: &Attributes<'_>) -> Option<&'static str> {
     let editions = || request.context().editions(NAMESPACE, "", request.namespace);
     match request.context().get(NAMESPACE, "", request.namespace) {
         Lookup::Missing if !request.world.admission.is_on("NamespaceAutoProvision") => Some("does not exist"),
-        Lookup::Found(_) if request.is_create() && editions().any(|it| is_ending(&it.object)) => Some("is being deleted"),
+        Lookup::Found(_) if request.is_create() && editions().any(|it| is_ending(&it.object)) => {
+            Some("is being deleted")
+        }
         _ => None,
     }
 }

@@ -63,6 +63,11 @@ impl super::Context {
         group == GATEKEEPER || ((group, kind) != SERVICE && Self::STORED_KINDS.contains(&(group, kind)))
     }
 
+    /// Whether admission looks up single objects of this kind, so that most need never be read.
+    pub fn asks_by_name(group: &str, kind: &str) -> bool {
+        [NAMESPACE, ACCOUNT, VALIDATING_POLICY, MUTATING_POLICY].contains(&(group, kind))
+    }
+
     /// Whether objects of this kind are only named as not run.
     pub fn only_counts(group: &str, kind: &str) -> bool {
         WEBHOOKS.contains(&(group, kind)) || KYVERNO.contains(&(group, kind)) || group == GATEKEEPER

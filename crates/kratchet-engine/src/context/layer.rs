@@ -1,5 +1,7 @@
 //! The objects of one source, and how they are read.
 
+use std::sync::LazyLock;
+
 use kratchet_builtin::BuiltIn;
 use kratchet_catalog::UNKNOWN_FIELD;
 use kratchet_core::pipeline::{self, Arrival};
@@ -8,9 +10,9 @@ use kratchet_syntax::{Position, Tags, Text, Value, is_same_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Entry, Kind, Memo, NAMESPACE};
-use crate::World;
 use crate::admission::fault_of_stored;
 use crate::stored::is_stored;
+use crate::{Identity, World};
 
 /// Objects of which none hides another. Of two with one identity, the later counts.
 #[derive(Default)]
@@ -28,7 +30,26 @@ pub struct Layer {
 static NO_NAMESPACE: Text = Text::const_new("");
 
 /// The objects of one kind in one namespace.
-type Shelf = FxHashMap<Text, Box<Entry>>;
+type Shelf = FxHashMap<Text, Shelved>;
+
+pub(super) enum Shelved {
+    Read(Box<Entry>),
+    /// If it turns out to be no use, it is as if it were not there.
+    Deferred(Box<LazyLock<Option<Member>, Load>>),
+}
+
+/// Reads an object when it is first asked for.
+pub type Load = Box<dyn FnOnce() -> Option<Member> + Send>;
+
+impl Shelved {
+    #[inline]
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Read(entry) => Some(entry),
+            Self::Deferred(member) => LazyLock::force(member).as_ref().map(|Member(entry)| &**entry),
+        }
+    }
+}
 
 /// An object that has been read for a layer. Reading is the costly part of adding, and can be done in parallel.
 pub struct Member(Box<Entry>);
@@ -120,17 +141,27 @@ impl Layer {
         if entry.is_disputed {
             self.disputes.insert(if entry.kind() == NAMESPACE { &identity.name } else { &identity.namespace }.clone());
         }
-        let place = self.place_of(entry.kind()).unwrap_or_else(|| {
+        self.shelve(identity, Shelved::Read(entry));
+    }
+
+    /// For an object that is [asked for by name](Context::asks_by_name), is not disputed, and has no namesake here.
+    pub fn defer(&mut self, identity: Identity, load: Load) {
+        self.shelve(identity, Shelved::Deferred(Box::new(LazyLock::new(load))));
+    }
+
+    fn shelve(&mut self, identity: Identity, shelved: Shelved) {
+        let place = self.place_of((&identity.group, &identity.kind)).unwrap_or_else(|| {
             self.kinds.push((identity.group, identity.kind, FxHashMap::default()));
             self.tags = Tags::of(self.kinds.iter().map(|(_, kind, _)| kind.as_str()));
             self.kinds.len() - 1
         });
-        self.kinds[place].2.entry(identity.namespace).or_default().insert(identity.name, entry);
+        self.kinds[place].2.entry(identity.namespace).or_default().insert(identity.name, shelved);
     }
 
     #[inline(always)]
     pub(super) fn place_of(&self, (group, kind): Kind<'_>) -> Option<usize> {
-        let is_it = |(its_group, its_kind, _): &(Text, Text, _)| is_same_name(its_kind, kind) && is_same_name(its_group, group);
+        let is_it =
+            |(its_group, its_kind, _): &(Text, Text, _)| is_same_name(its_kind, kind) && is_same_name(its_group, group);
         (self.tags.first_candidate(kind)?..self.kinds.len()).find(|place| is_it(&self.kinds[*place]))
     }
 
@@ -142,7 +173,7 @@ impl Layer {
 
     pub(crate) fn entries_of(&self, is_wanted: impl Fn(Kind<'_>) -> bool) -> impl Iterator<Item = &Entry> {
         let kinds = self.kinds.iter().filter(move |(group, kind, _)| is_wanted((group, kind)));
-        kinds.flat_map(|(_, _, shelves)| shelves.values()).flat_map(Shelf::values).map(Box::as_ref)
+        kinds.flat_map(|(_, _, shelves)| shelves.values()).flat_map(Shelf::values).filter_map(Shelved::entry)
     }
 
     pub(super) fn covers(&self, (group, kind): Kind<'_>) -> bool {

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 pub(crate) use kinds::*;
 use kratchet_syntax::Value;
-pub use layer::{ContextError, Coverage, Layer, Member, Source};
+use layer::Shelved;
+pub use layer::{ContextError, Coverage, Layer, Load, Member, Source};
 pub(crate) use memo::Memo;
 
 use crate::Identity;
@@ -82,7 +83,7 @@ impl Context {
 
     /// `namespace` is empty for a cluster-scoped kind.
     pub(crate) fn get(&self, kind: Kind<'_>, namespace: &str, name: &str) -> Lookup<'_> {
-        match self.layers.iter().find_map(|layer| layer.shelf(kind, namespace)?.get(name)) {
+        match self.editions(kind, namespace, name).next() {
             Some(entry) if self.believes(entry) => Lookup::Found(entry),
             None if self.is_covered(kind) && !is_built_in(kind, name) => Lookup::Missing,
             _ => Lookup::Unseen,
@@ -115,7 +116,7 @@ impl Context {
 
     /// One object as each layer has it, the uppermost first.
     pub(crate) fn editions(&self, kind: Kind<'_>, namespace: &str, name: &str) -> impl Iterator<Item = &Entry> {
-        self.layers.iter().filter_map(move |layer| layer.shelf(kind, namespace)?.get(name)).map(Box::as_ref)
+        self.layers.iter().filter_map(move |layer| layer.shelf(kind, namespace)?.get(name)?.entry())
     }
 
     /// The objects of some kinds in every layer, in no order.
@@ -133,7 +134,7 @@ impl Context {
 
     fn uppermost(&self, kind: Kind<'_>, namespace: &str) -> Vec<&Entry> {
         let shelves = self.layers.iter().filter_map(|layer| layer.shelf(kind, namespace));
-        let mut entries: Vec<&Entry> = shelves.flat_map(|shelf| shelf.values()).map(Box::as_ref).collect();
+        let mut entries: Vec<&Entry> = shelves.flat_map(|shelf| shelf.values()).filter_map(Shelved::entry).collect();
         entries.sort_by_key(|entry| entry.name());
         entries.dedup_by_key(|entry| entry.name());
         entries

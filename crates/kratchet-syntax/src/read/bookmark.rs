@@ -2,36 +2,49 @@
 
 use std::ops::Range;
 
-use super::Document;
+use super::{Document, Syntax};
 
-/// The place of a document in the text that it was cut from.
-#[derive(Clone, Debug)]
+/// The place of a document in the text that it was cut from. No text that is read has more than 2 GiB.
+#[derive(Clone, Copy, Debug)]
 pub struct Bookmark {
-    bytes: Range<usize>,
-    without_text: Document<'static>,
+    offset: u32,
+    length: u32,
+    first_line: u32,
+    first_column: u32,
+    start: u32,
+    syntax: Syntax,
 }
 
 impl Document<'_> {
     /// `whole` is the text that this document is a slice of.
     pub fn bookmark(&self, whole: &str) -> Bookmark {
-        let start = self.text.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
-        Bookmark { bytes: start..start.wrapping_add(self.text.len()), without_text: Document { text: "", ..*self } }
+        let offset = self.text.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
+        let [offset, length, first_line, first_column, start] =
+            [offset, self.text.len(), self.first_line, self.first_column, self.start]
+                .map(|number| u32::try_from(number).unwrap_or(u32::MAX));
+        Bookmark { offset, length, first_line, first_column, start, syntax: self.syntax }
     }
-}
 
-impl Document<'_> {
     /// This item of a list, for positions that come from parsing the `whole` list.
     pub fn as_part_of(self, whole: &Document<'_>) -> Self {
-        Self { start: whole.start + self.bookmark(whole.text).bytes.start, ..self }
+        Self { start: whole.start + self.bookmark(whole.text).bytes().start, ..self }
     }
 }
 
 impl Bookmark {
     pub fn bytes(&self) -> Range<usize> {
-        self.bytes.clone()
+        self.offset as usize..self.offset as usize + self.length as usize
     }
 
+    #[inline]
     pub fn open<'a>(&self, whole: &'a str) -> Document<'a> {
-        Document { text: whole.get(self.bytes.clone()).unwrap_or_default(), ..self.without_text }
+        let [first_line, first_column, start] = [self.first_line, self.first_column, self.start].map(|it| it as usize);
+        Document {
+            text: whole.get(self.bytes()).unwrap_or_default(),
+            first_line,
+            first_column,
+            start,
+            syntax: self.syntax,
+        }
     }
 }

@@ -1,9 +1,9 @@
-//! Parses a document without its largest field, as for the names of a CRD whose schema nothing may need.
+//! Parses a part of a document, as for the names of a CRD whose schema nothing may need.
 
 use jiter::Jiter;
 
 use super::{Document, Syntax, search};
-use crate::Value;
+use crate::{Value, is_same_name};
 
 impl Document<'_> {
     /// The document without the field `spec.NAME`. `None` if that cannot be told from the layout of the text.
@@ -18,6 +18,27 @@ impl Document<'_> {
         // In YAML the cut may have hit a field of that name elsewhere.
         let cut = value.get("spec").get(name);
         (cut.is_set() && cut.is_null()).then_some(value)
+    }
+
+    /// The start of the document, as far as the last of these top-level fields reaches. If that parses, it has them as
+    /// the whole has. `None` if the layout of the text does not tell, or if nothing would be left out.
+    pub fn up_to_last_of(&self, names: &[&str]) -> Option<Self> {
+        let bytes = Some(self.text.as_bytes()).filter(|_| self.syntax == Syntax::Yaml)?;
+        let (mut line, mut end, mut is_in_named) = (0, None, false);
+        while line < bytes.len() {
+            let rest = &bytes[line..];
+            if !matches!(rest, [b' ' | b'#' | b'\n', ..] | [b'-', b' ' | b'\n', ..]) {
+                let length =
+                    rest.iter().position(|byte| !byte.is_ascii_alphanumeric()).filter(|at| rest[*at] == b':')?;
+                end = if is_in_named { Some(line) } else { end };
+                is_in_named = names.iter().any(|name| is_same_name(name, &self.text[line..line + length]));
+            }
+            let next = search::next_line_feed(bytes, line).map_or(bytes.len(), |line_feed| line_feed + 1);
+            line = search::next_flush_line(bytes, next);
+        }
+        let (head, tail) = self.text.split_at(end.filter(|_| !is_in_named)?);
+        // Any other line break could hide a key.
+        (tail.is_ascii() && !tail.contains('\r')).then_some(Self { text: head, ..*self })
     }
 }
 

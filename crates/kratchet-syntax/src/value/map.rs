@@ -253,7 +253,7 @@ impl Map {
     }
 }
 
-/// `==` for the names of fields. Most are so short that a call of `memcmp` would cost more than the comparison, and
+/// `==` for names and values. Most are so short that a call of `memcmp` would cost more than the comparison, and
 /// on an empty one, which points nowhere, some processors take a hundred times as long.
 #[inline(always)]
 pub fn is_same_name(left: &str, right: &str) -> bool {
@@ -266,7 +266,9 @@ pub fn is_same_name(left: &str, right: &str) -> bool {
             8..=16 => have_same_ends::<8>(left, right),
             4..8 => have_same_ends::<4>(left, right),
             17..=32 => have_same_ends::<16>(left, right),
-            length => (0..length).all(|at| left[at] == right[at]),
+            0 => true,
+            length @ ..4 => [0, length / 2, length - 1].iter().all(|at| left[*at] == right[*at]),
+            _ => left == right,
         }
 }
 
@@ -310,7 +312,11 @@ mod tests {
         let key = |number: usize| format!("a{number:03}z");
         let mut map: Map = (0..2 * SMALL).map(|number| (key(number), Value::from(number as i64))).collect();
         for gone in 0..2 * SMALL {
-            if gone % 2 == 0 { drop(map.remove(&key(gone))) } else { map.retain(|name, _| name != key(gone)) }
+            if gone % 2 == 0 {
+                drop(map.remove(&key(gone)))
+            } else {
+                map.retain(|name, _| name != key(gone))
+            }
             for number in 0..2 * SMALL {
                 assert_eq!(map.get(&key(number)).map(Value::int), (number > gone).then_some(number as i64));
             }

@@ -348,8 +348,13 @@ impl Value {
 }
 
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.is_set == other.is_set && (!self.is_set || self.data == other.data)
+        match (&self.data, &other.data) {
+            _ if !(self.is_set && other.is_set) => self.is_set == other.is_set,
+            (Data::Str(own), Data::Str(its)) => is_same_name(own, its),
+            (own, its) => own == its,
+        }
     }
 }
 

@@ -68,7 +68,8 @@ impl Reach {
     /// Notes the CRDs and the context that are new, changed or gone.
     pub fn add_context(&mut self, pieces: &[Piece<'_>], old: &OldObjects, world: &World, namespace: &str) {
         let mut kinds = ContextKinds::keeping_all();
-        let context = kinds.find(pieces, world, namespace).into_iter().map(|it| (it.identity, it.object));
+        let context =
+            kinds.find(pieces, world, namespace).into_iter().map(|it| (it.identity.clone(), it.object().into_owned()));
         let crds = definitions::candidates(pieces).flat_map_iter(|piece| {
             let mut crds = Vec::new();
             piece.objects(|object| crds.push((world.identify(&object, namespace), object)));

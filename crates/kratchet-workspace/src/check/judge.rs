@@ -4,6 +4,7 @@ use kratchet_core::{Finding, Outcome, Reason, Releases, Rule, Run, Secrecy};
 use kratchet_engine::{Identity, Request, World};
 use kratchet_syntax::read::Dropped;
 use kratchet_syntax::{Path, Position, Segment, Value};
+use rayon::prelude::*;
 
 use super::accepted::{Evidence, behind_causes};
 use super::owners::despite_unsaved_owners;
@@ -45,6 +46,18 @@ pub(super) struct Circumstances {
 }
 
 impl<'a> Judge<'a> {
+    /// The entries of each piece. Pieces are judged kind by kind, which keeps the processor's caches warm with its rules.
+    pub fn batch(&self, pieces: &[Piece<'a>]) -> Vec<Vec<Entry<'a>>> {
+        let mut judged: Vec<_> = pieces.iter().map(|_| Vec::new()).collect();
+        let mut work: Vec<_> =
+            pieces.iter().zip(&mut judged).map(|(piece, out)| (piece.kind_mark(), piece, out)).collect();
+        work.sort_unstable_by_key(|(kind, ..)| *kind);
+        // One CRD takes as long as hundreds of other objects, and must not have more queued behind it.
+        let in_a_row = if pieces.iter().any(Piece::is_large) { 1 } else { 16 };
+        work.into_par_iter().with_max_len(in_a_row).for_each(|(_, piece, out)| *out = self.piece(piece));
+        judged
+    }
+
     pub fn piece(&self, piece: &Piece<'a>) -> Vec<Entry<'a>> {
         self.entries_of(piece, self.check.finds_mends)
     }

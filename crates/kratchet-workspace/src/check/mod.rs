@@ -28,7 +28,6 @@ use anyhow::{Context, ensure};
 use judge::Judge;
 pub use judged::{Entry, Judged, Operation};
 use kratchet_core::{Releases, Subresource};
-use rayon::prelude::*;
 use sequence::Sequence;
 pub use summary::Summary;
 use treatment::Treatments;
@@ -38,7 +37,7 @@ use worlds::{Held, Worlds};
 use crate::bundle::{BundleId, Capabilities, Gathered, History, Ruling, Side};
 use crate::change::{Edits, Reach};
 use crate::context::{Capture, Counted, Need, Snapshot, SnapshotFiles};
-use crate::input::{self, Omission, Piece, Skipped, Source};
+use crate::input::{self, Omission, Skipped, Source};
 use crate::live::LiveCluster;
 use crate::outside::{Base, Tree};
 use crate::pairing::{OldObjects, Origin, Pairing};
@@ -48,13 +47,7 @@ use crate::settings::{Tolerated, Write};
 use crate::{ClusterOptions, Inputs, Notices, Workspace, counted};
 
 /// Pieces are judged in batches of this size, each while the one before is reported.
-const BATCH: usize = 256;
-
-/// Makes this thread one of those that judge, which spares a short run a thread and many handovers. Call it first.
-pub fn work_on_this_thread() {
-    // It fails only if the threads have been started already.
-    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-}
+const BATCH: usize = 512;
 
 /// What the caller asks for. Where the settings say something too, this wins.
 #[derive(Default)]
@@ -169,9 +162,9 @@ impl<'a> Workspace<'a> {
         let treatments = Treatments::new(self, options)?;
         let mut old = OldObjects::default();
         // Its faults are told where it is read as context.
-        old.add(&snapshot.sources, "default", Origin::Snapshot, Path::to_owned);
+        old.add(&snapshot.sources, "default", Origin::Snapshot, Path::to_owned, &[]);
         old::add_given(self, &selection, &options.old, &sources, &mut old, notices);
-        at_base.map(|at_base| at_base.add_to(&mut old, notices)).transpose()?;
+        at_base.map(|at_base| at_base.add_to(&mut old, &sources, notices)).transpose()?;
         if let Some(live) = options.live {
             old::add_live(live, &pieces, &treatments, &selection.namespace, &mut old, &mut known, notices)?;
             let need = Need::of_inputs(&pieces, &selection.namespace);
@@ -247,10 +240,7 @@ impl Check<'_> {
         let (mut judged, mut done) = (Vec::new(), 0);
         for batch in pieces.chunks(BATCH).chain([&[][..]]) {
             let report = || take(sequence.follow(judged, done));
-            // One CRD takes as long as hundreds of other objects, and must not have more queued behind it.
-            let in_a_row = if batch.iter().any(Piece::is_large) { 1 } else { BATCH };
-            let judge_all = || batch.par_iter().with_max_len(in_a_row).map(|piece| judge.piece(piece)).collect();
-            let (reported, next) = rayon::join(report, judge_all);
+            let (reported, next) = rayon::join(report, || judge.batch(batch));
             reported?;
             (judged, done) = (next, done + batch.len());
         }

@@ -37,7 +37,9 @@ pub fn add_given(
     let Gathered { sources, unreadable, failures, .. } =
         today.elsewhere(paths).gather(workspace.tree, &Vec::new, Side::Alone);
     notices.errors.extend(failures.into_iter().map(|(_, error)| error).chain(unreadable.into_iter().map(Into::into)));
-    let places: FxHashSet<_> = inputs.iter().flat_map(|it| [it.path().clean(), it.bundle.place.clone()]).collect();
+    let bundles = inputs.chunk_by(|left, right| Arc::ptr_eq(&left.bundle, &right.bundle)).map(|it| &it[0].bundle);
+    let mut places: FxHashSet<_> = inputs.par_iter().map(|it| it.path().clean()).collect();
+    places.extend(bundles.map(|bundle| bundle.place.clone()));
     let old_roots: Vec<_> = paths.iter().map(PathClean::clean).collect();
     let counterpart = |path: &Path| {
         let below =
@@ -46,7 +48,7 @@ pub fn add_given(
         let only = candidates.find(|it| places.contains(it)).filter(|_| !candidates.any(|it| places.contains(&it)));
         only.unwrap_or_else(|| path.to_owned())
     };
-    notices.errors.extend(old.add(&sources, &today.namespace, Origin::Given, counterpart));
+    notices.errors.extend(old.add(&sources, &today.namespace, Origin::Given, counterpart, inputs));
 }
 
 /// The same inputs at the base, read with the base's own settings.
@@ -115,13 +117,13 @@ impl<'a> AtBase<'a> {
         Ok(today.failures.extract_if(.., is_old).map(|(id, _)| id).collect())
     }
 
-    pub fn add_to(self, old: &mut OldObjects, notices: &mut Notices) -> anyhow::Result<()> {
+    pub fn add_to(self, old: &mut OldObjects, inputs: &[Arc<Source>], notices: &mut Notices) -> anyhow::Result<()> {
         let Self { base, namespace, mut gathered } = self;
         note_gaps(base.reference(), &mut gathered, old, notices);
         let moved = renamed_places(base)?;
         let now = |path: &Path| moved.get(path).cloned().unwrap_or_else(|| path.to_owned());
         // What did not parse was never applied, and must not block the change that repairs it.
-        for fault in old.add(&gathered.sources, &namespace, Origin::Base, now) {
+        for fault in old.add(&gathered.sources, &namespace, Origin::Base, now, inputs) {
             notices.notes.push(format!("at {}: {fault}", base.reference()));
         }
         Ok(())
@@ -199,7 +201,7 @@ pub fn add_live(
     }
     let source = |json| Arc::new(Source::loose("the cluster".into(), json, Role::Named));
     let sources: Vec<_> = held.objects.into_iter().map(source).collect();
-    notices.errors.extend(old.add(&sources, namespace, Origin::Given, Path::to_owned));
+    notices.errors.extend(old.add(&sources, namespace, Origin::Given, Path::to_owned, &[]));
     Ok(())
 }
 

@@ -59,7 +59,7 @@ impl<'a> Sequence<'a> {
     /// `done` documents have been judged with these.
     pub fn follow(&mut self, judged: Vec<Vec<Entry<'a>>>, done: usize) -> Batch<'a> {
         let mut entries = Vec::with_capacity(judged.len());
-        entries.extend(judged.into_iter().flatten());
+        judged.into_iter().for_each(|mut of_piece| entries.append(&mut of_piece));
         objects(&mut entries).for_each(|judged| self.warn_of_twin(judged));
         let mut waits = || !self.check.old.is_empty() && objects(&mut entries).any(|judged| judged.has_claims());
         if !self.held_back.is_empty() || waits() {

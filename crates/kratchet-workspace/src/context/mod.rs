@@ -13,11 +13,14 @@ mod shares;
 mod snapshot;
 mod strangers;
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 pub use admission::AdmissionOptions;
 pub use capture::Need;
 pub(crate) use counted::Counted;
 pub use index::Index;
-use kratchet_engine::{Context, ContextError, Identity, Member, NotRun, World};
+use kratchet_engine::{Context, Identity, Load, Member, NotRun, World};
 use kratchet_syntax::Value;
 use memchr::memmem::Finder;
 pub(crate) use namespaces::keep_labels_of_others;
@@ -31,7 +34,7 @@ pub(crate) use shares::Shares;
 pub use snapshot::Snapshot;
 
 use crate::input::{Item, Piece, Source};
-use crate::live::is_secret;
+use crate::pairing::Kept;
 
 /// The kinds that count as context: the fixed ones, and those that policies take as parameters.
 #[derive(Default)]
@@ -45,9 +48,16 @@ pub struct ContextKinds {
 pub struct Found<'a> {
     pub source: &'a Source,
     pub identity: Identity,
-    pub object: Value,
+    content: Content,
     /// `file:line`.
-    pub origin: String,
+    origin: String,
+}
+
+#[derive(Clone)]
+enum Content {
+    Parsed(Arc<Value>),
+    /// Most namespaces and accounts are never asked for.
+    Unread(Kept),
 }
 
 impl ContextKinds {
@@ -61,10 +71,9 @@ impl ContextKinds {
 
     /// Adds the kind of this object's parameters, if it is a policy. Tells whether that kind is new.
     pub fn learn_from(&mut self, object: &Value) -> bool {
-        let wanted = object.get("spec").get("paramKind");
+        let Some(wanted) = parameters::kind_taken_by(object) else { return false };
         let Identity { group, kind, .. } = Identity::of(wanted, "");
-        // A policy's message could print a Secret, so what hangs on one stays unknown.
-        let is_new = !kind.is_empty() && !is_secret(&group, &kind) && !self.contains(&group, &kind);
+        let is_new = !self.contains(&group, &kind);
         let needs_more = !self.keeps_all && Context::only_counts(&group, &kind);
         self.keeps_all |= needs_more;
         self.parameters.extend(is_new.then(|| (group.into(), kind.into())));
@@ -74,7 +83,8 @@ impl ContextKinds {
     /// The objects of these kinds, in order. It learns from the policies that it meets.
     pub fn find<'a>(&mut self, pieces: &[Piece<'a>], world: &World, namespace: &str) -> Vec<Found<'a>> {
         let found = self.find_once(pieces, world, namespace);
-        let learnt = found.iter().filter(|it| self.learn_from(&it.object)).count();
+        let learnt =
+            found.iter().filter(|it| matches!(&it.content, Content::Parsed(object) if self.learn_from(object))).count();
         if learnt > 0 { self.find_once(pieces, world, namespace) } else { found }
     }
 
@@ -95,9 +105,15 @@ impl ContextKinds {
                 if self.contains(&identity.group, &identity.kind) {
                     let origin = source.place(&document, object.position);
                     let is_needed_whole = self.keeps_all || !Context::only_counts(&identity.group, &identity.kind);
-                    // A copy has no room to spare.
-                    let object = if is_needed_whole { object.clone() } else { NotRun::outline(&object) };
-                    found.push(Found { source, identity, origin, object });
+                    let content = match is_needed_whole {
+                        _ if may_wait(&identity) && piece.is_just(&document) => {
+                            Content::Unread(Kept::written(piece.source, &document))
+                        }
+                        // A copy has no room to spare.
+                        true => Content::Parsed(object.clone().into()),
+                        false => Content::Parsed(NotRun::outline(&object).into()),
+                    };
+                    found.push(Found { source, identity, origin, content });
                 }
             });
             found
@@ -106,14 +122,37 @@ impl ContextKinds {
     }
 }
 
+/// A policy has to be looked at for the kind of its parameters.
+fn may_wait(Identity { group, kind, .. }: &Identity) -> bool {
+    group.is_empty() && Context::asks_by_name(group, kind)
+}
+
 impl Found<'_> {
+    pub fn object(&self) -> Cow<'_, Value> {
+        self.content.object()
+    }
+
+    fn member(&self, world: &World, is_disputed: bool) -> Option<Member> {
+        self.content.member(world, &self.origin, &self.identity.namespace, is_disputed)
+    }
+
+    fn load(&self, world: Arc<World>) -> Load {
+        let (content, origin, namespace) = (self.content.clone(), self.origin.clone(), self.identity.namespace.clone());
+        Box::new(move || content.member(&world, &origin, &namespace, false))
+    }
+}
+
+impl Content {
+    fn object(&self) -> Cow<'_, Value> {
+        match self {
+            Self::Parsed(object) => Cow::Borrowed(object),
+            Self::Unread(kept) => Cow::Owned(kept.object().unwrap_or(Value::null())),
+        }
+    }
+
     /// An input that is no use as context is denied when it is judged in its turn.
-    pub fn member(&self, world: &World, is_disputed: bool) -> Result<Member, ContextError> {
-        let (origin, default_namespace) = (self.origin.as_str(), self.identity.namespace.as_str());
-        Member::read(
-            world,
-            &self.object,
-            kratchet_engine::Source { origin, default_namespace, is_disputed, is_stored: false },
-        )
+    fn member(&self, world: &World, origin: &str, default_namespace: &str, is_disputed: bool) -> Option<Member> {
+        let source = kratchet_engine::Source { origin, default_namespace, is_disputed, is_stored: false };
+        Member::read(world, &self.object(), source).ok()
     }
 }

@@ -6,7 +6,7 @@ use kratchet_engine::{Request, Way, World};
 use kratchet_syntax::{Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Found;
+use super::{Content, Found};
 use crate::pairing::{Old, OldObjects};
 
 /// What is known of a Namespace that is stored.
@@ -19,15 +19,17 @@ struct Past {
 pub(crate) fn keep_labels_of_others(found: &mut [Found<'_>], old: &OldObjects, has_base: bool, world: &World) {
     let (mut pasts, world) =
         (FxHashMap::default(), world.clone().with_admission(world.admission().clone().returning_objects()));
-    for Found { identity, object, .. } in found.iter_mut().filter(|it| it.identity.is_namespace()) {
+    for Found { identity, content, .. } in found.iter_mut().filter(|it| it.identity.is_namespace() && !old.is_empty()) {
         let past = pasts.entry(identity.clone()).or_insert_with(|| Past::of(old.namesakes(identity), has_base));
         let Some(Past { stored, sent }) = &*past else { continue };
+        let mut object = content.object().into_owned();
         let request =
             Request { new: object.clone(), old: Some(stored), way: Way::AnyApply, subresource: Subresource::None };
         let applied = world.judge(request).admitted;
         for (key, value) in applied.iter().flat_map(|it| labels(it).entries()).filter(|(key, _)| !sent.contains(*key)) {
             object.child("metadata").child("labels").default(key, value.clone());
         }
+        *content = Content::Parsed(object.into());
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
-use kratchet_engine::{Identity, Layer, World};
+use kratchet_engine::{Context, Identity, Layer, World};
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -120,9 +120,13 @@ impl Layers<'_> {
 
     fn layer(&self, senders: &[usize], view: &View, world: &World) -> Layer {
         let objects = || senders.iter().flat_map(|sender| self.objects[sender].iter().map(move |it| (*sender, *it)));
-        let mut editions = FxHashMap::<_, FxHashSet<_>>::default();
-        objects().for_each(|(_, it)| _ = editions.entry(&it.identity).or_default().insert(&it.object));
-        let (mut all, mut lacks) = (Vec::new(), FxHashMap::default());
+        let mut namesakes = FxHashMap::<_, Vec<_>>::default();
+        objects().for_each(|(_, it)| namesakes.entry(&it.identity).or_default().push(it));
+        let differ = |all: &[&Found<'_>]| all.windows(2).any(|pair| pair[0].object() != pair[1].object());
+        let namesakes: FxHashMap<_, _> =
+            namesakes.into_iter().map(|(it, all)| (it, (all.len(), differ(&all)))).collect();
+        let (mut layer, shared_world) = (Layer::default(), Arc::new(world.clone()));
+        let (mut urgent, mut lacks) = (Vec::new(), FxHashMap::default());
         for (sender, object) in objects() {
             let identity = &object.identity;
             // Then it is there or not, as one rival or the other is deployed.
@@ -132,12 +136,15 @@ impl Layers<'_> {
                     .entry((*group, identity))
                     .or_insert_with(|| view.seen_among(&self.groups[*group]).ones().any(lacks_it))
             };
-            let is_disputed = editions[identity].len() > 1 || self.rivals.groups_of(sender).iter().any(is_lacked_in);
-            all.push((object, is_disputed));
+            let (editions, do_differ) = namesakes[identity];
+            let is_disputed = do_differ || self.rivals.groups_of(sender).iter().any(is_lacked_in);
+            if editions == 1 && !is_disputed && Context::asks_by_name(&identity.group, &identity.kind) {
+                layer.defer(identity.clone(), object.load(shared_world.clone()));
+            } else {
+                urgent.push((object, is_disputed));
+            }
         }
-        let read =
-            all.par_iter().with_min_len(16).filter_map(|(object, is_disputed)| object.member(world, *is_disputed).ok());
-        let mut layer = Layer::default();
+        let read = urgent.par_iter().with_min_len(16).filter_map(|(it, is_disputed)| it.member(world, *is_disputed));
         read.collect::<Vec<_>>().into_iter().for_each(|member| layer.insert(member));
         layer
     }

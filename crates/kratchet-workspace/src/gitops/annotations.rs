@@ -16,9 +16,8 @@ pub fn requested_write(object: &Value) -> Option<Write> {
     let annotation = |name| annotations.get(name).str();
     let has_option = |name| annotation("argocd.argoproj.io/sync-options").split(',').any(|it| it.trim() == name);
     let is_hook = !annotation("helm.sh/hook").is_empty() || !annotation("argocd.argoproj.io/hook").is_empty();
-    let is_forced = [annotation(FLUX_FORCE), labels.get(FLUX_FORCE).str()]
-        .iter()
-        .any(|it| it.eq_ignore_ascii_case("enabled"));
+    let is_forced =
+        [annotation(FLUX_FORCE), labels.get(FLUX_FORCE).str()].iter().any(|it| it.eq_ignore_ascii_case("enabled"));
     match has_option("Replace=true") {
         _ if is_hook || is_forced => Some(Write::Create),
         true if has_option("Force=true") => Some(Write::Create),

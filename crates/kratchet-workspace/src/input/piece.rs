@@ -1,6 +1,6 @@
 //! Cuts sources into pieces that can be parsed in parallel, and parses a piece into objects.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use kratchet_core::closest;
 use kratchet_engine::lists::{flatten, inherit_type, is_list};
@@ -17,7 +17,6 @@ use super::{Omission, Role, Source, is_kustomization};
 const LARGE_DOCUMENT: usize = 256 * 1024;
 
 const USUAL_DOCUMENT: usize = 400;
-const SOURCES_AT_ONCE: usize = 256;
 
 /// A document, or an item of a large list.
 #[derive(Clone)]
@@ -48,28 +47,31 @@ pub enum Item<'a> {
 }
 
 pub fn pieces<'a>(sources: &'a [Arc<Source>]) -> Vec<Piece<'a>> {
-    let cut_all =
-        |source: &'a Arc<Source>| read::documents(&source.text).flat_map(move |document| cut(source, document));
-    // Collected in one go, they would pass through lists that take three times their memory.
-    let mut pieces = Vec::with_capacity(sources.iter().map(|source| 1 + source.text.len() / USUAL_DOCUMENT).sum());
-    sources.chunks(SOURCES_AT_ONCE).for_each(|some| pieces.par_extend(some.par_iter().flat_map_iter(cut_all)));
+    let cut_all = |source: &'a Arc<Source>| {
+        let large = source.documents().filter(|document| document.text.len() >= LARGE_DOCUMENT);
+        large.map(|document| cut_list(source, document)).collect::<Vec<_>>()
+    };
+    let lists: Vec<_> = sources.par_iter().map(cut_all).collect();
+    let items = lists.iter().flatten().flatten().map(Vec::len);
+    let mut pieces = Vec::with_capacity(sources.iter().map(|it| it.documents().len()).chain(items).sum());
+    for (source, lists) in sources.iter().zip(lists) {
+        let mut lists = lists.into_iter();
+        for document in source.documents() {
+            match (document.text.len() >= LARGE_DOCUMENT).then(|| lists.next()?).flatten() {
+                Some(items) => pieces.extend(items),
+                None => pieces.push(Piece { source, document, list: None }),
+            }
+        }
+    }
     pieces
 }
 
-fn cut<'a>(source: &'a Arc<Source>, document: Document<'a>) -> impl Iterator<Item = Piece<'a>> {
-    let listing = (document.text.len() >= LARGE_DOCUMENT).then(|| document.cut_list()).flatten();
-    let listing = listing.filter(|listing| is_list(&listing.header) && listing.header.has("apiVersion"));
-    let whole = listing.is_none().then_some(Piece { source, document, list: None });
-    let items = listing.into_iter().flat_map(move |read::Listing { header, items }| {
-        let list =
-            Arc::new(CutList { header, whole: document, item_count: items.len(), parsed_whole: OnceLock::new() });
-        items.into_iter().enumerate().map(move |(index, document)| Piece {
-            source,
-            document,
-            list: Some((list.clone(), index)),
-        })
-    });
-    whole.into_iter().chain(items)
+fn cut_list<'a>(source: &'a Arc<Source>, whole: Document<'a>) -> Option<Vec<Piece<'a>>> {
+    let read::Listing { header, items } =
+        whole.cut_list().filter(|it| is_list(&it.header) && it.header.has("apiVersion"))?;
+    let list = Arc::new(CutList { header, whole, item_count: items.len(), parsed_whole: OnceLock::new() });
+    let piece = |(index, document)| Piece { source, document, list: Some((list.clone(), index)) };
+    Some(items.into_iter().enumerate().map(piece).collect())
 }
 
 impl<'a> Piece<'a> {
@@ -115,6 +117,19 @@ impl<'a> Piece<'a> {
     /// Whether the object that came with this document is all of the piece, and is sent as it is written.
     pub(crate) fn is_just(&self, document: &Document<'_>) -> bool {
         self.list.is_none() && document.text.len() == self.document.text.len() && self.source.role.is_sent_as_written()
+    }
+
+    /// The same piece as far as it tells what object it is, if that is less than all.
+    pub(crate) fn head(&self) -> Option<Self> {
+        let document = self.document.up_to_last_of(&["apiVersion", "kind", "metadata", "items", "sops"])?;
+        Some(Self { source: self.source, document, list: None })
+    }
+
+    /// Most pieces of one kind have the same.
+    pub(crate) fn kind_mark(&self) -> u32 {
+        static KEY: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("kind"));
+        let kind = self.words_after(&KEY).next().unwrap_or_default();
+        kind.bytes().fold(0, |mark: u32, byte| mark.rotate_left(5) ^ u32::from(byte))
     }
 
     pub(crate) fn is_large(&self) -> bool {
@@ -179,10 +194,13 @@ impl<'a> Piece<'a> {
 /// The word that stands after each mention of a key.
 pub fn words_after<'t>(text: &'t str, key: &Finder<'_>) -> impl Iterator<Item = &'t str> {
     let word_at = move |start: usize| {
-        let rest = text[start..].trim_start_matches([' ', '\t', '\r', '\n', ':', '"', '\'']);
-        &rest[..rest.find(|it: char| !it.is_ascii_alphanumeric()).unwrap_or(rest.len())]
+        let run_of = |start: usize, is_in: fn(&u8) -> bool| {
+            start + text.as_bytes()[start..].iter().take_while(|it| is_in(it)).count()
+        };
+        let start = run_of(start, |byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b':' | b'"' | b'\''));
+        &text[start..run_of(start, u8::is_ascii_alphanumeric)]
     };
-    let is_key = move |end: &usize| text[*end..].starts_with([':', '"', '\'', ' ']);
+    let is_key = move |end: &usize| matches!(text.as_bytes().get(*end), Some(b':' | b'"' | b'\'' | b' '));
     let ends = key.find_iter(text.as_bytes()).map(|start| start + key.needle().len());
     ends.filter(is_key).map(word_at)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use kratchet_syntax::Position;
-use kratchet_syntax::read::Document;
+use kratchet_syntax::read::{self, Bookmark, Document};
 use rayon::prelude::*;
 
 use super::manifest::Signs;
@@ -22,6 +22,8 @@ pub struct Source {
     /// What sends its objects.
     pub bundle: Arc<Bundle>,
     signs: OnceLock<Signs>,
+    /// Set only once it is shared, when its text can no longer change.
+    documents: OnceLock<Box<[Bookmark]>>,
     /// It is found at the first fault that has a fix.
     pub(crate) origin: OnceLock<Origin>,
 }
@@ -54,7 +56,7 @@ impl Role {
 
 impl Source {
     pub fn new(name: String, text: String, role: Role, bundle: Arc<Bundle>) -> Self {
-        Self { name, text, role, bundle, signs: OnceLock::new(), origin: OnceLock::new() }
+        Self { name, text, role, bundle, signs: OnceLock::new(), documents: OnceLock::new(), origin: OnceLock::new() }
     }
 
     /// A file that nothing but its folder sends.
@@ -81,6 +83,11 @@ impl Source {
         format!("{}:{}", self.name, document.locate(position).0)
     }
 
+    pub(super) fn documents(self: &Arc<Self>) -> impl ExactSizeIterator<Item = Document<'_>> {
+        let cut = || read::documents(&self.text).map(|document| document.bookmark(&self.text)).collect();
+        self.documents.get_or_init(cut).iter().map(|bookmark| bookmark.open(&self.text))
+    }
+
     pub(super) fn signs(&self) -> &Signs {
         self.signs.get_or_init(|| Signs::of(self))
     }
@@ -96,7 +103,8 @@ pub fn read_all(files: &dyn Files, paths: &[PathBuf], errors: &mut Vec<anyhow::E
 
 /// Neighbours of one folder get one bundle between them.
 pub fn read_files(files: &dyn Files, mut found: Vec<File>, unreadable: &mut Vec<Unreadable>) -> Vec<Source> {
-    let texts: Vec<_> = found.par_iter_mut().map(|file| file.text.take().map_or_else(|| file.read(files), Ok)).collect();
+    let texts: Vec<_> =
+        found.par_iter_mut().map(|file| file.text.take().map_or_else(|| file.read(files), Ok)).collect();
     let (mut sources, mut latest) = (Vec::with_capacity(found.len()), None::<(PathBuf, Arc<Bundle>)>);
     for (File { path, role, .. }, text) in found.into_iter().zip(texts) {
         let text = match text {

@@ -181,10 +181,8 @@ impl Walker<'_> {
 }
 
 pub fn is_kustomization(path: &Path) -> bool {
-    matches!(
-        path.file_name().and_then(|it| it.to_str()),
-        Some("kustomization.yaml" | "kustomization.yml" | "Kustomization")
-    )
+    let is_it = |name: &str| path.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && path.ends_with(name);
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"].into_iter().any(is_it)
 }
 
 pub fn may_be_manifest(path: &Path) -> bool {

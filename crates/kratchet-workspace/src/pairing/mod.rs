@@ -5,12 +5,12 @@
 mod gaps;
 mod kept;
 mod moved;
+mod reading;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::anyhow;
 pub(crate) use gaps::{Gap, Gaps};
 pub(crate) use kept::Kept;
 use kratchet_engine::{Identity, World};
@@ -18,12 +18,14 @@ use kratchet_syntax::Value;
 use moved::Senders;
 use path_clean::PathClean;
 use rayon::prelude::*;
+use reading::Reading;
 use rustc_hash::FxHashMap;
 
 use crate::bundle::{Bundle, BundleId};
-use crate::context;
-use crate::gitops::stand_in_for_decryption;
-use crate::input::{self, Item, Piece, Role, Source};
+use crate::input::{self, Piece, Role, Source};
+
+/// All at once, they would take more memory than what is kept of them.
+const PIECES_AT_ONCE: usize = 2048;
 
 /// What sends an object: its bundle and, since one folder may hold a file for each cluster, its file there.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -106,56 +108,41 @@ impl Old {
 }
 
 impl OldObjects {
-    /// `today` tells where an old path lies now. Returns an error for each document that does not parse.
+    /// `today` tells where an old path lies now. Returns an error for each document that does not parse, unless
+    /// `inputs` have the same text in its slot: there the fault is told.
     pub fn add(
         &mut self,
         sources: &[Arc<Source>],
         namespace: &str,
         origin: Origin,
-        today: impl Fn(&Path) -> PathBuf,
+        today: impl Fn(&Path) -> PathBuf + Sync,
+        inputs: &[Arc<Source>],
     ) -> Vec<anyhow::Error> {
-        let mut senders = FxHashMap::default();
-        for source in sources.iter().filter(|source| source.role.is_sent()) {
-            senders.insert(Arc::as_ptr(source).addr(), Arc::new(self.sender(source, origin, &today)));
-        }
-        let read = |piece: &Piece<'_>| {
-            let (source, mut found) = (piece.source, Vec::with_capacity(1));
-            let Some(sender) = senders.get(&Arc::as_ptr(source).addr()) else { return found };
-            piece.read(|item| match item {
-                Item::Object { document, mut value, .. } => {
-                    let is_encrypted = stand_in_for_decryption(&mut value);
-                    context::restore(source, &mut value);
-                    let has_resource_version = value.get("metadata").has("resourceVersion");
-                    let is_as_written = piece.is_just(&document) && !is_encrypted && !has_resource_version;
-                    let kept = if is_as_written {
-                        Kept::written(source, &document)
-                    } else {
-                        Kept::Json(value.to_string().into())
-                    };
-                    let (line, has_heir) = (document.locate(value.position).0 as u32, AtomicBool::new(false));
-                    let old = Old { sender: sender.clone(), kept, line, has_resource_version, has_heir };
-                    found.push(Ok((Identity::of(&value, source.namespace(namespace)), old)));
-                }
-                Item::Broken(error) => {
-                    found.push(Err(anyhow!("cannot read an old object in {}: {error}", piece.place(error.position))));
-                }
-                Item::RefusedList(_) | Item::Skipped(_) => {}
-            });
-            found
+        let sent: Vec<_> = sources.iter().filter(|source| source.role.is_sent()).cloned().collect();
+        let places: Vec<_> = sent.par_iter().map(|source| today(&place_of(source))).collect();
+        let senders: Vec<_> = sent.iter().zip(places).map(|(it, place)| self.sender(it, origin, place)).collect();
+        let with_slot = |input: &'_ Arc<Source>| Some((self.slot_of(input)?, input.text.len()));
+        let todays: FxHashMap<_, _> = inputs.par_iter().filter_map(|it| Some((with_slot(it)?, &it.text))).collect();
+        let reading = |(source, sender): (&Arc<Source>, Sender)| {
+            let is_unchanged = todays.get(&(sender.slot, source.text.len())) == Some(&&source.text);
+            (Arc::as_ptr(source).addr(), Reading { sender: sender.into(), namespace, is_unchanged })
         };
-        let (pieces, mut errors) = (input::pieces(sources), Vec::new());
+        let readings: FxHashMap<_, _> = sent.par_iter().zip(senders).map(reading).collect();
+        let read = |piece: &Piece<'_>| readings[&Arc::as_ptr(piece.source).addr()].objects_of(piece);
+        let (pieces, mut errors) = (input::pieces(&sent), Vec::new());
         self.held.reserve(pieces.len());
-        for result in pieces.par_iter().flat_map_iter(read).collect::<Vec<_>>() {
-            match result {
-                Ok((identity, old)) => self.insert(identity, old),
-                Err(error) => errors.push(error),
+        for some in pieces.chunks(PIECES_AT_ONCE) {
+            for result in some.par_iter().map(read).collect::<Vec<_>>().into_iter().flatten() {
+                match result {
+                    Ok((identity, old)) => self.insert(identity, old),
+                    Err(error) => errors.push(error),
+                }
             }
         }
         errors
     }
 
-    fn sender(&mut self, source: &Source, origin: Origin, today: impl Fn(&Path) -> PathBuf) -> Sender {
-        let place = today(&place_of(source));
+    fn sender(&mut self, source: &Source, origin: Origin, place: PathBuf) -> Sender {
         let slot = match Slot::of(source, || place.clone()) {
             // The user has said which folder stands for which.
             Slot::Bundle(id) if origin == Origin::Given => {

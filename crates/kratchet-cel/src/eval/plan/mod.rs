@@ -45,12 +45,24 @@ enum Test {
     /// The place is that of the object, and has the whole cost.
     Has(Place, Text, Schema),
     Not(Box<Test>),
-    Logic { decisive: bool, terms: Box<[Test]> },
+    Logic {
+        decisive: bool,
+        terms: Box<[Test]>,
+    },
     Conditional(Box<[Test; 3]>),
-    SameWords { words: Box<[Word; 2]>, is_wanted: bool },
-    SameTests { tests: Box<[Test; 2]>, is_wanted: bool },
+    SameWords {
+        words: Box<[Word; 2]>,
+        is_wanted: bool,
+    },
+    SameTests {
+        tests: Box<[Test; 2]>,
+        is_wanted: bool,
+    },
     /// Whether it holds where the first number is less, equal, and greater.
-    Order { numbers: Box<[Number; 2]>, holds: [bool; 3] },
+    Order {
+        numbers: Box<[Number; 2]>,
+        holds: [bool; 3],
+    },
     Among(Word, Box<[Text]>),
     Quantifier(Box<Loop>),
     Call(Box<Application>),

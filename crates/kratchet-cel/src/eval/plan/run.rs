@@ -103,7 +103,11 @@ impl<'a> Runner<'a> {
                 self.number(branch)
             }
             Number::Call(application) => {
-                if let Val::Int(number) = self.apply(application)? { Some(number) } else { None }
+                if let Val::Int(number) = self.apply(application)? {
+                    Some(number)
+                } else {
+                    None
+                }
             }
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! The layout that nearly every line has is tried first, and leaves the scanner as it was if it does not fit.
 
-use super::nodes::{Entries, Key, LONGEST_KEY, Scalar, key_from};
+use super::nodes::{Entries, Key, LONGEST_KEY, Scalar, Style, key_from};
 use super::plain::{Context, starts_word};
 use super::properties::Properties;
 use super::{Indent, Result, Scanner, fault};
@@ -230,6 +230,11 @@ impl<'a> Scanner<'a> {
             Some(key) => key,
             None if self.is_at_indicator(b'?') => {
                 return self.explicit_entry(&mut entries, parent, depth).map(|()| entries);
+            }
+            None if let Some(WordKey { colon, .. }) = self.word_key(self.at) => {
+                let start = std::mem::replace(&mut self.at, colon);
+                let text = self.text[start..colon].into();
+                (Scalar { text, style: Style::Plain, start, end: colon }, Properties::NONE)
             }
             None => self.later_key(parent.indent)?,
         };

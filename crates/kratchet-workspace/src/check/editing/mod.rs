@@ -67,7 +67,7 @@ fn add_old_resources(check: &mut Check<'_>, resources: &[Arc<Source>], base: &dy
     let committed = |name: &str| Some(Arc::new(part::as_written(name, base.read(Path::new(name)).ok()?)));
     let sources: Vec<_> = names.into_iter().filter_map(committed).collect();
     // What did not parse was never applied.
-    check.old.add(&sources, &check.selection.namespace, Origin::Base, Path::to_owned);
+    check.old.add(&sources, &check.selection.namespace, Origin::Base, Path::to_owned, &[]);
     check.worlds.bare.last().inspect(|world| check.old.rescope(world));
 }
 
