@@ -4,6 +4,7 @@ mod bench;
 mod descriptors;
 mod dist;
 mod fuzz;
+mod link_order;
 mod load;
 mod parity;
 mod server;
@@ -31,6 +32,8 @@ enum Task {
     Descriptors(descriptors::Options),
     /// Pack the binary, its completions and its man pages into an archive
     Dist(dist::Options),
+    /// Write the order in which the functions of `kratchet` are linked
+    LinkOrder(link_order::Options),
     /// Check the descriptors of one release against a real server's OpenAPI
     VerifyDescriptors(server::ServerFlags),
     /// Feed one parser or evaluator with coverage-guided input
@@ -49,6 +52,7 @@ fn main() -> anyhow::Result<()> {
         Task::BenchLsp(options) => bench::lsp::run(&options),
         Task::Descriptors(options) => descriptors::run(&options),
         Task::Dist(options) => dist::run(&options),
+        Task::LinkOrder(options) => link_order::run(&options),
         Task::VerifyDescriptors(server) => server.with_client(descriptors::verify),
         Task::Fuzz(options) => fuzz::run(&options),
         Task::Parity(options) => parity::run(&options),

@@ -87,9 +87,9 @@ pub(crate) fn adopt_namespace(object: &mut Value, other: &Value) {
     }
 }
 
-/// A copy of the old object, in the namespace of the new one unless it names its own.
+/// A copy of the old object without positions, in the namespace of the new one unless it names its own.
 pub(crate) fn placed(old: &Value, new: &Value) -> Value {
-    let mut object = old.clone();
+    let mut object = old.working_copy();
     adopt_namespace(&mut object, new);
     object
 }

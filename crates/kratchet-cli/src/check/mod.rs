@@ -26,7 +26,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         "--base cannot tell what standard input was before; use --helm, --kustomize or --old"
     );
     ensure!(!(reads_stdin && (arguments.fix || arguments.diff)), "--fix and --diff need files, not standard input");
-    kratchet_host::work_on_this_thread();
+    let _pool = kratchet_host::work_on_this_thread();
     let host = Host::new(arguments.trust()?);
     let (workspace, mut options) = (arguments.settings.open(&host)?, arguments.options());
     let base = arguments.base.as_ref().map(|it| host.base(it, workspace.first_input(&options.inputs))).transpose()?;
@@ -45,7 +45,5 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let check = check.with_baseline(arguments.baseline.choice(&host), &options, !told.errors.is_empty())?;
     let mut printer = Printer::new(arguments, &check);
     let summary = told.during(|notices| check.run(notices, |batch| printer.print(batch)))?;
-    // The process ends next, which frees it sooner.
-    std::mem::forget(check);
     printer.finish(&summary, &told.errors)
 }

@@ -73,6 +73,11 @@ impl<'a> Attributes<'a> {
         self.is_create() && self.writes(group, kind)
     }
 
+    /// Whether there are policies, or a pack has rules for the kind.
+    pub fn may_meet_own_rules(&self) -> bool {
+        !self.target.hooks.all.is_empty() || self.context().has_policies()
+    }
+
     /// The name of the kind in a URL. It is empty for a kind that only a pack knows.
     pub fn resource(&self) -> &'a str {
         let Target { built_in, group, kind, .. } = self.target;

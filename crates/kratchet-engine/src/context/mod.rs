@@ -103,6 +103,10 @@ impl Context {
         self.layers.iter().any(|layer| layer.shelf(kind, namespace).is_some())
     }
 
+    pub(crate) fn has_policies(&self) -> bool {
+        self.has_any(VALIDATING_BINDING, "") || self.has_any(MUTATING_BINDING, "")
+    }
+
     /// Whether there is an object of this kind in any namespace.
     pub(crate) fn has_kind(&self, kind: Kind<'_>) -> bool {
         self.layers.iter().any(|layer| layer.place_of(kind).is_some())

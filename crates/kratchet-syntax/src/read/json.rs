@@ -1,7 +1,7 @@
 use jiter::{Jiter, JiterError, Peek};
 
 use super::{Dropped, MAX_DEPTH, Parsed, SyntaxError};
-use crate::value::MapBuilder;
+use crate::value::{MapBuilder, Room};
 use crate::{Data, Position, Value};
 
 /// The length of the JSON object that the text starts with, if it does.
@@ -68,7 +68,7 @@ impl Reader<'_> {
     fn entries(&mut self, out: &mut Value, depth: usize) -> Result<(), SyntaxError> {
         let mut before_key = self.jiter.current_index();
         let mut next = self.jiter.known_object()?;
-        let mut entries = MapBuilder::in_place_of(out, if next.is_some() { 4 } else { 0 });
+        let mut entries = MapBuilder::in_place_of(out, Room::AsNeeded);
         while let Some(key) = next {
             let value = entries.add(key);
             let quote = self.text.as_bytes()[before_key..].iter().position(|byte| *byte == b'"').unwrap_or(0);

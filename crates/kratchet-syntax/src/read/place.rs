@@ -11,6 +11,9 @@ pub(super) type Place = (usize, usize);
 
 /// The place at the end of a stretch of the text, given that at its start.
 pub(super) fn after((line, column): Place, text: &str, stretch: Range<usize>) -> Place {
+    if stretch.is_empty() {
+        return (line, column);
+    }
     let splits_line_end = text[..stretch.end].ends_with('\r') && text[stretch.end..].starts_with('\n');
     let passed = &text[stretch];
     let passed = passed.strip_suffix('\r').filter(|_| splits_line_end).unwrap_or(passed);

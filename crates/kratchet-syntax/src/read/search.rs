@@ -85,6 +85,46 @@ pub(super) fn next_flush_line(bytes: &[u8], start: usize) -> usize {
     line_start
 }
 
+/// The length of the text before the next line that starts with `---`, and [the lines](count_lines) in that.
+///
+/// It takes one pass, since each search of a short document costs most where it ends.
+pub(super) fn before_separator(bytes: &[u8]) -> (usize, usize) {
+    const BLOCK: usize = 4 * WIDTH;
+    let (mut line_count, mut returns, mut at) = (0, i8x16::ZERO, 0);
+    let mut last_block;
+    let length = 'search: loop {
+        let block = match bytes[at..].first_chunk() {
+            Some(block) => block,
+            None => {
+                last_block = [0; BLOCK + 3];
+                last_block[..bytes.len() - at].copy_from_slice(&bytes[at..]);
+                &last_block
+            }
+        };
+        let (mut line_feeds, mut before_dashes) = (0, i8x16::ZERO);
+        for start in (0..BLOCK).step_by(WIDTH) {
+            let [here, later] = [start, start + 2].map(|at| Window::at(block, at));
+            line_feeds |= u64::from(here.equal(b'\n').to_bitmask()) << start;
+            before_dashes |= here.equal(b'\n') & later.equal(b'-');
+            returns |= here.equal(b'\r');
+        }
+        let mut untried = if before_dashes.to_bitmask() == 0 { 0 } else { line_feeds };
+        while untried != 0 {
+            let next_line = untried.trailing_zeros() as usize + 1;
+            untried &= untried - 1;
+            if block[next_line..].starts_with(b"---") {
+                line_count += (line_feeds ^ untried).count_ones() as usize;
+                break 'search at + next_line;
+            }
+        }
+        (line_count, at) = (line_count + line_feeds.count_ones() as usize, at + BLOCK);
+        if at >= bytes.len() {
+            break bytes.len();
+        }
+    };
+    (length, if returns.to_bitmask() == 0 { line_count } else { count_lines(&bytes[..length]) })
+}
+
 /// A line ends with a line feed, a carriage return, or both.
 pub(super) fn count_lines(bytes: &[u8]) -> usize {
     let bare_returns = memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
@@ -165,5 +205,24 @@ impl<'a> Padded<'a> {
             at += letter.len_utf8();
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_separator_is_found_at_any_offset() {
+        for filler in ["a", "a\n", "\n- a", "\n--", "\n -", "a\r", "\r\n"] {
+            for length in 0..200 {
+                for rest in ["", "\n", "\n--", "\n---", "\n---\n---\r"] {
+                    let text = filler.repeat(200)[..length].to_owned() + rest;
+                    let end = text.find("\n---").map_or(text.len(), |line_feed| line_feed + 1);
+                    let expected = (end, count_lines(&text.as_bytes()[..end]));
+                    assert_eq!(before_separator(text.as_bytes()), expected, "{text:?}");
+                }
+            }
+        }
     }
 }

@@ -1,13 +1,7 @@
 //! Cuts a stream into documents without parsing their YAML.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
-use super::search::count_lines;
+use super::search::{before_separator, count_lines};
 use super::{Document, Syntax, json};
-
-static SEPARATOR: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\n---"));
 
 /// The documents of a stream, in order.
 pub struct Documents<'a> {
@@ -25,9 +19,13 @@ pub fn documents(text: &str) -> Documents<'_> {
 
 impl<'a> Documents<'a> {
     fn take(&mut self, length: usize, syntax: Syntax) -> Document<'a> {
+        self.take_lines(length, count_lines(&self.rest.as_bytes()[..length]), syntax)
+    }
+
+    fn take_lines(&mut self, length: usize, line_count: usize, syntax: Syntax) -> Document<'a> {
         let (text, rest) = self.rest.split_at(length);
         let document = Document { text, first_line: self.line, first_column: 1, start: 0, syntax };
-        (self.rest, self.line) = (rest, self.line + count_lines(text.as_bytes()));
+        (self.rest, self.line) = (rest, self.line + line_count);
         self.is_in_document = true;
         document
     }
@@ -65,7 +63,7 @@ impl<'a> Iterator for Documents<'a> {
         }
         // Files that were joined keep their byte order marks, which the parser would leave out of its offsets.
         self.rest = self.rest.strip_prefix('\u{feff}').unwrap_or(self.rest);
-        let separator = SEPARATOR.find(self.rest.as_bytes());
-        Some(self.take(separator.map_or(self.rest.len(), |newline| newline + 1), Syntax::Yaml))
+        let (length, line_count) = before_separator(self.rest.as_bytes());
+        Some(self.take_lines(length, line_count, Syntax::Yaml))
     }
 }

@@ -1,5 +1,7 @@
+use std::iter::once_with;
+
 use super::tags::{Tags, tag_of};
-use super::{Data, Text, Value, write_text};
+use super::{Data, Text, Value, spares, write_text};
 
 /// Up to this many entries a scan beats a search, and the document's order is kept. Larger maps are sorted.
 const SMALL: usize = 24;
@@ -24,10 +26,22 @@ pub(crate) struct MapBuilder<'a> {
     has_repeat: bool,
 }
 
+/// How much memory a new map gets.
+#[derive(Clone, Copy)]
+pub(crate) enum Room {
+    /// For a block of a manifest, which is soon defaulted and dropped.
+    Ample,
+    /// For what stands in braces. That is often empty, or a schema that is kept.
+    AsNeeded,
+}
+
 impl<'a> MapBuilder<'a> {
     #[inline(always)]
-    pub fn in_place_of(value: &'a mut Value, capacity: usize) -> Self {
-        let entries = Vec::with_capacity(capacity);
+    pub fn in_place_of(value: &'a mut Value, room: Room) -> Self {
+        let entries = match room {
+            Room::Ample => spares::take(),
+            Room::AsNeeded => Vec::new(),
+        };
         value.fill(Data::Map(Map { entries, tags: Tags::NONE }));
         Self { map: value.make_map(), seen: 0, has_repeat: false }
     }
@@ -59,8 +73,10 @@ impl Map {
     }
 
     #[inline(always)]
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self { entries: Vec::with_capacity(capacity), tags: Tags::NONE }
+    fn with_capacity(capacity: usize) -> Self {
+        let entries =
+            if (1..=spares::CAPACITY).contains(&capacity) { spares::take() } else { Vec::with_capacity(capacity) };
+        Self { entries, tags: Tags::NONE }
     }
 
     pub fn empty() -> &'static Self {
@@ -89,8 +105,11 @@ impl Map {
     /// Adds a null, which is written in its place.
     #[inline(always)]
     fn append<const IS_SET: bool>(&mut self, key: &str, tag: u8) -> &mut Value {
-        self.tags.set(self.entries.len(), tag);
-        let (name, value) = self.entries.push_mut(const { (Text::const_new(""), Value::blank(IS_SET)) });
+        let index = self.entries.len();
+        self.tags.set(index, tag);
+        // `push` would build it on the stack first.
+        self.entries.extend(once_with(|| const { (Text::const_new(""), Value::blank(IS_SET)) }));
+        let (name, value) = &mut self.entries[index];
         write_text(name, key);
         value
     }
@@ -131,29 +150,29 @@ impl Map {
     #[inline(always)]
     fn index_from(&self, candidate: usize, key: &str) -> Option<usize> {
         let (name, _) = self.entries.get(candidate)?;
-        if is_same_name(name, key) { Some(candidate) } else { self.index_after(candidate, key) }
+        if is_same_short_name(name, key) { Some(candidate) } else { self.search_from(candidate, key) }
     }
 
     #[inline(never)]
-    fn index_after(&self, passed: usize, key: &str) -> Option<usize> {
+    fn search_from(&self, first: usize, key: &str) -> Option<usize> {
         if self.entries.len() > SMALL {
             return self.entries.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok();
         }
-        (passed + 1..self.entries.len()).find(|index| is_same_name(&self.entries[*index].0, key))
+        (first..self.entries.len()).find(|index| is_same_name(&self.entries[*index].0, key))
     }
 
     #[inline(never)]
     fn look_up(&self, candidate: usize, key: &str) -> Option<&Value> {
         match self.entries.get(candidate)? {
-            (name, value) if is_same_name(name, key) => Some(value),
-            _ => self.look_up_after(candidate, key),
+            (name, value) if is_same_short_name(name, key) => Some(value),
+            _ => self.look_up_further(candidate, key),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn look_up_after(&self, passed: usize, key: &str) -> Option<&Value> {
-        self.index_after(passed, key).map(|index| &self.entries[index].1)
+    fn look_up_further(&self, candidate: usize, key: &str) -> Option<&Value> {
+        self.search_from(candidate, key).map(|index| &self.entries[index].1)
     }
 
     #[inline(always)]
@@ -186,6 +205,10 @@ impl Map {
     pub(super) fn slot(&mut self, key: &str) -> &mut Value {
         match self.index_of(key) {
             Some(index) => &mut self.entries[index].1,
+            None if self.entries.capacity() == 0 => {
+                self.entries = spares::take();
+                self.append::<false>(key, tag_of(key))
+            }
             None if self.entries.len() < SMALL => self.append::<false>(key, tag_of(key)),
             None => self.insert_sorted(key),
         }
@@ -222,6 +245,15 @@ impl Map {
         self.tag_anew();
     }
 
+    /// See [`Value::working_copy`].
+    #[inline(never)]
+    pub(super) fn working_copy(&self) -> Self {
+        let mut copy = Self::with_capacity(self.entries.len());
+        copy.entries.extend(self.entries.iter().map(|(key, value)| (key.clone(), value.working_copy())));
+        copy.tags = self.tags;
+        copy
+    }
+
     /// See [`Value::rough_size`].
     #[inline(never)]
     pub(super) fn rough_size(&self) -> usize {
@@ -240,8 +272,8 @@ impl Map {
         self.written_mut().filter(|(_, value)| value.is_set())
     }
 
-    pub fn into_entries(self) -> impl Iterator<Item = (Text, Value)> {
-        self.entries.into_iter().filter(|(_, value)| value.is_set())
+    pub fn into_entries(mut self) -> impl Iterator<Item = (Text, Value)> {
+        std::mem::take(&mut self.entries).into_iter().filter(|(_, value)| value.is_set())
     }
 
     pub fn len(&self) -> usize {
@@ -257,6 +289,15 @@ impl Map {
 /// on an empty one, which points nowhere, some processors take a hundred times as long.
 #[inline(always)]
 pub fn is_same_name(left: &str, right: &str) -> bool {
+    if left.len() > LONGEST_SHORT_NAME { left == right } else { is_same_short_name(left, right) }
+}
+
+const LONGEST_SHORT_NAME: usize = 32;
+
+/// False for longer ones. It calls nothing, so a caller has no registers to save.
+#[inline(always)]
+fn is_same_short_name(left: &str, right: &str) -> bool {
+    #[inline(always)]
     fn have_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
     }
@@ -265,11 +306,17 @@ pub fn is_same_name(left: &str, right: &str) -> bool {
         && match left.len() {
             8..=16 => have_same_ends::<8>(left, right),
             4..8 => have_same_ends::<4>(left, right),
-            17..=32 => have_same_ends::<16>(left, right),
-            0 => true,
-            length @ ..4 => [0, length / 2, length - 1].iter().all(|at| left[*at] == right[*at]),
-            _ => left == right,
+            17..=LONGEST_SHORT_NAME => have_same_ends::<16>(left, right),
+            2..4 => have_same_ends::<2>(left, right),
+            length => length < 2 && left.first() == right.first(),
         }
+}
+
+impl Drop for Map {
+    #[inline]
+    fn drop(&mut self) {
+        spares::keep(&mut self.entries);
+    }
 }
 
 impl<K: Into<Text>> FromIterator<(K, Value)> for Map {

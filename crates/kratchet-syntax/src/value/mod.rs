@@ -4,12 +4,13 @@ mod convert;
 mod difference;
 mod map;
 mod position;
+mod spares;
 mod tags;
 mod view;
 
 pub use difference::Difference;
-pub(crate) use map::MapBuilder;
 pub use map::{Map, is_same_name};
+pub(crate) use map::{MapBuilder, Room};
 pub use position::Position;
 pub use tags::Tags;
 pub use view::{View, ViewMut};
@@ -21,7 +22,10 @@ pub type Text = compact_str::CompactString;
 #[inline(never)]
 fn write_text(empty: &mut Text, text: &str) {
     debug_assert!(!empty.is_heap_allocated());
-    std::mem::forget(std::mem::replace(empty, Text::new(text)));
+    // The test tells the compiler that there is nothing to free.
+    if !empty.is_heap_allocated() {
+        *empty = Text::new(text);
+    }
 }
 
 /// How a value is stored, which no other crate knows.
@@ -275,6 +279,22 @@ impl Value {
         }
     }
 
+    /// A copy without positions, with room for defaults. It is quicker to make than a clone, but larger to keep.
+    #[inline(always)]
+    pub fn working_copy(&self) -> Self {
+        #[inline(never)]
+        fn of_items(items: &[Value]) -> Vec<Value> {
+            items.iter().map(Value::working_copy).collect()
+        }
+        let data = match &self.data {
+            Data::Str(text) => Data::Str(text.clone()),
+            Data::List(items) => Data::List(of_items(items)),
+            Data::Map(map) => Data::Map(map.working_copy()),
+            scalar => scalar.clone(),
+        };
+        Self { data, position: Position::NONE, is_set: self.is_set }
+    }
+
     /// The same value after [`Self::detach`].
     pub fn detached(mut self) -> Self {
         self.detach();
@@ -307,8 +327,10 @@ impl Value {
     #[inline(always)]
     pub(crate) fn fill(&mut self, data: Data) {
         debug_assert!(self.is_null());
-        // A null has nothing to free.
-        std::mem::forget(std::mem::replace(&mut self.data, data));
+        // The test tells the compiler that there is nothing to free.
+        if self.is_null() {
+            self.data = data;
+        }
     }
 
     #[inline(always)]

@@ -223,7 +223,7 @@ impl<'a> Judge<'a> {
             let doubt = gap.finding(judged.position);
             return judged.with(Outcome::unknown(doubt));
         }
-        let placeholders = Placeholders::may_be_in(judged.document.text).then(|| Placeholders {
+        let placeholders = Placeholders::may_be_in(&value, judged.document.text).then(|| Placeholders {
             object: value.clone(),
             is_encrypted: stand_in_for_decryption(&mut value),
             may_have_variables: expects_variables || write == Write::Apply,

@@ -105,20 +105,19 @@ impl ContextKinds {
                 if self.contains(&identity.group, &identity.kind) {
                     let origin = source.place(&document, object.position);
                     let is_needed_whole = self.keeps_all || !Context::only_counts(&identity.group, &identity.kind);
-                    let content = match is_needed_whole {
-                        _ if may_wait(&identity) && piece.is_just(&document) => {
-                            Content::Unread(Kept::written(piece.source, &document))
-                        }
+                    let content = if may_wait(&identity) && piece.is_just(&document) {
+                        Content::Unread(Kept::written(piece.source, &document))
+                    } else {
+                        let needed = if is_needed_whole { object } else { NotRun::outline(&object) };
                         // A copy has no room to spare.
-                        true => Content::Parsed(object.clone().into()),
-                        false => Content::Parsed(NotRun::outline(&object).into()),
+                        Content::Parsed(needed.clone().into())
                     };
                     found.push(Found { source, identity, origin, content });
                 }
             });
             found
         };
-        pieces.par_iter().filter(may_hold_one).flat_map_iter(found_in).collect()
+        pieces.par_iter().with_max_len(512).filter(may_hold_one).flat_map_iter(found_in).collect()
     }
 }
 

@@ -70,7 +70,8 @@ impl Shares {
             let Senders { common, particular, .. } = by_cluster.entry(&bundles[sender].cluster).or_default();
             if uncommon.contains(sender) { particular.grow_and_insert(sender) } else { common.push(sender) }
         }
-        let sent = objects.iter().flat_map(|(sender, all)| all.iter().map(|it| (*sender, &it.identity))).collect();
+        let with_rivals = objects.iter().filter(|(sender, _)| rivals.has_any(**sender));
+        let sent = with_rivals.flat_map(|(sender, all)| all.iter().map(|it| (*sender, &it.identity))).collect();
         let layers = Layers { objects: &objects, sent, rivals, groups: &strangers.groups };
         let worlds = |view: &View| {
             let bare = worlds_of(view.cluster.as_deref());
@@ -98,9 +99,16 @@ struct Senders {
     particular: FixedBitSet,
 }
 
+/// The objects of one identity.
+struct Editions<'a> {
+    first: &'a Found<'a>,
+    count: usize,
+    differ: bool,
+}
+
 struct Layers<'a> {
     objects: &'a FxHashMap<usize, Vec<&'a Found<'a>>>,
-    /// Each of those objects with its sender.
+    /// Each of those objects with its sender, where that has rivals.
     sent: FxHashSet<(usize, &'a Identity)>,
     rivals: &'a Rivals,
     groups: &'a [FixedBitSet],
@@ -120,11 +128,13 @@ impl Layers<'_> {
 
     fn layer(&self, senders: &[usize], view: &View, world: &World) -> Layer {
         let objects = || senders.iter().flat_map(|sender| self.objects[sender].iter().map(move |it| (*sender, *it)));
-        let mut namesakes = FxHashMap::<_, Vec<_>>::default();
-        objects().for_each(|(_, it)| namesakes.entry(&it.identity).or_default().push(it));
-        let differ = |all: &[&Found<'_>]| all.windows(2).any(|pair| pair[0].object() != pair[1].object());
-        let namesakes: FxHashMap<_, _> =
-            namesakes.into_iter().map(|(it, all)| (it, (all.len(), differ(&all)))).collect();
+        let mut namesakes = FxHashMap::with_capacity_and_hasher(objects().count(), FxBuildHasher);
+        for (_, object) in objects() {
+            let Editions { first, count, differ } =
+                namesakes.entry(&object.identity).or_insert(Editions { first: object, count: 0, differ: false });
+            *differ = *differ || (*count > 0 && first.object() != object.object());
+            *count += 1;
+        }
         let (mut layer, shared_world) = (Layer::default(), Arc::new(world.clone()));
         let (mut urgent, mut lacks) = (Vec::new(), FxHashMap::default());
         for (sender, object) in objects() {
@@ -136,9 +146,9 @@ impl Layers<'_> {
                     .entry((*group, identity))
                     .or_insert_with(|| view.seen_among(&self.groups[*group]).ones().any(lacks_it))
             };
-            let (editions, do_differ) = namesakes[identity];
-            let is_disputed = do_differ || self.rivals.groups_of(sender).iter().any(is_lacked_in);
-            if editions == 1 && !is_disputed && Context::asks_by_name(&identity.group, &identity.kind) {
+            let Editions { count, differ, .. } = namesakes[identity];
+            let is_disputed = differ || self.rivals.groups_of(sender).iter().any(is_lacked_in);
+            if count == 1 && !is_disputed && Context::asks_by_name(&identity.group, &identity.kind) {
                 layer.defer(identity.clone(), object.load(shared_world.clone()));
             } else {
                 urgent.push((object, is_disputed));

@@ -1,10 +1,8 @@
 //! A fault in a value that the server will never see as it is written says nothing about the write.
 
-use std::sync::LazyLock;
-
 use kratchet_core::{Finding, Outcome, Reason};
 use kratchet_syntax::{Segment, Value};
-use memchr::memmem::Finder;
+use memchr::memchr_iter;
 
 use super::sops::CIPHERTEXT;
 
@@ -28,9 +26,9 @@ pub struct Placeholders {
 }
 
 impl Placeholders {
-    pub fn may_be_in(text: &str) -> bool {
-        static MARKS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| [VARIABLE, "sops"].map(Finder::new));
-        MARKS.iter().any(|mark| mark.find(text.as_bytes()).is_some())
+    /// `text` is what the object was read from.
+    pub fn may_be_in(object: &Value, text: &str) -> bool {
+        object.has("sops") || memchr_iter(b'$', text.as_bytes()).any(|at| text[at..].starts_with(VARIABLE))
     }
 
     /// Whether a doubt is one of those that [`Self::excuse`] leaves.

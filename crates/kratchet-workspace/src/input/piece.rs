@@ -48,7 +48,8 @@ pub enum Item<'a> {
 
 pub fn pieces<'a>(sources: &'a [Arc<Source>]) -> Vec<Piece<'a>> {
     let cut_all = |source: &'a Arc<Source>| {
-        let large = source.documents().filter(|document| document.text.len() >= LARGE_DOCUMENT);
+        let candidates = source.documents().take(if source.text.len() >= LARGE_DOCUMENT { usize::MAX } else { 0 });
+        let large = candidates.filter(|document| document.text.len() >= LARGE_DOCUMENT);
         large.map(|document| cut_list(source, document)).collect::<Vec<_>>()
     };
     let lists: Vec<_> = sources.par_iter().map(cut_all).collect();

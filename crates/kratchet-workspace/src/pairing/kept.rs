@@ -39,6 +39,6 @@ impl Kept {
     pub fn object_beside(&self, new: &Value, source: &Source, document: &Document<'_>) -> Option<Value> {
         let is_same =
             matches!(self, Self::Written(..)) && source.role.is_sent_as_written() && self.text() == document.text;
-        if is_same { Some(new.clone().detached()) } else { self.object().ok() }
+        if is_same { Some(new.working_copy()) } else { self.object().ok() }
     }
 }

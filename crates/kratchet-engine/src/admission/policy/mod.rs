@@ -66,7 +66,7 @@ const KINDS: [Kind<'_>; 4] = [VALIDATING_POLICY, VALIDATING_BINDING, MUTATING_PO
 
 impl Chain<'_> {
     pub fn has_policies(&self) -> bool {
-        [VALIDATING_BINDING, MUTATING_BINDING].into_iter().any(|kind| self.world.context.has_any(kind, ""))
+        self.world.context.has_policies()
     }
 }
 

@@ -52,7 +52,8 @@ fn give_account(pod: &mut Value, request: &Attributes<'_>) {
     let wish = |holder: &Value| holder.get("automountServiceAccountToken").as_bool();
     // An account that is not seen may decline the token, so an old pod is not taken to have one.
     let usual = account.is_some() || !request.is_recalled;
-    if wish(spec).or(account.and_then(wish)).unwrap_or(usual) {
+    let is_watched = request.is_recalled || request.world.admission.returns_objects || request.may_meet_own_rules();
+    if wish(spec).or(account.and_then(wish)).unwrap_or(usual) && (is_watched || token::may_clash(spec)) {
         token::mount(spec);
     }
     if let Some(account) = account.filter(|_| spec.get("imagePullSecrets").is_empty()) {

@@ -22,6 +22,13 @@ static VOLUME: LazyLock<Value> = LazyLock::new(|| {
     Value::from(&json!({"name": name, "projected": {"sources": sources, "defaultMode": 0o644}}))
 });
 
+/// Whether the token could make a pod invalid. If not, it matters only to those who look at the whole pod.
+pub(super) fn may_clash(spec: &Value) -> bool {
+    let mut containers = CONTAINER_LISTS.iter().flat_map(|list| spec.get(list).items());
+    containers.any(|container| container.has("volumeDevices"))
+        || spec.get("volumes").items().iter().any(|volume| volume.get("name").str().starts_with(PREFIX))
+}
+
 /// A container that mounts something of its own at the token's path keeps that.
 pub(super) fn mount(spec: &mut Value) {
     let mut names = spec.get("volumes").items().iter().map(|volume| volume.get("name"));

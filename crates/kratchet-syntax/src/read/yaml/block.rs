@@ -7,10 +7,8 @@ use super::plain::{Context, starts_word};
 use super::properties::Properties;
 use super::{Indent, Result, Scanner, fault};
 use crate::read::{Form, scalar};
+use crate::value::Room;
 use crate::{Position, Value};
-
-/// Room for most mappings of a manifest, with their defaults.
-const CAPACITY: usize = 7;
 
 /// The block that a node lies in.
 #[derive(Clone, Copy)]
@@ -133,7 +131,7 @@ impl<'a> Scanner<'a> {
     fn usual_mapping(&mut self, out: &mut Value, mut key: WordKey, depth: usize) -> Result<()> {
         let (mut start, indent) = (self.at, (self.at - self.line_start).cast_signed());
         out.position = Position::in_document(start);
-        let (parent, mut entries) = (Parent { indent, is_mapping: true }, Entries::in_place_of(out, CAPACITY));
+        let (parent, mut entries) = (Parent { indent, is_mapping: true }, Entries::in_place_of(out, Room::Ample));
         loop {
             let value = entries.builder.add(&self.text[start..key.colon]);
             self.entry_value(value, key, parent, depth + 1)?;
@@ -163,7 +161,7 @@ impl<'a> Scanner<'a> {
     ) -> Result<()> {
         let parent = Parent { indent: (start - self.line_start).cast_signed(), is_mapping: true };
         out.position = self.open(Form::Map, properties.start_or(start), depth)?;
-        let mut entries = self.any_entry(Entries::in_place_of(out, CAPACITY), first_key, parent, depth + 1)?;
+        let mut entries = self.any_entry(Entries::in_place_of(out, Room::Ample), first_key, parent, depth + 1)?;
         while self.has_next_entry(parent.indent)? {
             entries = self.any_entry(entries, None, parent, depth + 1)?;
         }

@@ -5,6 +5,7 @@ use super::plain::Context;
 use super::properties::Properties;
 use super::{Indent, Result, Scanner, fault};
 use crate::read::Form;
+use crate::value::Room;
 use crate::{Data, Position, Value};
 
 impl<'a> Scanner<'a> {
@@ -36,7 +37,7 @@ impl<'a> Scanner<'a> {
                 self.expect_comma_or(b']')?;
             }
         } else {
-            let mut entries = Entries::in_place_of(out, 0);
+            let mut entries = Entries::in_place_of(out, Room::AsNeeded);
             while self.has_next_in_brackets(b'}')? {
                 self.entry_in_brackets(&mut entries, context, depth + 1)?;
                 self.expect_comma_or(b'}')?;
@@ -80,7 +81,7 @@ impl<'a> Scanner<'a> {
             key = Some((scalar, properties));
         }
         out.position = self.open(Form::Map, start, depth)?;
-        let mut entries = Entries::in_place_of(out, 1);
+        let mut entries = Entries::in_place_of(out, Room::AsNeeded);
         match key {
             Some((scalar, properties)) => {
                 let key = self.key_of(scalar, &properties, depth + 1)?;

@@ -7,7 +7,7 @@ use super::properties::Properties;
 use super::{Result, Scanner, fault};
 use crate::read::scalar::{self, Tag};
 use crate::read::{Dropped, Form, MAX_DEPTH, SyntaxError};
-use crate::value::MapBuilder;
+use crate::value::{MapBuilder, Room};
 use crate::{Data, Position, Text, Value};
 
 /// How many bytes the anchors and aliases of one document may copy.
@@ -52,8 +52,8 @@ pub(super) struct Entries<'m> {
 
 impl<'m> Entries<'m> {
     #[inline(always)]
-    pub fn in_place_of(value: &'m mut Value, capacity: usize) -> Self {
-        Self { builder: MapBuilder::in_place_of(value, capacity), has_merge: false }
+    pub fn in_place_of(value: &'m mut Value, room: Room) -> Self {
+        Self { builder: MapBuilder::in_place_of(value, room), has_merge: false }
     }
 
     pub fn add(&mut self, key: Key, value: Value) -> Result<()> {

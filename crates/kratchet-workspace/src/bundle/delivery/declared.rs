@@ -20,10 +20,13 @@ pub struct Declared {
     pub value: Value,
 }
 
+/// So that no thread is left with a long row when the others are done.
+const FILES_IN_A_ROW: usize = 32;
+
 /// Reads the files of the walk, which keep their text for later. Of one that cannot be read, that tells.
 pub fn read_ahead(gathering: &mut Gathering<'_>) {
     let tree = gathering.tree;
-    let unread = gathering.walk.files.par_iter_mut().filter(|file| file.text.is_none());
+    let unread = gathering.walk.files.par_iter_mut().with_max_len(FILES_IN_A_ROW).filter(|file| file.text.is_none());
     unread.for_each(|file| file.text = file.read(tree).ok());
 }
 
