@@ -33,7 +33,7 @@ const RUNS: [&str; 7] = [
     "examples/tests/policy.yaml examples/pack/jobset.yaml --crd examples/pack/crd.yaml",
     "xtask/objects/workloads.yaml xtask/objects/pods.yaml xtask/objects/network.yaml",
     "xtask/objects --old xtask/objects",
-    "examples/audit/dump.yaml crates/kratchet-cli/tests/cli/cert-manager.yaml --crd examples/audit/widgets.yaml",
+    "examples/audit/dump.yaml crates --crd examples/audit/widgets.yaml",
 ];
 
 pub fn run(options: &Options) -> Result<()> {
@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<()> {
 fn symbols_called(program: &Path, arguments: &str) -> Result<Vec<String>> {
     let profile = tempfile::NamedTempFile::new()?;
     let mut valgrind = Command::new("valgrind");
-    valgrind.args(["--tool=callgrind", "--demangle=no", "--separate-recs=1", "--quiet"]);
+    valgrind.args(["--tool=callgrind", "--demangle=no", "--separate-recs=1", "--fair-sched=yes", "--quiet"]);
     valgrind.arg(format!("--callgrind-out-file={}", profile.path().display()));
     valgrind.arg(program).arg("check").args(arguments.split(' ')).current_dir(in_workspace("."));
     valgrind.stdout(Stdio::null()).stderr(Stdio::null()).status().context("cannot start valgrind")?;

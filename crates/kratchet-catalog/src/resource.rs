@@ -104,3 +104,16 @@ impl Resource {
         split_api_version(self.api_version).0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_has_all_its_versions_and_no_others() {
+        for kind in ALL.iter().map(|it| it.kind).chain(["", "P", "pod", "Widget"]) {
+            let expected = ALL.iter().filter(|it| it.kind == kind).map(|it| it.api_version);
+            assert!(Resource::of_kind(kind).iter().map(|it| it.api_version).eq(expected), "{kind}");
+        }
+    }
+}

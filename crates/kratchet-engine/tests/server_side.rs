@@ -30,6 +30,7 @@ spec:
               properties:
                 size: {type: integer}
                 extras: {type: object}
+                pod: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
                 mode: {type: string, default: fast}
                 tags: {type: array, x-kubernetes-list-type: set, items: {type: string}}
                 pairs: {type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: atomic}}
@@ -38,6 +39,10 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [id]
                   items: {type: object, required: [id], properties: {id: {type: string}, size: {type: integer, minimum: 0}}}
+            status:
+              type: object
+              properties:
+                pod: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
     - name: v2
       served: true
       storage: false
@@ -221,4 +226,21 @@ fn a_flow_schema_keeps_its_level_in_an_older_version() {
     };
     assert_eq!([emptied("1.25", "v1beta1"), emptied("1.31", "v1beta3")], [0, 0]);
     assert_eq!([emptied("1.25", "v1beta2"), emptied("1.31", "v1")], [1, 1]);
+}
+
+#[test]
+fn embedded_metadata_is_read_closely_only_outside_the_status() {
+    let is_allowed = |place: &str, metadata: &str, subresource| {
+        let (old, mut new) = (widget("resourceVersion: '1'", "{}"), widget("", "{}"));
+        new.set(place, read::parse(&format!("pod: {{apiVersion: v1, kind: Pod, metadata: {{{metadata}}}}}")).unwrap());
+        let is_create = subresource == Subresource::None;
+        let request = Request { new, old: (!is_create).then_some(&old), way: Way::ServerSide, subresource };
+        judge("1.34", request).causes.is_empty()
+    };
+    let writes = [("spec", Subresource::None), ("status", Subresource::None), ("spec", Subresource::Status)];
+    let answers = |metadata| writes.map(|(place, subresource)| is_allowed(place, metadata, subresource));
+    assert_eq!(answers("deletionTimestamp: soon"), [false, true, true]);
+    assert_eq!(answers("generation: 1.5"), [false, true, true]);
+    assert_eq!(answers("name: 5"), [false; 3]);
+    assert_eq!(answers("bogus: 1"), [false; 3]);
 }

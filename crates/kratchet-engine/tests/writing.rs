@@ -160,3 +160,21 @@ fn a_struct_that_server_side_apply_empties_is_gone() {
     assert_eq!(judge(Way::ServerSide, Some(&old), &new), "");
     assert_eq!(judge(Way::Replace, Some(&old), &new), "clusterRoleSelectors");
 }
+
+#[test]
+fn a_resent_manifest_is_judged_like_one_with_a_new_label() {
+    let twice = |list: &str, item: &str| format!("{list}: [{{{item}}}, {{{item}}}]");
+    let containers = [
+        String::new(),
+        "ports: [{containerPort: 80}, {containerPort: 80, protocol: UDP}]".into(),
+        "resources: {limits: {cpu: 0.5, memory: 1024Mi}}, args: [], securityContext: null".into(),
+        "livenessProbe: {httpGet: {port: 80}}, ports: [{containerPort: 0}]".into(),
+        twice("env", "name: A, value: a"),
+        twice("ports", "containerPort: 80"),
+    ];
+    for (container, spec) in containers.iter().flat_map(|it| [(it, ""), (it, "strategy: {type: RollingUpdate}")]) {
+        let with = |labels| deployment(&format!("labels: {{{labels}}}"), "a", spec, container);
+        let after_first = |new| judge(Way::AnyApply, Some(&with("a: a")), &with(new));
+        assert_eq!(after_first("a: a"), after_first("a: a, b: b"), "{container} {spec}");
+    }
+}

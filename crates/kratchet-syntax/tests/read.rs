@@ -213,3 +213,25 @@ fn a_list_is_cut_into_items_that_keep_their_places() {
         assert_eq!(listing.items[1].locate(values[1].get("a").position), (7, 3));
     }
 }
+
+#[test]
+fn a_document_is_cut_after_some_fields_only_where_none_of_them_can_follow() {
+    let head = |text| Some(documents(text).next()?.up_to_last_of(&["kind", "metadata"])?.text);
+    assert_eq!(
+        head("a: 1\nkind: A\nmetadata:\n- b\n# c\nspec:\n  kind: B\n"),
+        Some("a: 1\nkind: A\nmetadata:\n- b\n# c\n")
+    );
+    assert_eq!(head("kind: A\na: 1\nkind: B\nb: 2\n"), Some("kind: A\na: 1\nkind: B\n"));
+    let uncut = [
+        "a: 1\nkind: A\n",
+        "kind: A\na: 1\n'kind': B\n",
+        "kind: A\na: 1\nkind : B\n",
+        "kind: A\na: 1\n<<: {metadata: 1}\n",
+        "kind: A\na: 1\rkind: B\n",
+        "kind: A\na: 1\u{2028}kind: B\n",
+        "{kind: A,\na: 1}",
+    ];
+    for text in uncut {
+        assert_eq!(head(text), None, "{text:?}");
+    }
+}

@@ -22,22 +22,27 @@ fn faults(shared: &Value, case: &Value) -> Vec<String> {
     layer.cover(if is_open { Coverage::Nothing } else { Coverage::AllBut(Vec::new()) });
     let disabled = case.get("disable").items().iter();
     let admission = disabled.fold(Admission::default(), |it, name| it.disable(name.str()).unwrap());
-    let world = world.with_context(Context::default().with(layer)).with_admission(admission.returning_objects());
+    let world = world.with_context(Context::default().with(layer));
 
     let (new, old) = (completed(case.get("new")), case.get("old").if_set().map(completed));
     let way = if case.has("put") { Way::Replace } else { Way::AnyApply };
-    let outcome = world.judge(Request { new, old: old.as_ref(), way, subresource: Subresource::None });
+    let request = || Request { new: new.clone(), old: old.as_ref(), way, subresource: Subresource::None };
+    // Steps leave out changes that nobody would see.
+    let [unwatched, watched] =
+        [admission.clone(), admission.returning_objects()].map(|it| world.clone().with_admission(it).judge(request()));
 
     let mut faults = Vec::new();
-    let causes = [outcome.causes, outcome.doubts].concat();
-    for (key, found) in [("causes", &causes), ("stalls", &outcome.stalls), ("warnings", &outcome.warnings)] {
-        let mut expected: Vec<_> = case.get(key).items().iter().map(Value::str).collect();
-        expected.sort_unstable();
-        if told(found) != expected {
-            faults.push(format!("{key} are {:?}, not {expected:?}", told(found)));
+    for outcome in [&unwatched, &watched] {
+        let causes = [&outcome.causes[..], &outcome.doubts].concat();
+        for (key, found) in [("causes", &causes), ("stalls", &outcome.stalls), ("warnings", &outcome.warnings)] {
+            let mut expected: Vec<_> = case.get(key).items().iter().map(Value::str).collect();
+            expected.sort_unstable();
+            if told(found) != expected {
+                faults.push(format!("{key} are {:?}, not {expected:?}", told(found)));
+            }
         }
     }
-    let admitted = outcome.admitted.unwrap_or(Value::null());
+    let admitted = watched.admitted.unwrap_or(Value::null());
     if case.has("admitted") && !includes(&admitted, case.get("admitted")) {
         faults.push(format!("admitted is {admitted}"));
     }

@@ -110,3 +110,22 @@ fn a_file_is_written_through_a_link_but_not_outside() {
     assert_fails(yard.host().save(&yard.path("out"), "a"), "a link leads out");
     assert!(!yard.path("../new").exists());
 }
+
+#[test]
+fn what_takes_the_place_of_a_listed_file_passes_the_same_checks() {
+    let yard = Yard::with(&[("a/in.yaml", "in")]);
+    let host = yard.host();
+    for folder in ["a", "."] {
+        host.list(&yard.path(folder)).unwrap();
+    }
+    yard.link("a/out.yaml", "../../token");
+    yard.link("a/near.yaml", "in.yaml");
+    yard.write("a/.git", SECRET);
+    yard.bare("mkfifo a/pipe.yaml");
+    let read = |name| host.read_listed(&yard.path(name));
+    assert_eq!([read("a/in.yaml").unwrap(), read("a/near.yaml").unwrap()], ["in", "in"]);
+    assert_fails(read("a/pipe.yaml"), "a pipe");
+    for name in ["a/out.yaml", "a/.git", ".git/token", "a/../../token"] {
+        assert_eq!(read(name).unwrap_err().kind(), ErrorKind::PermissionDenied, "{name}");
+    }
+}

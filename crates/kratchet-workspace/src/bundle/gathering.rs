@@ -74,7 +74,9 @@ impl Selection {
         if let Some(variables) = &self.variables {
             sources.par_iter_mut().for_each(|source| variables.expand(&mut source.text));
         }
-        let sources = sources.into_iter().map(Arc::new).collect();
+        let mut sources: Vec<_> = sources.into_iter().map(Arc::new).collect();
+        // It has taken over the memory of the far larger list.
+        sources.shrink_to_fit();
         Gathered { sources, rulings, skipped, releases, unreadable, failures }
     }
 }

@@ -175,3 +175,14 @@ fn flux_forces_only_what_it_reads_from_this_repository() {
     assert_eq!(verdict("https://git.example.com/other/addons", "./"), CHANGED);
     assert_eq!(verdict("https://git.example.com/shop/deploy", "./web"), CHANGED);
 }
+
+#[test]
+fn an_unchanged_file_pairs_with_itself_wherever_its_names_stand() {
+    let (kind, name, data) = ("apiVersion: v1\nkind: ConfigMap\n", "metadata: {name: a}\n", "data: {b: c}\n");
+    let quoted = "data: {b: \"c\nkind: Secret\nd: e\"}\n";
+    let layouts = [[kind, name, data], [data, name, kind], [kind, data, name], [kind, name, quoted]];
+    for text in layouts.map(|parts| parts.concat()) {
+        let tree = Memory::of(&[("a.yaml", &text)]);
+        assert_eq!(tree.check(&["."], Some(&tree)).objects, ["a update allowed"], "{text}");
+    }
+}

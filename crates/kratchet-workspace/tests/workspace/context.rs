@@ -112,3 +112,15 @@ fn a_stored_namespace_keeps_the_labels_that_its_manifest_never_had() {
     assert_eq!(verdicts(today.check(&[], Some(&with_namespace(level))).objects), "allowed");
     assert_eq!(verdicts(today.check(&[], None).objects), "allowed");
 }
+
+#[test]
+fn a_namespace_that_the_server_would_refuse_is_no_context() {
+    let pod =
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: web, namespace: shop}\nspec: {containers: [{name: a, image: a}]}";
+    let with_team = |team| {
+        let labels = format!("{{pod-security.kubernetes.io/enforce: restricted, team: {team}}}");
+        let namespace = format!("apiVersion: v1\nkind: Namespace\nmetadata: {{name: shop, labels: {labels}}}");
+        verdicts(Memory::of(&[("shop.yaml", &namespace), ("web.yaml", pod)]).check(&["."], None).objects)
+    };
+    assert_eq!([with_team("a"), with_team("a b")], ["denied", "allowed"]);
+}

@@ -115,3 +115,6 @@ enum Argument {
     Number(Number),
     Call(Box<Application>),
 }
+
+#[cfg(test)]
+mod tests;

@@ -29,6 +29,14 @@ case: the pod overrules its account
 new: {kind: Pod, spec: {serviceAccountName: quiet, automountServiceAccountToken: true, imagePullSecrets: [{name: own}]}}
 admitted: {spec: {volumes: [{}], imagePullSecrets: [{name: own}]}}
 ---
+case: the token takes the path of a device
+new:
+  kind: Pod
+  spec:
+    volumes: [{name: disk, persistentVolumeClaim: {claimName: disk}}]
+    containers: [{volumeDevices: [{name: disk, devicePath: /var/run/secrets/kubernetes.io/serviceaccount}]}]
+causes: ["volume-mount spec.containers[0].volumeMounts[0].mountPath", "volume-device spec.containers[0].volumeDevices[0].devicePath"]
+---
 case: a mount at the token's path stays alone
 new:
   kind: Pod

@@ -70,7 +70,7 @@ impl Declared {
     pub fn implying(&self, mut value: Value) -> Self {
         value.detach();
         value.position = self.value.position;
-        Self { source: self.source.clone(), bookmark: self.bookmark.clone(), value }
+        Self { source: self.source.clone(), bookmark: self.bookmark, value }
     }
 
     pub fn is(&self, group: &str, kind: &str) -> bool {
