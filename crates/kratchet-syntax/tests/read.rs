@@ -235,3 +235,9 @@ fn a_document_is_cut_after_some_fields_only_where_none_of_them_can_follow() {
         assert_eq!(head(text), None, "{text:?}");
     }
 }
+
+#[test]
+fn a_key_is_measured_in_characters() {
+    let is_read = |length| read::parse(&format!("data:\n  {}: a\n", "é".repeat(length))).is_ok();
+    assert_eq!([1024, 1025].map(is_read), [true, false]);
+}

@@ -42,6 +42,10 @@ fn difference(document: Document<'_>) -> Option<String> {
     if value.is_null() {
         return None;
     }
+    let head = document.up_to_last_of(&["a"]).and_then(|head| head.parse().ok());
+    if let Some(head) = head.filter(|head| head.value.get("a") != value.get("a")) {
+        return Some(format!("its head is {}, but the whole is {value}", head.value));
+    }
     let (spans, mut ours) = (document.spans(), Vec::new());
     spans.of(parsed.value.position).inspect(|root| list(&spans, root, &mut ours));
     if ours != written {

@@ -48,10 +48,10 @@ impl Reading<'_> {
                 let old = Old { sender: self.sender.clone(), kept, line, has_resource_version, has_heir };
                 found.push(Ok((Identity::of(&value, source.namespace(self.namespace)), old)));
             }
-            Item::Broken(error) => {
+            Item::Broken(error) if !self.is_unchanged => {
                 found.push(Err(anyhow!("cannot read an old object in {}: {error}", piece.place(error.position))));
             }
-            Item::RefusedList(_) | Item::Skipped(_) => {}
+            Item::Broken(_) | Item::RefusedList(_) | Item::Skipped(_) => {}
         });
         found
     }

@@ -186,3 +186,15 @@ fn an_unchanged_file_pairs_with_itself_wherever_its_names_stand() {
         assert_eq!(tree.check(&["."], Some(&tree)).objects, ["a update allowed"], "{text}");
     }
 }
+
+#[test]
+fn a_fault_of_syntax_in_an_unchanged_file_is_told_once() {
+    let names = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
+    for text in [format!("{names}data: [\n"), format!("data: [\n{names}")] {
+        let tree = Memory::of(&[("new/a.yaml", &text), ("old/a.yaml", &text)]);
+        let inputs = Inputs { paths: vec!["new".into()], ..Inputs::default() };
+        let told = tree.check_with(Options { inputs, old: vec!["old".into()], ..Options::default() });
+        assert!(matches!(&told.objects[..], [only] if only.ends_with("denied syntax")), "{:?}", told.objects);
+        assert!(told.notices.errors.is_empty(), "{text}");
+    }
+}
