@@ -17,7 +17,7 @@ mod serve;
 mod snapshot;
 mod test;
 
-use std::process::ExitCode;
+use std::io::{self, Write};
 
 use clap::Parser;
 
@@ -104,7 +104,7 @@ impl Status {
     }
 }
 
-fn main() -> ExitCode {
+fn main() {
     let command = Command::parse();
     // The webhook drains on Ctrl-C, and the language server leaves nothing behind.
     if !matches!(command, Command::Serve(_) | Command::Lsp(_)) {
@@ -131,5 +131,7 @@ fn main() -> ExitCode {
         notices::tell_failure(&error);
         Status::Trouble
     });
-    ExitCode::from(status as u8)
+    let _ = io::stdout().flush();
+    // At a usual exit the allocator gives back its memory piece by piece, which takes milliseconds.
+    signal_hook::low_level::exit(status as i32)
 }

@@ -6,17 +6,17 @@ use rustc_hash::FxHashMap;
 
 use super::Judged;
 use super::worlds::{Company, Worlds};
-use crate::input::Piece;
+use crate::input::Cuts;
 
 pub struct Ledgers<'a> {
     worlds: &'a Worlds,
-    pieces: &'a [Piece<'a>],
+    cuts: &'a Cuts<'a>,
     ledgers: FxHashMap<(Company, Release), Ledger>,
 }
 
 impl<'a> Ledgers<'a> {
-    pub fn new(worlds: &'a Worlds, pieces: &'a [Piece<'a>]) -> Self {
-        Self { worlds, pieces, ledgers: FxHashMap::default() }
+    pub fn new(worlds: &'a Worlds, cuts: &'a Cuts<'a>) -> Self {
+        Self { worlds, cuts, ledgers: FxHashMap::default() }
     }
 
     /// Notes what its old object holds. Do that for all objects before the first is entered, or for none.
@@ -35,7 +35,7 @@ impl<'a> Ledgers<'a> {
         }
         let worlds = self.worlds.of(bundle).iter().filter(|world| releases.contains(world.cluster.release));
         for (world, outcome) in worlds.zip(&mut judged.outcomes) {
-            let key = (self.worlds.company(bundle, self.pieces), world.cluster.release);
+            let key = (self.worlds.company(bundle, self.cuts), world.cluster.release);
             act(self.ledgers.entry(key).or_insert_with(|| Ledger::new(world)), &judged.identity, outcome);
         }
     }

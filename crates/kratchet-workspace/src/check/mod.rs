@@ -37,7 +37,7 @@ use worlds::{Held, Worlds};
 use crate::bundle::{BundleId, Capabilities, Gathered, History, Ruling, Side};
 use crate::change::{Edits, Reach};
 use crate::context::{Capture, Counted, Need, Snapshot, SnapshotFiles};
-use crate::input::{self, Omission, Skipped, Source};
+use crate::input::{self, Cuts, Omission, Skipped, Source};
 use crate::live::LiveCluster;
 use crate::outside::{Base, Tree};
 use crate::pairing::{OldObjects, Origin, Pairing};
@@ -233,14 +233,14 @@ impl Check<'_> {
         notices: &mut Notices,
         mut take: impl FnMut(Batch<'_>) -> anyhow::Result<()> + Send,
     ) -> anyhow::Result<Summary> {
-        let pieces = input::pieces(&self.sources);
+        let cuts = Cuts::of(&self.sources);
         let identify = |source: &Source, object: &_| self.worlds.identify(source, object);
-        let judge = Judge { check: self, pairing: Pairing::new(&self.old, &pieces, &identify) };
-        let mut sequence = Sequence::new(self, &pieces);
+        let judge = Judge { check: self, pairing: Pairing::new(&self.old, &cuts, &identify) };
+        let mut sequence = Sequence::new(self, &cuts);
         let (mut judged, mut done) = (Vec::new(), 0);
-        for batch in pieces.chunks(BATCH).chain([&[][..]]) {
+        for batch in cuts.batches(BATCH).chain([Vec::new()]) {
             let report = || take(sequence.follow(judged, done));
-            let (reported, next) = rayon::join(report, || judge.batch(batch));
+            let (reported, next) = rayon::join(report, || judge.batch(&batch));
             reported?;
             (judged, done) = (next, done + batch.len());
         }

@@ -11,7 +11,7 @@ use super::twins::Twins;
 use super::{Batch, Check, Entry, Judged, Summary};
 use crate::bundle::Ruling;
 use crate::change::Deletion;
-use crate::input::{Piece, Source};
+use crate::input::{Cuts, Source};
 use crate::packs::Hints;
 use crate::schemas::SCHEMA_ONLY;
 
@@ -39,7 +39,8 @@ pub struct Sequence<'a> {
 }
 
 impl<'a> Sequence<'a> {
-    pub fn new(check: &'a Check<'a>, pieces: &'a [Piece<'a>]) -> Self {
+    pub fn new(check: &'a Check<'a>, cuts: &'a Cuts<'a>) -> Self {
+        let documents = cuts.count();
         Self {
             summary: Summary::new(check),
             unread_slots: FxHashSet::default(),
@@ -47,10 +48,10 @@ impl<'a> Sequence<'a> {
             check,
             last_source: None,
             has_changed_claims: false,
-            documents: pieces.len(),
-            ledgers: Ledgers::new(&check.worlds, pieces),
+            documents,
+            ledgers: Ledgers::new(&check.worlds, cuts),
             held_back: Vec::new(),
-            twins: Twins::with_capacity(pieces.len()),
+            twins: Twins::with_capacity(documents),
             schema_only_kinds: FxHashSet::default(),
             pack_hints: Hints::new(check.worlds.bare.first().map(World::packs).unwrap_or_default()),
         }

@@ -10,7 +10,7 @@ use super::definitions::ByCluster;
 use crate::Notices;
 use crate::bundle::Bundle;
 use crate::context::{Bundles, ContextKinds, Found, Rivals, Shares, Snapshot, keep_labels_of_others};
-use crate::input::{Piece, Source};
+use crate::input::{Cuts, Piece, Source};
 use crate::pairing::{OldObjects, Origin};
 
 pub struct Worlds {
@@ -84,7 +84,7 @@ impl Worlds {
             worlds.by_cluster.insert(cluster.clone(), with_own.collect());
         }
         if !found.is_empty() {
-            worlds.shares = Shares::new(&found, &worlds.bundles, worlds.rivals(pieces), |it| worlds.bare_of(it));
+            worlds.shares = Shares::new(&found, &worlds.bundles, worlds.rivals(|| pieces), |it| worlds.bare_of(it));
         }
         worlds
     }
@@ -101,11 +101,11 @@ impl Worlds {
         self.bare.first().map(|world| world.identify(object, source.namespace(&self.namespace))).unwrap_or_default()
     }
 
-    pub fn company(&self, bundle: &Bundle, pieces: &[Piece<'_>]) -> Company {
+    pub fn company(&self, bundle: &Bundle, cuts: &Cuts<'_>) -> Company {
         let number = self.bundles.get_index_of(&bundle.id).unwrap_or_default();
         match &bundle.cluster {
             Some(cluster) => Company::Cluster(cluster.clone()),
-            None if bundle.is_folder() && !self.rivals(pieces).has_any(number) => Company::Folders,
+            None if bundle.is_folder() && !self.rivals(|| cuts.to_vec()).has_any(number) => Company::Folders,
             None => Company::Bundle(number),
         }
     }
@@ -118,8 +118,8 @@ impl Worlds {
         self.bare.iter().chain(self.shares.all())
     }
 
-    fn rivals(&self, pieces: &[Piece<'_>]) -> &Rivals {
-        let find = || Rivals::among(pieces, &self.bundles, |source, object| self.identify(source, object));
+    fn rivals<'p, P: AsRef<[Piece<'p>]>>(&self, pieces: impl FnOnce() -> P) -> &Rivals {
+        let find = || Rivals::among(pieces().as_ref(), &self.bundles, |source, object| self.identify(source, object));
         self.rivals.get_or_init(|| if self.bundles.len() > 1 { find() } else { Rivals::default() })
     }
 }

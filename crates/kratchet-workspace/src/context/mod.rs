@@ -56,7 +56,7 @@ pub struct Found<'a> {
 #[derive(Clone)]
 enum Content {
     Parsed(Arc<Value>),
-    /// Most namespaces and accounts are never asked for.
+    /// Text takes less memory, and most namespaces and accounts are never asked for.
     Unread(Kept),
 }
 
@@ -105,7 +105,7 @@ impl ContextKinds {
                 if self.contains(&identity.group, &identity.kind) {
                     let origin = source.place(&document, object.position);
                     let is_needed_whole = self.keeps_all || !Context::only_counts(&identity.group, &identity.kind);
-                    let content = if may_wait(&identity) && piece.is_just(&document) {
+                    let content = if is_needed_whole && may_wait(&identity) && piece.is_just(&document) {
                         Content::Unread(Kept::written(piece.source, &document))
                     } else {
                         let needed = if is_needed_whole { object } else { NotRun::outline(&object) };
@@ -122,8 +122,8 @@ impl ContextKinds {
 }
 
 /// A policy has to be looked at for the kind of its parameters.
-fn may_wait(Identity { group, kind, .. }: &Identity) -> bool {
-    group.is_empty() && Context::asks_by_name(group, kind)
+fn may_wait(identity: &Identity) -> bool {
+    !identity.kind.ends_with("AdmissionPolicy")
 }
 
 impl Found<'_> {

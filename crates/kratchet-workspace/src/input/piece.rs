@@ -1,4 +1,4 @@
-//! Cuts sources into pieces that can be parsed in parallel, and parses a piece into objects.
+//! Parses a piece of a source into objects.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -7,14 +7,10 @@ use kratchet_engine::lists::{flatten, inherit_type, is_list};
 use kratchet_syntax::read::{self, Document, Dropped, Parsed, SyntaxError};
 use kratchet_syntax::{Position, Value};
 use memchr::memmem::Finder;
-use rayon::prelude::*;
 
 use super::listed::is_local_config;
 use super::manifest::is_meant_as_manifest;
 use super::{Omission, Role, Source, is_kustomization};
-
-/// From this size on a `List` is cut into its items before it is parsed.
-const LARGE_DOCUMENT: usize = 256 * 1024;
 
 const USUAL_DOCUMENT: usize = 400;
 
@@ -46,36 +42,21 @@ pub enum Item<'a> {
     Skipped(Omission),
 }
 
-pub fn pieces<'a>(sources: &'a [Arc<Source>]) -> Vec<Piece<'a>> {
-    let cut_all = |source: &'a Arc<Source>| {
-        let candidates = source.documents().take(if source.text.len() >= LARGE_DOCUMENT { usize::MAX } else { 0 });
-        let large = candidates.filter(|document| document.text.len() >= LARGE_DOCUMENT);
-        large.map(|document| cut_list(source, document)).collect::<Vec<_>>()
-    };
-    let lists: Vec<_> = sources.par_iter().map(cut_all).collect();
-    let items = lists.iter().flatten().flatten().map(Vec::len);
-    let mut pieces = Vec::with_capacity(sources.iter().map(|it| it.documents().len()).chain(items).sum());
-    for (source, lists) in sources.iter().zip(lists) {
-        let mut lists = lists.into_iter();
-        for document in source.documents() {
-            match (document.text.len() >= LARGE_DOCUMENT).then(|| lists.next()?).flatten() {
-                Some(items) => pieces.extend(items),
-                None => pieces.push(Piece { source, document, list: None }),
-            }
-        }
-    }
-    pieces
-}
-
-fn cut_list<'a>(source: &'a Arc<Source>, whole: Document<'a>) -> Option<Vec<Piece<'a>>> {
-    let read::Listing { header, items } =
-        whole.cut_list().filter(|it| is_list(&it.header) && it.header.has("apiVersion"))?;
-    let list = Arc::new(CutList { header, whole, item_count: items.len(), parsed_whole: OnceLock::new() });
-    let piece = |(index, document)| Piece { source, document, list: Some((list.clone(), index)) };
-    Some(items.into_iter().enumerate().map(piece).collect())
-}
-
 impl<'a> Piece<'a> {
+    pub(super) fn whole(source: &'a Arc<Source>, document: Document<'a>) -> Self {
+        Self { source, document, list: None }
+    }
+
+    /// One for each item, if this is a `List` that can be cut without parsing it.
+    pub(super) fn items(&self) -> Option<Vec<Self>> {
+        let (source, whole) = (self.source, self.document);
+        let read::Listing { header, items } =
+            whole.cut_list().filter(|it| is_list(&it.header) && it.header.has("apiVersion"))?;
+        let list = Arc::new(CutList { header, whole, item_count: items.len(), parsed_whole: OnceLock::new() });
+        let piece = |(index, document)| Self { source, document, list: Some((list.clone(), index)) };
+        Some(items.into_iter().enumerate().map(piece).collect())
+    }
+
     pub fn read(&self, mut take: impl FnMut(Item<'a>)) {
         let (document, Parsed { mut value, mut dropped, .. }) = match self.parse() {
             Ok(parsed) => parsed,
@@ -123,7 +104,7 @@ impl<'a> Piece<'a> {
     /// The same piece as far as it tells what object it is, if that is less than all.
     pub(crate) fn head(&self) -> Option<Self> {
         let document = self.document.up_to_last_of(&["apiVersion", "kind", "metadata", "items", "sops"])?;
-        Some(Self { source: self.source, document, list: None })
+        Some(Self::whole(self.source, document))
     }
 
     /// Most pieces of one kind have the same.

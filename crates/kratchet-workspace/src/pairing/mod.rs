@@ -22,7 +22,7 @@ use reading::Reading;
 use rustc_hash::FxHashMap;
 
 use crate::bundle::{Bundle, BundleId};
-use crate::input::{self, Piece, Role, Source};
+use crate::input::{Cuts, Piece, Role, Source};
 
 /// All at once, they would take more memory than what is kept of them.
 const PIECES_AT_ONCE: usize = 2048;
@@ -84,7 +84,7 @@ pub(crate) struct Partners<'a> {
 /// Pairs the objects of these pieces.
 pub(crate) struct Pairing<'a> {
     old: &'a OldObjects,
-    pieces: &'a [Piece<'a>],
+    cuts: &'a Cuts<'a>,
     identify: &'a (dyn Fn(&Source, &Value) -> Identity + Sync),
     /// Made only if an object has a namesake outside its slot.
     senders: Arc<OnceLock<Senders<'a>>>,
@@ -129,9 +129,9 @@ impl OldObjects {
         };
         let readings: FxHashMap<_, _> = sent.par_iter().zip(senders).map(reading).collect();
         let read = |piece: &Piece<'_>| readings[&Arc::as_ptr(piece.source).addr()].objects_of(piece);
-        let (pieces, mut errors) = (input::pieces(&sent), Vec::new());
-        self.held.reserve(pieces.len());
-        for some in pieces.chunks(PIECES_AT_ONCE) {
+        let (cuts, mut errors) = (Cuts::of(&sent), Vec::new());
+        self.held.reserve(cuts.count());
+        for some in cuts.batches(PIECES_AT_ONCE) {
             for result in some.par_iter().map(read).collect::<Vec<_>>().into_iter().flatten() {
                 match result {
                     Ok((identity, old)) => self.insert(identity, old),
@@ -208,10 +208,10 @@ impl OldObjects {
 impl<'a> Pairing<'a> {
     pub fn new(
         old: &'a OldObjects,
-        pieces: &'a [Piece<'a>],
+        cuts: &'a Cuts<'a>,
         identify: &'a (dyn Fn(&Source, &Value) -> Identity + Sync),
     ) -> Self {
-        Self { old, pieces, identify, senders: Arc::default(), is_trial: false }
+        Self { old, cuts, identify, senders: Arc::default(), is_trial: false }
     }
 
     /// For objects that are only tried, and so are heir to nothing.

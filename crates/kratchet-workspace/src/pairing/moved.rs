@@ -60,7 +60,7 @@ impl<'a> Senders<'a> {
     /// On one thread: the callers that wait for it may be all that the pool has.
     pub fn of(pairing: &Pairing<'a>) -> Self {
         let mut all = FxHashMap::<Identity, Namesakes<'a>>::default();
-        for piece in pairing.pieces.iter().filter(|piece| !matches!(piece.source.role, Role::Unsent(_))) {
+        for piece in pairing.cuts.pieces().filter(|piece| !matches!(piece.source.role, Role::Unsent(_))) {
             let (source, slot) = (&**piece.source, pairing.old.slot_of(piece.source));
             piece.objects(|object| {
                 let identity = (pairing.identify)(source, &object);
@@ -77,7 +77,7 @@ impl<'a> Senders<'a> {
                 }
             });
         }
-        Self(all, pairing.pieces.iter().filter_map(|piece| piece.source.bundle.destination()).collect())
+        Self(all, pairing.cuts.pieces().filter_map(|piece| piece.source.bundle.destination()).collect())
     }
 
     pub fn partners<'o>(&self, identity: &Identity, source: &Source, old: &'o [Old]) -> Partners<'o> {

@@ -16,7 +16,7 @@ use super::text::{self, Expansion, offset_in};
 use crate::check::judge::{Judge, SYNTAX, UNBUILT};
 use crate::check::{Entry, Judged};
 use crate::fix::Origin;
-use crate::input::{self, Piece, Role, Source};
+use crate::input::{self, Cuts, Piece, Role, Source};
 use crate::pairing::Pairing;
 
 /// A round mends one stage of faults, such as a misspelled key before its value.
@@ -170,7 +170,8 @@ impl Kept<'_> {
     fn judge(&self, pieces: &[Piece<'_>], want: Want, take: &mut dyn FnMut(&[Entry<'_>])) {
         let check = &self.check;
         let identify = |source: &Source, object: &_| check.worlds.identify(source, object);
-        let alone = Judge { check, pairing: Pairing::new(&check.old, pieces, &identify) };
+        let own = Cuts::from(pieces.to_vec());
+        let alone = Judge { check, pairing: Pairing::new(&check.old, &own, &identify) };
         let entries: Vec<_> = pieces.iter().map(|piece| alone.entries_of(piece, want == Want::Fixes)).collect();
 
         // An object is the heir of a namesake elsewhere only if that has left, which takes a look at its slot.
@@ -182,7 +183,7 @@ impl Kept<'_> {
         if others.is_empty() {
             return entries.iter().for_each(|entries| take(entries));
         }
-        let together = [pieces, &input::pieces(&others)].concat();
+        let together = Cuts::from([pieces, &input::pieces(&others)].concat());
         let judge = Judge { check, pairing: Pairing::new(&check.old, &together, &identify) };
         pieces.iter().for_each(|piece| take(&judge.entries_of(piece, want == Want::Fixes)));
     }
