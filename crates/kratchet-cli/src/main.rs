@@ -94,6 +94,11 @@ enum Status {
 }
 
 impl Status {
+    fn exit(self) -> ! {
+        let _ = io::stdout().flush();
+        kratchet_host::interrupt::exit(self as i32)
+    }
+
     /// `errors` are about input that could not be read.
     fn of(has_findings: bool, errors: &[anyhow::Error]) -> Self {
         match (has_findings, errors) {
@@ -131,7 +136,5 @@ fn main() {
         notices::tell_failure(&error);
         Status::Trouble
     });
-    let _ = io::stdout().flush();
-    // At a usual exit the allocator gives back its memory piece by piece, which takes milliseconds.
-    signal_hook::low_level::exit(status as i32)
+    status.exit()
 }

@@ -1,4 +1,4 @@
-//! A signal ends a command with a message, and leaves no child and no scratch folder behind.
+//! A command that ends before its destructors run, as by a signal, leaves no child and no scratch folder behind.
 
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
@@ -21,6 +21,24 @@ struct Leftovers {
     folders: Vec<PathBuf>,
 }
 
+impl Leftovers {
+    fn end_children(&self) {
+        self.groups.iter().copied().for_each(end);
+    }
+
+    fn remove_folders(&self) {
+        self.folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+    }
+}
+
+/// Cleans up and ends the process. Its memory goes back at once, where destructors and the allocator take milliseconds.
+pub fn exit(status: i32) -> ! {
+    let leftovers = lock(&LEFTOVERS);
+    leftovers.end_children();
+    leftovers.remove_folders();
+    signal_hook::low_level::exit(status)
+}
+
 /// On SIGINT, SIGTERM or SIGHUP: ends the children, calls the function, cleans up, and exits with 128 + the signal.
 pub fn watch(on_interrupt: fn()) {
     // Without the handler a signal still ends the process.
@@ -28,12 +46,12 @@ pub fn watch(on_interrupt: fn()) {
     thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
         let leftovers = lock(&LEFTOVERS);
-        leftovers.groups.iter().copied().for_each(end);
+        leftovers.end_children();
         on_interrupt();
         // A copy that is under way may bring its folder back once.
         for pause in [Duration::ZERO, Duration::from_millis(50)] {
             thread::sleep(pause);
-            leftovers.folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+            leftovers.remove_folders();
         }
         process::exit(128 + signal);
     });

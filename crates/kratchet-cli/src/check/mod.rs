@@ -45,5 +45,6 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let check = check.with_baseline(arguments.baseline.choice(&host), &options, !told.errors.is_empty())?;
     let mut printer = Printer::new(arguments, &check);
     let summary = told.during(|notices| check.run(notices, |batch| printer.print(batch)))?;
-    printer.finish(&summary, &told.errors)
+    // Returning would first take apart all that was read.
+    printer.finish(&summary, &told.errors)?.exit()
 }
