@@ -28,6 +28,7 @@ fn difference(document: Document<'_>) -> Option<String> {
     let (parsed, (value, written, has_rest)) = match (document.parse(), oracle::read(document.text)) {
         (_, Answer::KubectlDiffers) | (Err(_), Answer::Refused(_)) => return None,
         (Ok(parsed), Answer::Read { value, written, has_rest }) => (parsed, (value, written, has_rest)),
+        _ if oracle::may_look_less_far(document.text) => return None,
         (Ok(parsed), Answer::Refused(why)) => {
             return Some(format!("read {}, but the oracle says: {why}", parsed.value));
         }

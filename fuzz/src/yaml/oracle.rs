@@ -42,13 +42,10 @@ pub fn read(text: &str) -> Answer {
 /// kubectl takes `,`, `[` and `]` into a tag, has other directives, and no byte order mark after the first.
 fn has_other_dialect(text: &str) -> bool {
     let is_odd_tag = |word: &str| word.split_once('!').is_some_and(|(_, tag)| tag.contains([',', '[', ']', '%']));
-    let is_far = |(offset, _)| offset > 1024;
     let has_directive = text.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']).any(|line| line.starts_with('%'));
     // The oracle also takes every first character from U+F000 on for a broken mark.
     let has_mark = text.contains('\u{feff}') || text.bytes().next() == Some(0xef);
-    // It measures a key in bytes, where kubectl counts characters.
-    let may_have_long_key = text.lines().any(|line| !line.is_ascii() && line.match_indices(':').any(is_far));
-    has_directive || has_mark || may_have_long_key || text.split([' ', '\t', '\n', '\r']).any(is_odd_tag)
+    has_directive || has_mark || text.split([' ', '\t', '\n', '\r']).any(is_odd_tag)
 }
 
 const TOO_LARGE: &str = "the oracle has no room for this";
@@ -182,4 +179,9 @@ fn key_text(key: &Value) -> Option<String> {
         View::Float(number) => Some((number as f32).to_string()),
         View::Null | View::List(_) | View::Map(_) => None,
     }
+}
+
+/// The oracle looks 1,024 bytes ahead for the end of a key, and kubectl as many characters.
+pub fn may_look_less_far(text: &str) -> bool {
+    text.lines().any(|line| line.len() > 1024 && !line.is_ascii())
 }
