@@ -56,6 +56,8 @@ pub struct Struct {
     pub fields: &'static [Field],
     /// For each [`initial`], the index of the first field that has it.
     starts: [u8; INITIALS],
+    /// A bit for each field that Go writes even where it is zero.
+    never_omitted: u64,
 }
 
 const INITIALS: usize = 32;
@@ -77,6 +79,14 @@ pub struct Field {
     pub gate: Option<&'static Gate>,
 }
 
+impl Field {
+    const fn is_never_omitted(&self) -> bool {
+        use Shape::{IntOrString, MicroTime, Quantity, Raw, Struct, Time};
+        let is_never_empty = matches!(self.node.shape, Struct(_) | Time | MicroTime | Quantity | IntOrString | Raw);
+        self.is_always_written || (is_never_empty && !self.is_pointer)
+    }
+}
+
 impl Node {
     pub const fn of(shape: Shape) -> Self {
         Self { shape, topology: Topology::Usual, patch: None }
@@ -85,12 +95,24 @@ impl Node {
 
 impl Struct {
     pub(crate) const fn new(name: &'static str, is_atomic: bool, fields: &'static [Field]) -> Self {
-        let (mut starts, mut index) = ([fields.len() as u8; INITIALS], fields.len());
+        let (mut starts, mut never_omitted, mut index) = ([fields.len() as u8; INITIALS], 0, fields.len());
         while index > 0 {
             index -= 1;
             starts[initial(fields[index].name)] = index as u8;
+            never_omitted |= (fields[index].is_never_omitted() as u64) << index;
         }
-        Self { name, is_atomic, fields, starts }
+        Self { name, is_atomic, fields, starts, never_omitted }
+    }
+
+    /// The fields of any release that Go writes even where they are zero.
+    #[inline]
+    pub fn never_omitted(&self) -> impl Iterator<Item = &'static Field> {
+        let (fields, mut rest) = (self.fields, self.never_omitted);
+        std::iter::from_fn(move || {
+            let index = rest.trailing_zeros() as usize;
+            rest &= rest.checked_sub(1)?;
+            fields.get(index)
+        })
     }
 
     /// The fields from the first on that may have this name.

@@ -34,19 +34,14 @@ fn fields(shape: &Struct, value: &Value, release: Release) -> Map {
         Some(field) if member.is_collection() => (name, written(&field.node, member, release)),
         _ => (name, member.clone()),
     });
-    let unset = shape.fields.iter().filter(|field| is_never_omitted(field, release) && !value.has(field.name));
+    let unset = shape.never_omitted().filter(|field| is_written_in(release, field) && !value.has(field.name));
     let zeros = unset.map(|field| (field.name, zero(field, value.get(field.name), release)));
     Map::of_distinct(value.len() + 2, set.chain(zeros))
 }
 
-fn is_never_omitted(field: &Field, release: Release) -> bool {
-    let is_never_empty = match field.node.shape {
-        _ if field.is_pointer => false,
-        Shape::Time => field.name != "creationTimestamp" || NULL_CREATION.contains(release),
-        Shape::Struct(_) | Shape::MicroTime | Shape::Quantity | Shape::IntOrString | Shape::Raw => true,
-        _ => false,
-    };
-    (field.is_always_written || is_never_empty) && field.releases.contains(release)
+fn is_written_in(release: Release, field: &Field) -> bool {
+    let is_left_out = !field.is_always_written && field.name == "creationTimestamp" && !NULL_CREATION.contains(release);
+    field.releases.contains(release) && !is_left_out
 }
 
 /// `given` tells an empty list or map from a nil one.
