@@ -1,7 +1,7 @@
 //! Limits on one object and on what is said about it.
 
 use kratchet_core::{Finding, Outcome, Reason, Run, meta};
-use kratchet_syntax::{Path, Value};
+use kratchet_syntax::{Escapes, Path, Value};
 
 kratchet_core::rules! {
     /// A request has at most 3 MiB of JSON, which is all that the server reads.
@@ -31,7 +31,7 @@ impl Size {
 
 /// A denial of an object that the server would not read, or else perhaps a warning about its size.
 pub(crate) fn size(object: &Value) -> Result<Option<Finding>, Box<Finding>> {
-    let size = if 6 * object.rough_size() < LARGEST_STORED { 0 } else { object.to_string().len() };
+    let size = if 6 * object.rough_size() < LARGEST_STORED { 0 } else { object.json_size(Escapes::Needed) };
     let finding = |rule, limit: &str| {
         let message = format!("takes {size} bytes as JSON, and {limit}");
         Finding::new(rule, Reason::TooLong, Path::default(), object.position, message)

@@ -9,4 +9,4 @@ mod value;
 
 pub use path::{Path, Segment, Step, Trail};
 use value::Data;
-pub use value::{Difference, Map, Position, Tags, Text, Value, View, ViewMut, is_same_name};
+pub use value::{Difference, Escapes, Map, Position, Tags, Text, Value, View, ViewMut, is_same_name};

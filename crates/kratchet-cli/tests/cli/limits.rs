@@ -22,6 +22,19 @@ fn input_past_a_limit_is_refused_by_name_and_hides_no_other() {
 }
 
 #[test]
+fn the_annotation_of_client_side_apply_is_measured_to_the_byte() {
+    let key = "kubectl.kubernetes.io/last-applied-configuration";
+    let copy = r#"{"apiVersion":"v1","data":{"a":"\u003c\n"},"kind":"ConfigMap","metadata":{"annotations":{},"name":"a","namespace":"b"}}"#;
+    let room = 256 * 1024 - key.len() - copy.len() - "\n".len();
+    let statuses = [room, room + 1].map(|length| {
+        let metadata = format!("metadata: {{name: a, namespace: b, annotations: {{{key}: stale}}}}");
+        let text = format!("apiVersion: v1\nkind: ConfigMap\n{metadata}\ndata: {{a: \"<\\n{}\"}}", "x".repeat(length));
+        run_in(PROJECT, "check - --client-side", &text).status
+    });
+    assert_eq!(statuses, [0, 1]);
+}
+
+#[test]
 fn a_tag_before_a_comma_is_a_fault_of_its_document() {
     let text = format!("{}data: {{a: '!b c', d: !e, f: g}}\n---\n{}", config_map("a"), config_map("b"));
     let ran = run_in(PROJECT, "check - -o jsonl", &text);

@@ -3,7 +3,7 @@
 use super::namesakes::{self, Lists};
 use super::{Pool, interleave};
 use crate::{Finding, Layout, Reason, Rule, Run, meta};
-use kratchet_syntax::{Map, Trail, Value, View};
+use kratchet_syntax::{Escapes, Map, Trail, Value, View};
 
 crate::rules! {
     /// To change a list that it merges by a key, client-side apply needs that key in every item, old and new.
@@ -143,12 +143,13 @@ fn note(findings: &mut Vec<Finding>, rule: &'static Rule, reason: Reason, trail:
     }
 }
 
-/// The annotation's text for a manifest, as long as kubectl would write it.
-pub fn last_applied(manifest: &Value) -> String {
-    let mut recorded = manifest.clone();
-    recorded.child("metadata").child("annotations").remove(LAST_APPLIED);
-    let text = recorded.to_string();
-    text.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026") + "\n"
+/// The length of the annotation that kubectl would write for a manifest.
+fn last_applied_size(manifest: &Value) -> usize {
+    let mut recorded = manifest.get("metadata").clone();
+    recorded.child("annotations").remove(LAST_APPLIED);
+    let [whole, written, recorded] =
+        [manifest, manifest.get("metadata"), &recorded].map(|it| it.json_size(Escapes::Html));
+    whole + recorded + "\n".len() - written
 }
 
 /// How many bytes the annotations would take with kubectl's own, if that is past the limit.
@@ -159,5 +160,5 @@ pub fn oversized_annotations(manifest: &Value) -> Option<usize> {
     }
     let others = manifest.get("metadata").get("annotations").entries().filter(|(key, _)| *key != LAST_APPLIED);
     let size = others.map(|(key, value)| key.len() + value.len()).sum::<usize>();
-    Some(size + LAST_APPLIED.len() + last_applied(manifest).len()).filter(|size| *size > meta::ANNOTATIONS_LIMIT)
+    Some(size + LAST_APPLIED.len() + last_applied_size(manifest)).filter(|size| *size > meta::ANNOTATIONS_LIMIT)
 }

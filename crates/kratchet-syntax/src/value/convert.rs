@@ -80,21 +80,6 @@ impl Value {
         serde_json::to_value(self).unwrap_or_default()
     }
 
-    /// The bytes of its strings and keys, and a few for each value: a quick measure of its JSON.
-    #[inline(always)]
-    pub fn rough_size(&self) -> usize {
-        #[inline(never)]
-        fn of_items(items: &[Value]) -> usize {
-            items.iter().map(Value::rough_size).sum()
-        }
-        4 + match &self.data {
-            Data::Str(text) => text.len(),
-            Data::List(items) => of_items(items),
-            Data::Map(map) => map.rough_size(),
-            _ => 0,
-        }
-    }
-
     /// The value for a message: JSON, cut short, or "absent".
     pub fn brief(&self) -> String {
         const LONGEST: usize = 100;

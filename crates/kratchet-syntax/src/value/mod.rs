@@ -4,6 +4,7 @@ mod convert;
 mod difference;
 mod map;
 mod position;
+mod size;
 mod spares;
 mod tags;
 mod view;
@@ -12,6 +13,7 @@ pub use difference::Difference;
 pub use map::{Map, is_same_name};
 pub(crate) use map::{MapBuilder, Room};
 pub use position::Position;
+pub use size::Escapes;
 pub use tags::Tags;
 pub use view::{View, ViewMut};
 
