@@ -8,7 +8,10 @@ fn near<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(u
     }
     let name = name.to_lowercase();
     let tolerance = (name.len() / 3).clamp(1, 3);
-    let distances = candidates.into_iter().map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it));
+    let is_about_as_long =
+        |it: &&str| !(it.is_ascii() && name.is_ascii()) || it.len().abs_diff(name.len()) <= tolerance;
+    let distances =
+        candidates.into_iter().filter(is_about_as_long).map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it));
     distances.filter(|(distance, _)| *distance <= tolerance).collect()
 }
 

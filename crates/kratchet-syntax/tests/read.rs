@@ -222,6 +222,7 @@ fn a_document_is_cut_after_some_fields_only_where_none_of_them_can_follow() {
         Some("a: 1\nkind: A\nmetadata:\n- b\n# c\n")
     );
     assert_eq!(head("kind: A\na: 1\nkind: B\nb: 2\n"), Some("kind: A\na: 1\nkind: B\n"));
+    assert_eq!(head("kind: A\na: ‘é’\n"), Some("kind: A\n"));
     let uncut = [
         "a: 1\nkind: A\n",
         "kind: A\na: 1\n'kind': B\n",
@@ -229,6 +230,7 @@ fn a_document_is_cut_after_some_fields_only_where_none_of_them_can_follow() {
         "kind: A\na: 1\n<<: {metadata: 1}\n",
         "kind: A\na: 1\rkind: B\n",
         "kind: A\na: 1\u{2028}kind: B\n",
+        "kind: A\na: 1\u{85}kind: B\n",
         "{kind: A,\na: 1}",
     ];
     for text in uncut {

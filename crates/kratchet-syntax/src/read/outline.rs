@@ -38,7 +38,9 @@ impl Document<'_> {
         }
         let (head, tail) = self.text.split_at(end.filter(|_| !is_in_named)?);
         // Any other line break could hide a key.
-        (tail.is_ascii() && !tail.contains('\r')).then_some(Self { text: head, ..*self })
+        let has_other_break = tail.contains('\r')
+            || !tail.is_ascii() && ["\u{85}", "\u{2028}", "\u{2029}"].iter().any(|it| tail.contains(it));
+        (!has_other_break).then_some(Self { text: head, ..*self })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds bytes sixteen at a time. Keys and values are so short that a call of `memchr` would cost more than the search.
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memrchr};
 use wide::{i8x16, u8x16};
 
 const WIDTH: usize = 16;
@@ -70,19 +70,18 @@ pub(super) fn next_line_feed(bytes: &[u8], start: usize) -> Option<usize> {
 
 /// From the start of a line, that of the next which has no indentation. It stops earlier near the end of the text.
 pub(super) fn next_flush_line(bytes: &[u8], start: usize) -> usize {
-    let mut line_start = start;
     if bytes.get(start) != Some(&b' ') {
         return start;
     }
-    for at in (start..bytes.len().saturating_sub(WIDTH)).step_by(WIDTH) {
-        let line_feeds = Window::at(bytes, at).equal(b'\n').to_bitmask();
-        let before_flush = line_feeds & !Window::at(bytes, at + 1).equal(b' ').to_bitmask();
+    let mut rest = &bytes[start..];
+    while let Some(ahead) = rest.first_chunk::<{ WIDTH + 1 }>() {
+        let before_flush = (Window::at(ahead, 0).equal(b'\n') & !Window::at(ahead, 1).equal(b' ')).to_bitmask();
         if before_flush != 0 {
-            return at + 1 + before_flush.trailing_zeros() as usize;
+            return bytes.len() - rest.len() + 1 + before_flush.trailing_zeros() as usize;
         }
-        line_start = line_feeds.checked_ilog2().map_or(line_start, |last| at + 1 + last as usize);
+        rest = &rest[WIDTH..];
     }
-    line_start
+    memrchr(b'\n', &bytes[start..bytes.len() - rest.len()]).map_or(start, |last| start + last + 1)
 }
 
 /// The length of the text before the next line that starts with `---`, and [the lines](count_lines) in that.

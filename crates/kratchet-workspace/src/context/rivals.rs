@@ -35,7 +35,7 @@ impl Rivals {
     ) -> Self {
         let sent_by = |piece: &Piece<'_>| {
             let (mut sent, bundle) = (Vec::with_capacity(1), bundles.get_index_of(&piece.source.bundle.id));
-            piece.objects(|object| sent.extend(bundle.map(|bundle| (key(identify(piece.source, &object)), bundle))));
+            piece.heads(|object| sent.extend(bundle.map(|bundle| (key(identify(piece.source, &object)), bundle))));
             sent
         };
         let is_unassigned = |piece: &&Piece<'_>| piece.source.bundle.cluster.is_none() && piece.source.role.is_sent();

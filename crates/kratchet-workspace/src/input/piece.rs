@@ -96,6 +96,20 @@ impl<'a> Piece<'a> {
         });
     }
 
+    /// Like [`objects`](Self::objects), but they may lack all that does not tell which they are.
+    pub(crate) fn heads(&self, mut take: impl FnMut(Value)) {
+        let mut is_told = false;
+        if let Some(head) = self.head() {
+            head.objects(|object| {
+                is_told = true;
+                take(object);
+            });
+        }
+        if !is_told {
+            self.objects(take);
+        }
+    }
+
     /// Whether the object that came with this document is all of the piece, and is sent as it is written.
     pub(crate) fn is_just(&self, document: &Document<'_>) -> bool {
         self.list.is_none() && document.text.len() == self.document.text.len() && self.source.role.is_sent_as_written()

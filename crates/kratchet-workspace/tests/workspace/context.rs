@@ -49,6 +49,14 @@ fn what_only_one_of_two_overlays_has_denies_no_third_bundle() {
 }
 
 #[test]
+fn a_fault_further_down_in_an_object_does_not_join_two_overlays() {
+    let broken = deployment("a") + "\nstatus: [";
+    let tree =
+        Memory::of(&[("dev/web.yaml", &deployment("a")), ("prod/web.yaml", &broken), ("prod/policy.yaml", POLICY)]);
+    assert_eq!(verdicts(tree.check(&["."], None).objects), "allowed");
+}
+
+#[test]
 fn context_counts_from_a_snapshot_and_old_objects_but_not_once_the_change_removes_it() {
     let tree = Memory::of(&[("web.yaml", &deployment("a")), ("held/policy.yaml", POLICY)]);
     let options =
