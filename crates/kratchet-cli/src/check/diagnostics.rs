@@ -69,8 +69,7 @@ impl Category {
             file,
             line,
             column,
-            // A template is traced only to the start of a line's entry.
-            end: places.end(finding).filter(|_| judged.source.rendering().is_none()),
+            end: None,
             excerpt: places.excerpt(finding),
             mend: judged.mend(finding).cloned(),
         }

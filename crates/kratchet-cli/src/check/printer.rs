@@ -10,7 +10,7 @@ use kratchet_workspace::counted;
 use kratchet_workspace::input::Skipped;
 use rustc_hash::FxHashSet;
 
-use super::diagnostics::{self, DENIED, FORGIVEN, NOTE, STALLS, UNKNOWN, WARNING};
+use super::diagnostics::{self, Category, DENIED, FORGIVEN, NOTE, STALLS, UNKNOWN, WARNING};
 use super::places::Places;
 use super::repeats::Repeats;
 use super::{Arguments, jsonl};
@@ -97,13 +97,21 @@ impl Printer {
         let is_listed =
             judged.operation == Operation::Delete && matches!(self.format, Format::Human | Format::Markdown);
         let mut diagnostics = Vec::from_iter(is_listed.then(|| diagnostics::of_deletion(judged)));
+        let is_annotation = matches!(self.format, Format::Sarif | Format::Github);
+        // A template is traced only to the start of a line's entry.
+        let has_ends = is_annotation && judged.source.rendering().is_none();
+        let diagnose = |category: &Category, finding, releases| Diagnostic {
+            end: has_ends.then(|| places.end(finding)).flatten(),
+            ..category.diagnostic(&places, finding, releases)
+        };
         for (findings, category) in [denials, stalls, (doubts, UNKNOWN), warnings, forgiven] {
-            let diagnose = |(finding, on)| category.diagnostic(&places, finding, self.names_releases.then_some(on));
-            diagnostics.extend(findings.into_iter().map(diagnose));
+            let on = |releases| self.names_releases.then_some(releases);
+            diagnostics
+                .extend(findings.into_iter().map(|(finding, releases)| diagnose(&category, finding, on(releases))));
         }
-        // These formats list only findings. In the others the object's title tells as much.
-        if matches!(self.format, Format::Sarif | Format::Github) {
-            diagnostics.extend(judged.notes.iter().map(|note| NOTE.diagnostic(&places, note, None)));
+        // Those formats list only findings. In the others the object's title tells as much.
+        if is_annotation {
+            diagnostics.extend(judged.notes.iter().map(|note| diagnose(&NOTE, note, None)));
         }
         diagnostics
     }

@@ -49,6 +49,11 @@ fn a_key_that_lost_its_indentation() {
 }
 
 #[test]
+fn a_value_whose_name_stands_at_the_end_of_the_document() {
+    assert_hidden("value: hunter2\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {}\nname: PASSWORD\n");
+}
+
+#[test]
 fn a_separator_inside_a_value() {
     for stray in ["password: hunter2", "hunter2", "- hunter2", "hunter2: a\nhunter2: b", "a: [hunter2", "a: *hunter2"] {
         assert_hidden(&secret(&format!("stringData:\n  settings: |\n    a: b\n---\n{stray}")));
