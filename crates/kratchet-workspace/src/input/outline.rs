@@ -31,12 +31,13 @@ impl Outline {
     pub fn of(text: &str) -> Self {
         let (mut lines, mut open) = (Vec::<Line>::new(), Vec::<usize>::new());
         for (text, number) in text.lines().zip(1..) {
-            let content = text.trim_start_matches([' ', '-']);
+            let content = &text[text.bytes().take_while(|byte| matches!(byte, b' ' | b'-')).count()..];
             if content.is_empty() || content.starts_with('#') || content.starts_with("{{") {
                 continue;
             }
             let column = 1 + text.len() - content.len();
-            let (key, value) = content.split_once(':').unwrap_or((content, ""));
+            let colon = memchr::memchr(b':', content.as_bytes());
+            let (key, value) = colon.map_or((content, ""), |colon| (&content[..colon], &content[colon + 1..]));
             let [key, value] = [key, value].map(|it| it.trim_matches([' ', '"', '\'']));
             open.truncate(open.partition_point(|parent| lines[*parent].column < column));
             let parent = open.last().copied();
@@ -47,7 +48,7 @@ impl Outline {
                 column,
                 key: key.into(),
                 value: value.into(),
-                is_bare: !content.contains(':'),
+                is_bare: colon.is_none(),
                 path,
                 parent,
             });

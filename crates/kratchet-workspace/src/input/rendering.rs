@@ -45,15 +45,21 @@ enum Clue<'a> {
 /// Stands for each name that has a variable in it.
 const VARIABLE: &str = "${";
 
-/// A template's number, with a line and a column.
-type Place = (usize, usize, usize);
+/// A line that alone in its template has a clue.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    /// Its hash.
+    clue: u64,
+    template: usize,
+    line: u32,
+    column: u32,
+}
 
-/// Its lists are in the order of the templates.
 #[derive(Default)]
 struct Index {
-    /// By the hash of a clue, the lines that alone have it in their template.
-    places: FxHashMap<u64, Vec<Place>>,
-    /// The value of each `name`, with its templates.
+    /// Sorted.
+    places: Vec<Place>,
+    /// The value of each `name`, with its templates in their order.
     names: Lexicon,
     /// Whether a template mentions a kind, as far as that has been asked.
     mentions: Mutex<FxHashMap<(usize, Text), bool>>,
@@ -87,16 +93,17 @@ impl Templates {
         // Kustomize adds prefixes and suffixes to a name, and Flux puts in variables.
         let mut named = index.names.parts_of(name, 1);
         named.push(index.names.get(VARIABLE));
-        let mentions_kind = |&(template, ..): &Place| {
+        let mentions_kind = |&Place { template, .. }: &Place| {
             let mut mentions = index.mentions.lock().unwrap_or_else(PoisonError::into_inner);
             *mentions.entry((template, kind.into())).or_insert_with(|| self[template].text.contains(kind))
         };
-        let search = |clue: Clue<'_>| match index.places.get(&FxBuildHasher.hash_one(clue))? {
+        let search = |clue: Clue<'_>| match index.places_of(clue) {
             places if self.len() == 1 => places.first().copied(),
             places => named.iter().filter_map(|templates| among(places, templates).find(mentions_kind)).min(),
         };
         let mut clues = clues_of(upward.next()?).into_iter().chain(upward.map(|parent| Clue::Path(parent.path)));
-        clues.find_map(search).map(|(template, line, column)| (self[template].name.as_str(), line, column))
+        let Place { template, line, column, .. } = clues.find_map(search)?;
+        Some((&self[template].name, line as usize, column as usize))
     }
 }
 
@@ -104,20 +111,27 @@ impl Index {
     fn of(templates: &[Template]) -> Self {
         let mut index = Self::default();
         for (number, template) in templates.iter().enumerate() {
-            let mut only = FxHashMap::default();
+            let mut places = Vec::new();
             for line in &Outline::of(&template.text).0 {
-                for clue in clues_of(line) {
-                    let place = (number, line.number, line.column);
-                    only.entry(FxBuildHasher.hash_one(clue)).and_modify(|it| *it = None).or_insert(Some(place));
-                }
+                let place = Place { clue: 0, template: number, line: line.number as u32, column: line.column as u32 };
+                places.extend(clues_of(line).map(|clue| Place { clue: FxBuildHasher.hash_one(clue), ..place }));
                 let name = name_on(line).map(|name| if name.contains(VARIABLE) { VARIABLE } else { name });
                 if let Some(name) = name.filter(|name| index.names.get(name).last() != Some(&number)) {
                     index.names.add(name, number);
                 }
             }
-            only.into_iter().for_each(|(clue, place)| index.places.entry(clue).or_default().extend(place));
+            places.sort_unstable_by_key(|place| place.clue);
+            let by_clue = places.chunk_by(|left, right| left.clue == right.clue);
+            index.places.extend(by_clue.filter(|alike| alike.len() == 1).flatten());
         }
+        index.places.sort_unstable_by_key(|place| (place.clue, place.template));
         index
+    }
+
+    fn places_of(&self, clue: Clue<'_>) -> &[Place] {
+        let clue = FxBuildHasher.hash_one(clue);
+        let from_first = &self.places[self.places.partition_point(|place| place.clue < clue)..];
+        &from_first[..from_first.partition_point(|place| place.clue == clue)]
     }
 }
 
@@ -138,13 +152,13 @@ fn among(mut places: &[Place], mut templates: &[usize]) -> impl Iterator<Item = 
     std::iter::from_fn(move || {
         loop {
             let wanted = *templates.first()?;
-            places = &places[places.partition_point(|place| place.0 < wanted)..];
+            places = &places[places.partition_point(|place| place.template < wanted)..];
             let next = *places.first()?;
-            if next.0 == wanted {
+            if next.template == wanted {
                 templates = &templates[1..];
                 return Some(next);
             }
-            templates = &templates[templates.partition_point(|template| *template < next.0)..];
+            templates = &templates[templates.partition_point(|template| *template < next.template)..];
         }
     })
 }
