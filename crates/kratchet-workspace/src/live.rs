@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use kratchet_catalog::split_api_version;
 use kratchet_core::Release;
 use kratchet_engine::{Definitions, Identity};
 use kratchet_syntax::{Text, Value};
@@ -95,7 +96,7 @@ pub struct StoredKind {
 
 impl StoredKind {
     pub fn group(&self) -> &str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
+        split_api_version(&self.api_version).0
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a client would send for a stored object, without what the server made.
 
+use kratchet_catalog::split_api_version;
 use kratchet_syntax::{Map, Value};
 
 /// What the server sets in every object's metadata.
@@ -19,7 +20,7 @@ const JOB_LABELS: [&str; 4] =
 
 /// The group and kind.
 pub(crate) fn kind_of(object: &Value) -> (&str, &str) {
-    (object.get("apiVersion").str().split_once('/').map_or("", |(group, _)| group), object.get("kind").str())
+    (split_api_version(object.get("apiVersion").str()).0, object.get("kind").str())
 }
 
 fn without(value: &Value, names: &[&str]) -> Value {

@@ -1,5 +1,6 @@
 //! What validating and mutating policies share.
 
+use kratchet_catalog::split_api_version;
 use kratchet_core::formats::{C_IDENTIFIER, DNS_LABEL_FROM_LETTER, DNS_SUBDOMAIN};
 use kratchet_core::{Cluster, Cursor, Format};
 use kratchet_syntax::Value;
@@ -16,7 +17,7 @@ kratchet_core::rules! {
 static API_VERSION: Format = Format {
     description: "a version like v1, optionally after a lower-case group and '/'",
     test: |text| {
-        let (group, version) = text.split_once('/').unwrap_or(("", text));
+        let (group, version) = split_api_version(text);
         (group.is_empty() || DNS_SUBDOMAIN.accepts(group)) && DNS_LABEL_FROM_LETTER.accepts(version)
     },
 };

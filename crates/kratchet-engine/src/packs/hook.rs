@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use kratchet_catalog::split_api_version;
 use kratchet_core::Cursor;
 use kratchet_syntax::Value;
 
@@ -77,7 +78,7 @@ impl Hook {
     }
 
     pub fn group(&self) -> &str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
+        split_api_version(&self.api_version).0
     }
 
     pub fn version(&self) -> &str {

@@ -1,6 +1,6 @@
 //! Tells what is meant as a manifest, however faulty, from the other YAML and JSON of a repository.
 
-use kratchet_catalog::Resource;
+use kratchet_catalog::{Resource, split_api_version};
 use kratchet_core::closest;
 use kratchet_syntax::Value;
 
@@ -114,7 +114,7 @@ pub(crate) fn misspelled_metadata(value: &Value) -> Option<&str> {
 /// Tools give their own files an `apiVersion` and a `kind`. Ask this only of a kind for which no CRD is known.
 pub(crate) fn is_settings_of_a_tool(value: &Value) -> bool {
     let (api_version, kind) = (value.get("apiVersion").str(), value.get("kind").str());
-    let group = api_version.split_once('/').map_or("", |(group, _)| group);
+    let group = split_api_version(api_version).0;
     if api_version == "v1" || !group.is_empty() && Resource::has_group(group) {
         let is_kubeconfig = kind == "Config" && ["clusters", "contexts", "users"].iter().any(|key| value.has(key));
         return is_kubeconfig;

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
+use kratchet_catalog::split_api_version;
 pub use patterns::Patterns;
 use serde::Deserialize;
 
@@ -176,7 +177,7 @@ pub struct Kinds(Vec<String>);
 
 impl Kinds {
     pub fn contains(&self, api_version: &str, kind: &str) -> bool {
-        let group = || api_version.split_once('/').map_or("", |(group, _)| group);
+        let group = || split_api_version(api_version).0;
         self.0.iter().any(|entry| match entry.rsplit_once('/') {
             Some((prefix, its_kind)) => its_kind == kind && (prefix == api_version || prefix == group()),
             None => entry == kind,

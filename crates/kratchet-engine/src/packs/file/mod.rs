@@ -18,7 +18,7 @@ use std::sync::Arc;
 use default::PathDefault;
 pub use export::{Export, ExportError};
 pub(crate) use kind::WrittenKind;
-use kratchet_catalog::Resource;
+use kratchet_catalog::{Resource, split_api_version};
 use kratchet_core::formats::{DNS_LABEL, DNS_SUBDOMAIN};
 use kratchet_core::{Cluster, Model, Policy, Release, Rule, RuleRef, did_you_mean};
 use kratchet_syntax::{Value, read};
@@ -141,7 +141,7 @@ impl<'a> Loader<'a> {
                 has_status: Some(resource.has_status_in(Release::NEWEST)),
             });
         }
-        let (group, version) = api_version.str().split_once('/').unwrap_or(("", api_version.str()));
+        let (group, version) = split_api_version(api_version.str());
         let Some(definition) = self.definitions.definition(group, kind.str()) else {
             let built_in = Resource::all().iter().filter(|it| it.group() == group).map(|it| it.kind);
             let mut namesakes: Vec<_> = self.definitions.kinds().filter(|it| it.0 == group).map(|it| it.1).collect();

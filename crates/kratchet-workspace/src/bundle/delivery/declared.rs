@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use kratchet_catalog::split_api_version;
 use kratchet_syntax::read::Bookmark;
 use kratchet_syntax::{Position, Value};
 use memchr::memmem::Finder;
@@ -74,7 +75,7 @@ impl Declared {
     }
 
     pub fn is(&self, group: &str, kind: &str) -> bool {
-        self.kind() == kind && self.value.get("apiVersion").str().split_once('/').map_or("", |it| it.0) == group
+        self.kind() == kind && split_api_version(self.value.get("apiVersion").str()).0 == group
     }
 
     pub fn kind(&self) -> &str {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use kratchet_catalog::split_api_version;
 use kratchet_syntax::{Value, read};
 
 use super::file::{Kustomization, field, is_address};
@@ -53,7 +54,7 @@ fn with_targets(text: &str) -> Option<Vec<Value>> {
         }
         let (metadata, kind) = (object.get("metadata"), object.get("kind").as_str()?);
         let name = metadata.get("name").as_str()?.replace('.', "\\.");
-        let group = object.get("apiVersion").str().split_once('/').map_or("", |(group, _)| group);
+        let group = split_api_version(object.get("apiVersion").str()).0;
         let target = Value::from([
             ("group", group.into()),
             ("kind", kind.into()),
