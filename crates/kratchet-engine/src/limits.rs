@@ -30,8 +30,8 @@ impl Size {
 }
 
 /// A denial of an object that the server would not read, or else perhaps a warning about its size.
-pub(crate) fn size(object: &Value) -> Result<Option<Finding>, Box<Finding>> {
-    let size = if 6 * object.rough_size() < LARGEST_STORED { 0 } else { object.json_size(Escapes::Needed) };
+pub(crate) fn size(object: &Value, rough: Size) -> Result<Option<Finding>, Box<Finding>> {
+    let size = if rough == Size::Small { 0 } else { object.json_size(Escapes::Needed) };
     let finding = |rule, limit: &str| {
         let message = format!("takes {size} bytes as JSON, and {limit}");
         Finding::new(rule, Reason::TooLong, Path::default(), object.position, message)

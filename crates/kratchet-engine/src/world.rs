@@ -85,7 +85,7 @@ impl World {
     /// Without what follows from its claims.
     pub(crate) fn answer(&self, request: Request<'_>, children: Children) -> Outcome {
         let size = Size::of(&request.new);
-        let size_warning = match if size == Size::Small { Ok(None) } else { limits::size(&request.new) } {
+        let size_warning = match limits::size(&request.new, size) {
             Ok(warning) => warning,
             Err(cause) => return Outcome::denied(*cause),
         };

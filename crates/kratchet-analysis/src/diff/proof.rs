@@ -3,7 +3,7 @@
 use kratchet_core::{Finding, Subresource};
 use kratchet_crd::rules;
 use kratchet_engine::{Request, Way};
-use kratchet_syntax::Value;
+use kratchet_syntax::{Escapes, Value};
 
 use super::Proof;
 use super::search::Search;
@@ -32,7 +32,7 @@ impl Search<'_> {
         let cause = causes.iter().find(|cause| (goal.is_own)(cause)).cloned();
         // Only a fault in a keyword keeps the engine from naming a rule.
         let is_refused = cause.is_some() || causes.iter().any(|cause| !is_of_rule(cause));
-        if !is_refused || !self.old.accepts(&witness) || witness.to_string().len() > LARGEST {
+        if !is_refused || !self.old.accepts(&witness) || witness.json_size(Escapes::Needed) > LARGEST {
             return None;
         }
         let stored = stored(self.old, &witness)?;

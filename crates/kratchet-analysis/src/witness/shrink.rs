@@ -1,6 +1,6 @@
 //! Takes from an accepted object all that it does not need.
 
-use kratchet_syntax::{Segment, Value};
+use kratchet_syntax::{Escapes, Segment, Value};
 
 use super::{Generator, put, schema_at};
 
@@ -10,7 +10,8 @@ const BUDGET: usize = 4_000_000;
 impl Generator<'_> {
     /// Removes fields and items for as long as the object stays accepted and `keep` holds.
     pub fn shrink(&self, object: Value, keep: &dyn Fn(&Value) -> bool) -> Value {
-        let mut shrinking = Shrinking { generator: self, keep, size: object.to_string().len(), object, budget: BUDGET };
+        let mut shrinking =
+            Shrinking { generator: self, keep, size: object.json_size(Escapes::Needed), object, budget: BUDGET };
         loop {
             let before = shrinking.size;
             shrinking.below(&mut Vec::new());
@@ -73,7 +74,7 @@ impl Shrinking<'_> {
         put(self.generator.schema(), &mut smaller, path, value);
         let is_good = (self.keep)(&smaller) && self.generator.accepts(&smaller);
         if is_good {
-            (self.size, self.object) = (smaller.to_string().len(), smaller);
+            (self.size, self.object) = (smaller.json_size(Escapes::Needed), smaller);
         }
         is_good
     }

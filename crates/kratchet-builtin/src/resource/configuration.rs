@@ -1,6 +1,7 @@
 //! The data that classes and claims hold for a driver.
 
 use kratchet_core::{Cursor, Reason, Rule};
+use kratchet_syntax::Escapes;
 
 use super::names;
 
@@ -29,7 +30,7 @@ pub(super) fn driver_data(data: Cursor, size_rule: &'static Rule) {
 }
 
 fn size(data: Cursor) {
-    let size = data.value().to_string().len();
+    let size = data.value().json_size(Escapes::Needed);
     if size > MOST_BYTES {
         data.fail(Reason::TooLong, format_args!("must take at most {MOST_BYTES} bytes as JSON, but takes {size}"));
     }
